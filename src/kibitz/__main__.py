@@ -1,0 +1,3 @@
+from kibitz.cli import main
+
+main(prog_name="kibitz")

@@ -1,0 +1,1 @@
+"""Real cameras, buttons, LEDs, speech and the watchdog, behind the referee's ports."""

@@ -1,0 +1,127 @@
+"""Reads what people save and send. Whatever is wrong with it becomes one line that names the cause."""
+
+from __future__ import annotations
+
+import json
+import os
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
+
+from kibitz.rules.message import Refusal
+
+T = TypeVar("T")
+
+MEGABYTE = 1_000_000
+MAX_NAME_LENGTH = 40
+
+
+class BadFile(Exception):
+    """A refusal that concerns one file."""
+
+    def __init__(self, path: Path, refusal: Refusal) -> None:
+        super().__init__(path, refusal)
+        self.path, self.message = path, refusal.message
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise BadFile(path, refusal) from refusal
+
+
+class Model(BaseModel):
+    """Base of every validated input. Unknown keys are ignored, so that notes in a file do no harm."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, populate_by_name=True, defer_build=True)
+
+
+def _tidy_name(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    name = " ".join(unicodedata.normalize("NFC", value).split())
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise ValueError("a name cannot hold control characters")
+    return name
+
+
+def fold(value: Any) -> Any:
+    """Keywords such as `Red ` and `red` are the same."""
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Folded = BeforeValidator(fold)
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), BeforeValidator(_tidy_name)]
+Word = Annotated[Name, Folded]
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if too_large else file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise Refusal("file_unreadable", cause=getattr(error, "strerror", None) or str(error)) from error
+    if too_large or len(data) > limit:
+        raise Refusal("file_too_large", megabytes=limit // MEGABYTE)
+    return data
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """After a power cut the file is either the old one or the new one."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise Refusal("file_unwritable", cause=error.strerror or str(error)) from error
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8 or UTF-16 with or without a BOM, or else what Windows saves as "ANSI"."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def _without_doubles(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in result:
+            raise Refusal("bad_value", where=key[:MAX_NAME_LENGTH], cause="is given twice")
+        result[key] = value
+    return result
+
+
+def parse_json(data: bytes) -> Any:
+    try:
+        return json.loads(decode_text(data), object_pairs_hook=_without_doubles)
+    except (ValueError, RecursionError) as error:
+        raise Refusal("not_json", cause=str(error)) from error
+
+
+def validated(kind: type[T] | TypeAdapter[T], value: Any, context: Any = None) -> T:
+    try:
+        return (kind if isinstance(kind, TypeAdapter) else TypeAdapter(kind)).validate_python(value, context=context)
+    except ValidationError as error:
+        first = error.errors(include_url=False)[0]
+        where = ".".join(str(step) for step in first["loc"]) or "top level"
+        cause = "is missing" if first["type"] == "missing" else first["msg"].removeprefix("Value error, ")
+        raise Refusal("bad_value", where=where[:120], cause=cause[:200]) from error
+
+
+def check_version(document: Any, newest: int) -> None:
+    version = document.get("version", 1) if isinstance(document, dict) else 1
+    if isinstance(version, int) and version > newest:
+        raise Refusal("newer_format", version=version, newest=newest)

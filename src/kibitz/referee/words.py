@@ -1,0 +1,40 @@
+"""The message catalogue: every code in English and German, from the files in catalogue/."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from functools import cache
+from importlib import resources
+from typing import Any, Literal
+
+from kibitz.rules.message import Message
+
+Language = Literal["en", "de"]
+LANGUAGES: tuple[Language, ...] = ("en", "de")
+
+# {player} is shown as it is. {seal:word} is looked up as word_<value>, and shown as it is where that is missing.
+PLACEHOLDER = re.compile(r"\{(\w+)(:word)?\}")
+
+
+@cache
+def catalogue() -> dict[str, dict[str, str]]:
+    merged: dict[str, dict[str, str]] = {}
+    for file in (resources.files(__package__) / "catalogue").iterdir():
+        part = tomllib.loads(file.read_text(encoding="utf-8"))
+        if doubled := part.keys() & merged.keys():
+            raise ValueError(f"{file.name} repeats the codes {sorted(doubled)}")
+        merged |= part
+    return merged
+
+
+def words(message: Message, language: Language = "en") -> str:
+    def spell(value: Any, translate: bool) -> str:
+        if isinstance(value, dict):
+            return words(Message(value["code"], value["values"]), language)
+        if isinstance(value, list | tuple):
+            return ", ".join(spell(one, translate) for one in value)
+        return catalogue().get(f"word_{value}", {}).get(language, str(value)) if translate else str(value)
+
+    text = catalogue()[message.code][language]
+    return PLACEHOLDER.sub(lambda found: spell(message.values[found[1]], bool(found[2])), text)

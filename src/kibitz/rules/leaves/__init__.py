@@ -1,0 +1,1 @@
+"""Bunte Blätter: patterns, the race of claims, and the solver."""

@@ -1,0 +1,1 @@
+"""Mirror, Mirror: the board, its moves, and the match."""

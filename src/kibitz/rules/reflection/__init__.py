@@ -1,0 +1,1 @@
+"""Reflection: what a card scores, and the match."""

@@ -1,0 +1,1 @@
+"""Our own artwork on a drawn table, for the demo, the kit, the benchmark and the tests."""

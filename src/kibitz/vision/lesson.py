@@ -1,0 +1,79 @@
+"""What every game's lesson has: a photo and the corners tapped in it. A lesson is what teach.json holds."""
+
+from __future__ import annotations
+
+import base64
+import binascii
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+import cv2
+import numpy as np
+from pydantic import PlainSerializer, PlainValidator, ValidationInfo
+
+from kibitz.inputs import Model, read_bytes
+from kibitz.rules.message import Refusal
+from kibitz.vision.photo import MAX_PHOTO_BYTES, Image, Point, Quad, decode_photo
+
+DATA_PREFIX = "data:"
+
+
+@dataclass(frozen=True)
+class Photo:
+    """Stays encoded: a decoded phone photo would take 36 MB for as long as the edition is open."""
+
+    data: bytes = field(repr=False)
+    width: int
+    height: int
+
+    @classmethod
+    def of(cls, data: bytes) -> Photo:
+        height, width = decode_photo(data).shape[:2]
+        return cls(data, width, height)
+
+    def decoded(self) -> Image:
+        return decode_photo(self.data)
+
+    def as_url(self) -> str:
+        return f"{DATA_PREFIX};base64,{base64.b64encode(self.data).decode()}"
+
+    def require_inside(self, what: str, *points: Point) -> None:
+        if not all(0 <= x <= self.width and 0 <= y <= self.height for x, y in points):
+            raise Refusal("point_outside_photo", what=what, width=self.width, height=self.height)
+
+    def clockwise(self, what: str, corners: Quad) -> Quad:
+        """Returns the corners if they lie in the photo and go once round, clockwise."""
+        self.require_inside(what, *corners)
+        outline = np.array(corners, np.float32)
+        area = cv2.contourArea(outline, oriented=True)
+        if area == 0 or not cv2.isContourConvex(outline):
+            raise Refusal("corners_crossed", what=what)
+        if area < 0:
+            raise Refusal("corners_anticlockwise", what=what)
+        return corners
+
+
+def _photo(value: Any, info: ValidationInfo) -> Photo:
+    """A data URL, or a path where the context gives a folder: an upload must not name files on the server."""
+    if isinstance(value, Photo):
+        return value
+    if isinstance(value, str) and value.startswith(DATA_PREFIX):
+        try:
+            return Photo.of(base64.b64decode(value.partition(",")[2], validate=True))
+        except binascii.Error as error:
+            raise Refusal("photo_damaged") from error
+    if not isinstance(value, str) or not isinstance(info.context, Path):
+        raise ValueError("should be a photo")
+    try:
+        return Photo.of(read_bytes(info.context / value.replace("\\", "/"), MAX_PHOTO_BYTES))
+    except Refusal as refusal:
+        raise Refusal("about_file", file=value, cause=refusal.message.as_json()) from refusal
+
+
+LessonPhoto = Annotated[Photo, PlainValidator(_photo), PlainSerializer(Photo.as_url)]
+
+
+class Lesson(Model):
+    photo: LessonPhoto
+    corners: Quad
