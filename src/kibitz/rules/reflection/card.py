@@ -18,6 +18,8 @@ Point = tuple[float, float]
 
 SIDES: tuple[Side, ...] = ("left", "right")
 COLOURS: tuple[Colour, ...] = ("red", "blue", "green", "yellow")
+MAX_AXES = 40
+MAX_SPHERES = 200
 CUT_WITHIN = 0.5  # radii: a sphere whose centre is this near the line is cut by the mirror
 
 
@@ -56,6 +58,18 @@ class Card:
     height: float
     axes: tuple[Axis, ...]
     spheres: tuple[Sphere, ...]
+
+    def require_possible(self) -> None:
+        """For a card that comes from a file or a request."""
+        points = [s.centre for s in self.spheres] + [end for axis in self.axes for end in (axis.start, axis.end)]
+        lengths = [self.height, *(s.radius for s in self.spheres), *(math.dist(a.start, a.end) for a in self.axes)]
+        if not (
+            0 < len(self.axes) == len({axis.number for axis in self.axes}) <= MAX_AXES
+            and len(self.spheres) <= MAX_SPHERES
+            and all(math.isfinite(value) for point in points for value in point)
+            and all(0 < length < math.inf for length in lengths)
+        ):
+            raise Refusal("impossible_card")
 
     def axis(self, number: int) -> Axis:
         for axis in self.axes:
