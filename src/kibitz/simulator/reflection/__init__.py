@@ -1,0 +1,7 @@
+"""Reflection on the drawn table."""
+
+from kibitz.simulator.reflection.design import practice, random_design
+from kibitz.simulator.reflection.setups import lessons, random_setup
+from kibitz.simulator.simulation import Simulation
+
+SIMULATION = Simulation(practice, random_design, lessons, random_setup)

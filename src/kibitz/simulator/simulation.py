@@ -1,0 +1,83 @@
+"""What every game's simulation offers."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Generic, Literal, Protocol, TypeVar
+
+from numpy.typing import ArrayLike
+
+from kibitz.rules.message import Json
+from kibitz.simulator.paint import Points, rotated
+from kibitz.simulator.rig import Rig
+from kibitz.simulator.things import Thing
+from kibitz.vision.lesson import Photo
+
+Outcome = Literal["right", "asked", "wrong"]
+Verdict = tuple[Outcome, str]  # and why
+
+
+class Design(Protocol):
+    """All that is in one edition's box."""
+
+    @property
+    def span(self) -> float:
+        """The mm of table that a camera has to see from top to bottom."""
+
+
+D = TypeVar("D", bound=Design)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A moment of a game, and what `kibitz read` should make of it."""
+
+    things: Sequence[Thing]
+    watched: Sequence[Points]  # the convex areas that have to be in view
+    truth: Json
+
+
+@dataclass(frozen=True)
+class Owner:
+    """Takes the photos for a lesson, and taps in them."""
+
+    rig: Rig
+    rng: Random
+    slop: float  # pixels that a tap may be off
+
+    def photo(self, things: Sequence[Thing]) -> Photo:
+        return Photo(self.rig.jpeg(things), *self.rig.optics.size)
+
+    def tap(self, point: ArrayLike) -> list[float]:
+        miss = rotated((self.slop * self.rng.random() ** 0.5, 0), self.rng.uniform(0, 360))
+        return [round(float(value), 1) for value in self.rig.optics.pixels(point) + miss]
+
+    def taps(self, points: Points) -> list[list[float]]:
+        return [self.tap(point) for point in points]
+
+
+def judge_exactly(truth: Json, found: Json) -> Verdict:
+    for key, wanted in truth.items():
+        if found.get(key) != wanted:
+            got = found.get(key)
+            if isinstance(wanted, dict) and isinstance(got, dict):
+                wanted, got = ({k: v for k, v in a.items() if b.get(k) != v} for a, b in ((wanted, got), (got, wanted)))
+            return "wrong", f"{key}: {got}, should be {wanted}"
+    return "right", ""
+
+
+@dataclass(frozen=True)
+class Simulation(Generic[D]):
+    practice: Callable[[], D]  # the design of the demo and the printed kit
+    random_design: Callable[[Random], D]
+    lessons: Callable[[D, Owner], list[Json]]  # as in teach.json, without `game` and `name`
+    random_setup: Callable[[D, Rig, Random, bool], Setup]  # with False, the card or board is not there
+    judge: Callable[[Json, Json], Verdict] = judge_exactly  # the truth against the findings of a reading that is ok
+
+
+def simulation_of(game: str) -> Simulation[Any]:
+    simulation: Simulation[Any] = importlib.import_module(f"kibitz.simulator.{game}").SIMULATION
+    return simulation

@@ -1,0 +1,52 @@
+"""One edition of a game under one camera: the practice kit, or a random one from a seed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from kibitz.rules.message import Json
+from kibitz.simulator.conditions import random_rig
+from kibitz.simulator.optics import Optics
+from kibitz.simulator.rig import Rig
+from kibitz.simulator.simulation import Owner, simulation_of
+from kibitz.vision.edition import Edition, teach
+
+PRACTICE_NAME = "Practice kit"
+FINGER_SLOP_PX = 3.0
+
+
+@dataclass(frozen=True)
+class Table:
+    game: str
+    name: str
+    design: Any
+    rig: Rig
+    slop: float
+
+    def lessons(self) -> list[Json]:
+        """The contents of the teach files: the first lesson, then any further ones."""
+        owner = Owner(self.rig, Random(self.name), self.slop)
+        heading = {"game": self.game, "name": self.name}
+        return [heading | lesson for lesson in simulation_of(self.game).lessons(self.design, owner)]
+
+
+def taught(lessons: Sequence[Json]) -> Edition:
+    edition = teach(lessons[0])
+    for lesson in lessons[1:]:
+        edition = teach(lesson, onto=edition)
+    return edition
+
+
+def practice_table(game: str) -> Table:
+    design = simulation_of(game).practice()
+    return Table(game, PRACTICE_NAME, design, Rig(Optics(design.span, tilt=6)), slop=0)
+
+
+def random_table(game: str, seed: int) -> Table:
+    name = f"{game}-{seed}"
+    rng = Random(f"table {name}")
+    design = simulation_of(game).random_design(rng)
+    return Table(game, name, design, random_rig(rng, design.span), FINGER_SLOP_PX)
