@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kibitz.rules.leaves.pattern import Grid, Pattern, matches
 from kibitz.rules.message import Json
-from kibitz.vision.photo import Point, Quad
+from kibitz.vision.photo import Image, Point, Quad
 from kibitz.vision.reading import Reading
 
 
@@ -45,6 +45,8 @@ class LeavesReading(Reading):
     arms: tuple[tuple[Point, ...], ...] = ()  # outlines of hands and sleeves over the table, in pixels
     frame_size: tuple[int, int] = (0, 0)  # width, height
     layout_px: float = 0.0  # the longer side of a finished layout in this frame
+    scale: float | None = None  # the size of cards here against the taught photo, once any were seen
+    brightness: Image | None = field(default=None, compare=False, repr=False)  # a thumbnail, to tell what moves next
 
     def findings(self) -> Json:
         assert self.pattern is not None

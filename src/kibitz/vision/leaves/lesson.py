@@ -1,0 +1,169 @@
+"""What the owner teaches, and what is learnt from the photo of a pattern card and a puzzle card."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Annotated, Any, Self
+
+import cv2
+import numpy as np
+from pydantic import Field, field_validator, model_validator
+
+from kibitz.inputs import Word, fold
+from kibitz.rules.leaves.pattern import SIZE
+from kibitz.rules.message import Refusal
+from kibitz.vision.leaves.lattice import Pitch, fitted, projected
+from kibitz.vision.leaves.palette import MARGIN, Palette
+from kibitz.vision.leaves.search import MAX_RESEMBLANCE, MIN_CONTRAST, MIN_FRAMED, Print
+from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point, measure
+from kibitz.vision.lesson import Lesson, LessonPhoto
+from kibitz.vision.photo import Image, Point, Quad
+
+MAX_KINDS = 8
+MIN_PITCH_PX = 11  # from leaf to leaf on the pattern card; below it JPEG mixes a leaf's colour with the stock's
+BORDERS = (0.0, 0.05, 0.11)  # shares of a card's side that may lie outside its grid of leaves
+LEAF_SHARES = (0.36, 0.25)  # a leaf's radius against the pitch, for a first look
+TAP_REACH = 1.5  # leaf radii from a leaf's centre
+SAMPLE_PX = 96
+
+
+class LeavesLesson(Lesson):
+    """Either taps in a photo of a pattern card and a puzzle card, or the five puzzle cards' fronts and backs."""
+
+    corners: Quad | None = None  # type: ignore[assignment]
+    puzzle_corners: Quad | None = None
+    leaves: Annotated[dict[Word, Point], Field(min_length=2, max_length=MAX_KINDS)] | None = None
+    backs_photo: LessonPhoto | None = None
+
+    @field_validator("leaves", mode="before")
+    @classmethod
+    def _named_once(cls, leaves: Any) -> Any:
+        if isinstance(leaves, dict) and len({fold(name) for name in leaves}) < len(leaves):
+            raise ValueError("two kinds have the same name")
+        return leaves
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        missing = [name for name in ("corners", "puzzle_corners", "leaves") if getattr(self, name) is None]
+        if missing and not (self.backs_photo and len(missing) == 3):
+            raise Refusal("bad_value", where=missing[0], cause="is missing")
+        return self
+
+
+@dataclass(frozen=True)
+class Design:
+    pattern: Print
+    puzzle: Print
+    middle: Point  # where patterns are revealed, as shares of the photo's width and height
+    photo_px: int  # the photo's longer side
+    samples: dict[str, Image]
+
+
+def learn_design(lesson: LeavesLesson) -> Design:
+    assert lesson.corners and lesson.puzzle_corners and lesson.leaves
+    photo = lesson.photo
+    corners = photo.clockwise("corners", lesson.corners)
+    puzzle_corners = photo.clockwise("puzzle_corners", lesson.puzzle_corners)
+    photo.require_inside("leaves", *lesson.leaves.values())
+    if (across := _sides(corners)[0]) < SIZE * MIN_PITCH_PX:
+        raise Refusal("leaves_card_too_small", pixels=round(across), least=SIZE * MIN_PITCH_PX)
+    frame = photo.decoded()
+    pyramid = Pyramid(frame)
+
+    leaves = leaves_on_card(pyramid, corners, SIZE)
+    if leaves is None:
+        raise Refusal("leaves_no_pattern_card")
+    tapped = _tapped(leaves, lesson.leaves)
+    palette = _palette(leaves, tapped)
+    lattice = fitted(np.arange(SIZE * SIZE), leaves.at)
+    short, long = sorted(map(abs, lattice.sides))
+    return Design(
+        pattern=Print(palette, float(np.median(leaves.radius)), (short, long)),
+        puzzle=_puzzle_print(pyramid, puzzle_corners, palette),
+        middle=(lattice.centre.real / photo.width, lattice.centre.imag / photo.height),
+        photo_px=max(photo.width, photo.height),
+        samples={name: _sample(frame, leaves.at[leaf], short) for name, leaf in tapped.items()},
+    )
+
+
+def leaves_on_card(pyramid: Pyramid, corners: Quad, across: int) -> Spots | None:
+    """The card's leaves row by row, if it shows so many across."""
+    view = cv2.getPerspectiveTransform(np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32), np.float32(corners))
+    pitch = _sides(corners)[0] / across
+    best, best_framed = None, 0.0
+    for border in BORDERS:
+        steps = border + (1 - 2 * border) * (np.arange(across) + 0.5) / across
+        places = projected(view, (steps + 1j * steps[:, None]).ravel())
+        for share in LEAF_SHARES:
+            spots = measure(pyramid, places, share * pitch)
+            for _ in range(3):
+                spots = measure(pyramid, spots.at, max(float(np.median(spots.radius)), share * pitch / 2))
+            clear = np.linalg.norm(spots.colour - spots.stock, axis=1) > MIN_CONTRAST
+            sized = spots.radius > 0.55 * np.median(spots.radius)
+            in_place = np.abs(spots.at - places) < 0.45 * pitch
+            if (
+                clear & sized & in_place & (spots.framed > 0.8 * MIN_FRAMED)
+            ).all() and spots.framed.mean() > best_framed:
+                best, best_framed = spots, spots.framed.mean()
+    return best
+
+
+def _sides(corners: Quad) -> Pitch:
+    top, right, bottom, left = np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1)
+    short, long = sorted([float(top + bottom) / 2, float(left + right) / 2])
+    return short, long
+
+
+def _tapped(leaves: Spots, taps: dict[str, Point]) -> dict[str, int]:
+    tapped = {}
+    for name, tap in taps.items():
+        apart = np.abs(leaves.at - complex(*tap)) / leaves.radius
+        if apart.min() > TAP_REACH:
+            raise Refusal("leaves_tap_on_nothing", kind=name)
+        tapped[name] = int(apart.argmin())
+    return tapped
+
+
+def _palette(leaves: Spots, tapped: dict[str, int]) -> Palette:
+    """Learns each kind from all its leaves on the card, as they would look if the light were even."""
+    stock = np.median(leaves.stock, axis=0)
+    colours = leaves.colour * (stock.sum() / np.maximum(leaves.stock.sum(1, keepdims=True), 1))
+    chosen = list(tapped.values())
+    palette = Palette(tuple(tapped), colours[chosen], leaves.shape[chosen], np.maximum(stock, 1))
+    costs = palette.resemblance(leaves)
+    for (first, one), (second, other) in combinations(enumerate(tapped), 2):
+        if min(palette.separation(first, second), palette.separation(second, first)) < MARGIN:
+            raise Refusal("leaves_kinds_alike", first=one, second=other)
+    if costs.min(1).max() > MAX_RESEMBLANCE:
+        x, y = as_point(leaves.at[costs.min(1).argmax()])
+        raise Refusal("leaves_kind_not_tapped", x=round(x), y=round(y))
+    kinds = costs.argmin(1)
+    kinds[chosen] = range(len(chosen))
+    return replace(palette, colours=_medians(colours, kinds), shapes=_medians(leaves.shape, kinds))
+
+
+def _medians(values: Array, kinds: Array) -> Array:
+    return np.array([np.median(values[kinds == kind], axis=0) for kind in np.unique(kinds)])
+
+
+def _puzzle_print(pyramid: Pyramid, corners: Quad, palette: Palette) -> Print:
+    leaves = leaves_on_card(pyramid, corners, 2)
+    if leaves is None:
+        raise Refusal("leaves_no_puzzle_card")
+    # Its stock may be another than the pattern card's. Its own leaves say how that would look in the palette's light.
+    kinds = palette.resemblance(leaves).argmin(1)
+    light = np.median(palette.colours[kinds].sum(1) / np.maximum(leaves.colour.sum(1), 1))
+    palette = replace(palette, stock=np.maximum(np.median(leaves.stock, axis=0) * light, 1))
+    if np.median(palette.resemblance(leaves).min(1)) > MAX_RESEMBLANCE:
+        raise Refusal("leaves_no_puzzle_card")
+    short, long = _sides(corners)
+    return Print(palette, float(np.median(leaves.radius)), (short / 2, long / 2))
+
+
+def _sample(frame: Image, at: complex, pitch: float) -> Image:
+    side = round(1.1 * pitch)
+    patch = cv2.getRectSubPix(frame, (side, side), as_point(at))
+    return cv2.resize(
+        patch, (SAMPLE_PX, SAMPLE_PX), interpolation=cv2.INTER_CUBIC if side < SAMPLE_PX else cv2.INTER_AREA
+    )

@@ -1,0 +1,59 @@
+"""Learns the five puzzle cards from a photo of their fronts and one of their backs."""
+
+from __future__ import annotations
+
+from itertools import permutations
+
+import numpy as np
+
+from kibitz.rules.leaves.pattern import Pattern, turned
+from kibitz.rules.message import Refusal
+from kibitz.vision.leaves.lattice import blocks
+from kibitz.vision.leaves.lesson import Design
+from kibitz.vision.leaves.search import MIN_LEAF_RADIUS_PX, find_leaves
+from kibitz.vision.leaves.spots import Pyramid
+from kibitz.vision.lesson import Photo
+
+Puzzle = tuple[tuple[Pattern, Pattern], ...]  # each card's front and back, upright
+
+CARDS = 5
+SCALES = (1, 1.4, 1 / 1.4, 2, 1 / 2, 2.8, 4)  # a phone is held closer than the table's camera hangs
+MAX_SHIFT = 0.5  # of the distance between the two closest cards; any farther, and a back could be another card's
+
+
+def learn_puzzle(design: Design, fronts_photo: Photo, backs_photo: Photo) -> Puzzle:
+    fronts, backs = _faces(design, fronts_photo, "photo"), _faces(design, backs_photo, "backs_photo")
+    front_at, back_at = np.array(list(fronts)), np.array(list(backs))
+    order = min(permutations(range(CARDS)), key=lambda order: (np.abs(back_at[list(order)] - front_at) ** 2).sum())
+    back_at = back_at[list(order)]
+    closest = np.abs(front_at[:, None] - front_at)[np.triu_indices(CARDS, 1)].min()
+    if np.abs(back_at - front_at).max() > MAX_SHIFT * closest:
+        raise Refusal("leaves_puzzle_moved")
+    cards = tuple((fronts[front], backs[back]) for front, back in zip(front_at, back_at, strict=True))
+    if all(front in (back, turned(back, 2)) for front, back in cards):
+        raise Refusal("leaves_puzzle_not_turned")
+    return cards
+
+
+def _faces(design: Design, photo: Photo, what: str) -> dict[complex, Pattern]:
+    """The five faces from left to right, by their places in units of the photo's longer side."""
+    pyramid = Pyramid(photo.decoded())
+    longer = max(photo.width, photo.height)
+    most = 0
+    for scale in SCALES:
+        style = design.puzzle.scaled(scale * longer / design.photo_px)
+        if style.radius < MIN_LEAF_RADIUS_PX:
+            continue
+        leaves = find_leaves(pyramid, style)
+        cards = sorted(blocks(leaves.at, style.pitch), key=lambda card: leaves.at[card].mean().real)
+        most = max(most, len(cards))
+        if len(cards) != CARDS:
+            continue
+        kinds = style.palette.candidates(leaves[np.concatenate(cards)])
+        if any(len(one) > 1 for one in kinds):
+            raise Refusal("leaves_puzzle_unclear", what=what)
+        faces = np.reshape(kinds, (CARDS, 2, 2)).tolist()
+        return {
+            leaves.at[card].mean() / longer: tuple(map(tuple, face)) for card, face in zip(cards, faces, strict=True)
+        }
+    raise Refusal("leaves_puzzle_count", what=what, found=most)

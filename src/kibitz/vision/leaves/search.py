@@ -1,0 +1,108 @@
+"""Finds the leaves of one size in a frame, and the grids that they form."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kibitz.rules.leaves.pattern import SIZE, Grid
+from kibitz.vision.leaves.lattice import CELLS, MISSING, SLACK, Lattice, Pitch, fitted
+from kibitz.vision.leaves.palette import OPPONENTS, Palette
+from kibitz.vision.leaves.reading import Leaves
+from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point, log_levels, measure, peaks
+
+MIN_LEAF_RADIUS_PX = 3.0  # smaller leaves have no colour of their own left
+MIN_CONTRAST = 14  # levels between a leaf and its stock; less is the mottle of paper or wood
+MIN_FRAMED = 0.5  # of the outline; the rest may touch a divider, a neighbour or the card's edge
+MAX_SIZE_RATIO = 1.5  # either way, against the expected radius
+MAX_RESEMBLANCE = 30  # cost; generous, since a grid and its shared light judge each leaf again
+MOST_OF_A_KIND = 48  # on a table of four players; more are the dots of a tablecloth
+WITNESSES = 3  # the best leaves of each kind, which say how the stock looks in this frame
+STOCK_RANGE = np.array([1.0, 0.2, 0.3])  # along OPPONENTS: shadows and a second lamp change the stock this much
+
+
+@dataclass(frozen=True)
+class Print:
+    """How leaves are printed on one type of card, in pixels."""
+
+    palette: Palette
+    radius: float
+    pitch: Pitch
+
+    def scaled(self, scale: float) -> Print:
+        return replace(self, radius=self.radius * scale, pitch=(self.pitch[0] * scale, self.pitch[1] * scale))
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A lattice with the leaves that were found on it."""
+
+    lattice: Lattice
+    leaves: Spots  # in the order of the cells that have one
+
+    @property
+    def whole(self) -> bool:
+        return len(self.leaves) == SIZE * SIZE
+
+    def named(self, palette: Palette) -> Leaves:
+        seen = iter(palette.candidates(self.leaves))
+        kinds = [next(seen) if found else palette.names for found in self.lattice.found]
+        rows: Grid[tuple[str, ...]] = tuple(tuple(kinds[row * SIZE : (row + 1) * SIZE]) for row in range(SIZE))
+        return Leaves(rows, self.lattice.corners, as_point(self.lattice.centre))
+
+
+def find_leaves(pyramid: Pyramid, style: Print, around: complex = 0j, reach: float | None = None) -> Spots:
+    """The leaves in the frame, or within `reach` of a point."""
+    spots = centred(pyramid, peaks(pyramid, style.radius, style.palette.contrasts, around, reach), style.radius)
+    costs = style.palette.resemblance(spots)
+    cost = costs.min(1) + 10 * (1 - spots.framed)
+    order = np.argsort(cost, kind="stable")
+    order = order[cost[order] < MAX_RESEMBLANCE]
+    if not len(order):
+        return spots[order]
+    spots, kind = spots[order], costs.argmin(1)[order]
+    place_in_kind = np.tril(kind[:, None] == kind, -1).sum(1)
+    stock = log_levels(spots.stock) @ OPPONENTS.T
+    on_stock = (np.abs(stock - np.median(stock[place_in_kind < WITNESSES], axis=0)) < STOCK_RANGE).all(1)
+    return distinct(spots[on_stock & (place_in_kind < MOST_OF_A_KIND)])
+
+
+def centred(pyramid: Pyramid, at: Array, radius: float) -> Spots:
+    """The leaf-sized spots at or beside the points. A rough look first saves measuring most of what is none."""
+    rough = measure(pyramid, at, radius, rays=16, steps=8)
+    rough = rough[_leaf_sized(rough, radius, leeway=1.25)]
+    spots = measure(pyramid, rough.at, np.sqrt(rough.radius * radius))
+    return spots[_leaf_sized(spots, radius)]
+
+
+def _leaf_sized(spots: Spots, radius: float, leeway: float = 1) -> Array:
+    most = MAX_SIZE_RATIO * leeway
+    clear = np.linalg.norm(spots.colour - spots.stock, axis=1) > MIN_CONTRAST
+    return (
+        clear
+        & (spots.framed > MIN_FRAMED / leeway**2)
+        & (spots.radius > radius / most)
+        & (spots.radius < radius * most)
+    )
+
+
+def distinct(spots: Spots) -> Spots:
+    """Of spots that are the same leaf, the first."""
+    return spots[~np.tril(np.abs(spots.at[:, None] - spots.at) < spots.radius, -1).any(1)]
+
+
+def completed(pyramid: Pyramid, style: Print, lattice: Lattice, leaves: Spots) -> Patch:
+    """Looks once more where the lattice lacks a leaf: one that touches its like has no peak of its own."""
+    members = lattice.members.copy()
+    lacking = np.flatnonzero(members == MISSING)
+    if len(lacking):
+        places = lattice.pixels(CELLS[lacking])
+        radius = float(np.median(leaves.radius[members[lattice.found]]))
+        more = centred(pyramid, places, radius)
+        more = more[style.palette.resemblance(more).min(1) < MAX_RESEMBLANCE]
+        cell, spot = np.nonzero(np.abs(places[:, None] - more.at) < SLACK * style.pitch[0])
+        members[lacking[cell]] = len(leaves) + spot
+        leaves += more
+        lattice = fitted(members, leaves.at) if len(cell) else lattice
+    return Patch(lattice, leaves[members[lattice.found]])

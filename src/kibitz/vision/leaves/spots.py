@@ -1,0 +1,173 @@
+"""Finds patches of one colour on plain card stock, and measures their colour and outline.
+
+Points are complex numbers, x + iy in the frame's pixels, so that turning and scaling are a multiplication.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.vision.photo import Image, Point
+
+Array = NDArray[Any]
+
+SEARCH_RADIUS_PX = 3.0  # a leaf's radius in the picture that is searched; veins and dividers vanish at this size
+MEASURE_RADIUS_PX = 8.0  # the least radius at which lobes and points still show
+MIN_PEAK = 0.07  # share of a taught leaf's contrast; low enough for a leaf under a veil of glare
+MAX_PEAKS = 700  # bounds the time spent on a patterned cloth
+HARMONICS = slice(2, 10)  # lobes around the outline; 0 is the size and 1 only says that the centre is off
+# Along a ray, in leaf radii:
+CORE = 0.5  # inside every leaf, even a narrow one
+RING = 1.35  # outside most of a leaf, and short of its neighbours
+REACH = 1.9  # beyond the tip of the longest leaf
+RIM = 0.3  # from the outline to clean stock
+RIM_TOLERANCE = 0.35  # share of the leaf's contrast by which stock may differ from itself
+
+_LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 12)  # the offset keeps noise in the dark from counting
+
+
+class Pyramid:
+    """A frame and its halvings, each made when it is first needed."""
+
+    def __init__(self, frame: Image) -> None:
+        self.height, self.width = frame.shape[:2]
+        self._levels = [frame]
+
+    def at_least(self, zoom: float) -> tuple[Image, float]:
+        """The smallest level that is no smaller than `zoom` times the frame, and its own zoom."""
+        depth = int(np.clip(np.floor(-np.log2(zoom)), 0, np.log2(min(self.height, self.width))))
+        while len(self._levels) <= depth:
+            last = self._levels[-1]
+            even = last[: last.shape[0] // 2 * 2, : last.shape[1] // 2 * 2]
+            self._levels.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+        return self._levels[depth], 0.5**depth
+
+    def zoomed(self, zoom: float, around: complex = 0j, reach: float | None = None) -> tuple[Image, complex]:
+        """The frame, or a square of it, at `zoom`; and where in the frame its first pixel lies."""
+        level, own = self.at_least(zoom)
+        left = top = 0
+        if reach is not None:
+            left, top = (max(0, int((middle - reach) * own)) for middle in (around.real, around.imag))
+            level = level[top : int((around.imag + reach) * own) + 1, left : int((around.real + reach) * own) + 1]
+        picture = cv2.resize(level, None, fx=zoom / own, fy=zoom / own, interpolation=cv2.INTER_LINEAR)
+        return picture, complex(left, top) / own + (0.5 / zoom - 0.5) * (1 + 1j)
+
+    def colours(self, points: Array, zoom: float) -> Array:
+        """The colours at a table of points, with the channel as the first axis."""
+        level, own = self.at_least(zoom)
+        where = ((points + (0.5 + 0.5j)) * own - (0.5 + 0.5j)).astype(np.complex64).reshape(len(points), -1)
+        pairs = where.view(np.float32).reshape(*where.shape, 2)
+        seen = cv2.remap(level, pairs, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        return np.array(cv2.split(seen), np.float32).reshape(3, *points.shape)
+
+    def holds(self, points: Array, margin: float = 0.0) -> Array:
+        x, y = points.real, points.imag
+        return np.asarray((x >= margin) & (x < self.width - margin) & (y >= margin) & (y < self.height - margin))
+
+
+@dataclass(frozen=True)
+class Spots:
+    """What may be leaves, one a row."""
+
+    at: Array
+    radius: Array  # pixels, the mean over the outline
+    colour: Array  # BGR
+    stock: Array  # BGR of what surrounds it
+    shape: Array  # the depth of each of HARMONICS as a share of the radius: the same however the leaf is turned
+    framed: Array  # the share of the outline that borders on stock
+
+    def __len__(self) -> int:
+        return len(self.at)
+
+    def __getitem__(self, which: Array | slice) -> Spots:
+        return Spots(*(getattr(self, field.name)[which] for field in fields(self)))
+
+    def __add__(self, other: Spots) -> Spots:
+        return Spots(*(np.concatenate([getattr(self, f.name), getattr(other, f.name)]) for f in fields(self)))
+
+
+def as_point(at: complex) -> Point:
+    return float(at.real), float(at.imag)
+
+
+def log_levels(colours: Array) -> Array:
+    return np.asarray(_LOG_LEVELS[np.clip(colours, 0, 255).astype(np.uint8)])
+
+
+def log_picture(picture: Image) -> Array:
+    return cv2.LUT(picture, _LOG_LEVELS)
+
+
+def peaks(pyramid: Pyramid, radius: float, contrasts: Array, around: complex = 0j, reach: float | None = None) -> Array:
+    """Where the picture differs from all that surrounds it as some leaf does from stock, strongest first.
+
+    `contrasts` are differences of `log_levels`, which neither the colour of the light nor its strength changes.
+    """
+    zoom = SEARCH_RADIUS_PX / radius
+    picture, origin = pyramid.zoomed(zoom, around, reach)
+    smooth = cv2.GaussianBlur(log_picture(picture), (0, 0), 0.5 * SEARCH_RADIUS_PX)
+    strength = np.zeros(picture.shape[:2], np.float32)
+    for contrast in contrasts:
+        likeness = cv2.transform(smooth, contrast[None] / max(contrast @ contrast, 1e-3))
+        strength = cv2.max(strength, _bulge(likeness))
+    y, x = np.nonzero((strength >= cv2.dilate(strength, np.ones((5, 5), np.uint8))) & (strength > MIN_PEAK))
+    strongest = np.argsort(-strength[y, x], kind="stable")[:MAX_PEAKS]
+    return np.asarray(origin + (x + 1j * y)[strongest] / zoom)
+
+
+def _bulge(height: Array) -> Array:
+    """The fall from each pixel in the direction where it is least, so that edges and lines count for nothing."""
+    xx, yy, xy = (cv2.Sobel(height, -1, dx, dy) for dx, dy in ((2, 0), (0, 2), (1, 1)))
+    return np.asarray((xx + yy + cv2.magnitude(xx - yy, 2 * xy)) * (-(SEARCH_RADIUS_PX**2) / 8))
+
+
+def measure(pyramid: Pyramid, at: Array, radius: float | Array, rays: int = 32, steps: int = 12) -> Spots:
+    """Walks outwards from each point until its colour ends. The result is centred on the outline so found."""
+    if not len(at):
+        none, colours = np.zeros(0), np.zeros((0, 3), np.float32)
+        return Spots(at, none, colours, colours, np.zeros((0, HARMONICS.stop - HARMONICS.start)), none)
+    zoom = MEASURE_RADIUS_PX / float(np.mean(radius))
+    turns = np.exp(2j * np.pi * np.arange(rays) / rays).astype(np.complex64)
+    centres = at.astype(np.complex64)[:, None]
+    spokes = np.broadcast_to(radius, at.shape).astype(np.float32)[:, None] * turns
+    stops = np.linspace(CORE / 2, REACH, steps, dtype=np.float32)
+    seen = pyramid.colours(centres[:, None] + spokes[:, None] * stops[:, None], zoom)  # channel, spot, stop, ray
+
+    colour = _median(seen[:, :, stops <= CORE].reshape(3, len(at), -1))
+    contrast = _distance(colour, _median(seen[:, :, np.abs(stops - RING).argmin()])) + 1
+    away = _distance(seen, colour[..., None, None]) / contrast[:, None, None]
+    outline = np.interp(_first_crossing(away[:, 1:], 0.5) + 1, np.arange(steps), stops).astype(np.float32)
+
+    rim = pyramid.colours(centres + spokes * (outline + RIM), zoom)
+    stock = _median(rim)
+    on_stock = _distance(rim, stock[..., None]) < RIM_TOLERANCE * _distance(colour, stock)[:, None]
+    centroid = 2 / 3 * (outline**3 * spokes).sum(1) / (outline**2).sum(1)
+    waves = np.abs(np.fft.rfft(outline, 2 * max(rays // 2, HARMONICS.stop)))
+    shape = 2 * waves[:, HARMONICS] / waves[:, :1]
+    framed = (on_stock & (outline < stops[-1])).mean(1)
+    return Spots(at + centroid, outline.mean(1) * radius, colour.T, stock.T, shape, framed)
+
+
+def _first_crossing(values: Array, level: float) -> Array:
+    """The fractional index along axis 1 at which the values first pass the level; the last index if they never do."""
+    highest = values[:, 0]
+    index = np.zeros_like(highest)
+    for step in range(1, values.shape[1]):
+        rise = np.maximum(values[:, step] - highest, 1e-6)
+        index += np.clip((level - highest) / rise, 0, 1)
+        highest = highest + rise
+    return index
+
+
+def _median(values: Array) -> Array:
+    return np.sort(values)[..., values.shape[-1] // 2]
+
+
+def _distance(first: Array, second: Array) -> Array:
+    difference = first - second
+    return np.asarray(np.sqrt(np.einsum("c...,c...->...", difference, difference)))
