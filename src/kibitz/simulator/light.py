@@ -61,7 +61,8 @@ def _gains(light: Light, size: tuple[int, int]) -> Image:
     if edge := light.edge:
         dark = rotated((1, 0), edge.bearing)
         level *= 1 - edge.depth * (1 + np.tanh((x * dark[0] + y * dark[1] - edge.offset) / edge.width)) / 2
-    return cv2.resize(cv2.merge([cv2.convertScaleAbs(level, alpha=UNIT_GAIN * gain) for gain in light.gain]), size)
+    coarse: Image = cv2.merge([cv2.convertScaleAbs(level, alpha=UNIT_GAIN * gain) for gain in light.gain])
+    return cv2.resize(coarse, size)
 
 
 def _add_glare(lit: Image, glossy: Image, glare: Glare, optics: Optics) -> None:

@@ -56,7 +56,7 @@ class Optics:
 
     @cached_property
     def _centre(self) -> Points:
-        return (np.array(self.size) - 1) / 2
+        return np.array([(side - 1) / 2 for side in self.size])
 
     def pinhole(self, points: ArrayLike) -> Points:
         """Pixels before the lens distorts them."""

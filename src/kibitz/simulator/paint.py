@@ -42,10 +42,6 @@ def varied(colour: Colour, rng: Random) -> Colour:
     return colorsys.hsv_to_rgb(hue, saturation, min(250, value * rng.uniform(0.9, 1.08)))
 
 
-def is_dark(colour: Colour) -> bool:
-    return 0.11 * colour[0] + 0.59 * colour[1] + 0.3 * colour[2] < 128
-
-
 def rotated(points: ArrayLike, degrees: float) -> Points:
     """Clockwise as seen from above, about the origin."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
@@ -56,12 +52,12 @@ def rotated(points: ArrayLike, degrees: float) -> Points:
 
 def rectangle(width: float, height: float) -> Points:
     """Centred on the origin, clockwise from the top left."""
-    return np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (width / 2, height / 2)
+    return np.array([(-width, -height), (width, -height), (width, height), (-width, height)]) / 2
 
 
 def circle(radius: float, corners: int = 32) -> Points:
     angles = np.linspace(0, 2 * np.pi, corners, endpoint=False)
-    return radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.column_stack([radius * np.cos(angles), radius * np.sin(angles)])
 
 
 def rounded(width: float, height: float, radius: float) -> Points:
@@ -91,8 +87,8 @@ def mottle(seed: int, size: tuple[int, int], cells: tuple[int, int]) -> Image:
 
 
 @lru_cache(maxsize=128)
-def _lettering(text: str, height_px: int, bold: bool) -> Image:
-    font, stroke = ImageFont.load_default(height_px), height_px // 28 if bold else 0
+def _lettering(text: str, height_px: int) -> Image:
+    font, stroke = ImageFont.load_default(height_px), height_px // 28
     sheet = Pillow.new("L", (height_px * (len(text) + 1), height_px * 2))
     ImageDraw.Draw(sheet).text((height_px // 2, height_px // 3), text, 255, font, stroke_width=stroke)
     return np.asarray(sheet.crop(sheet.getbbox()))
@@ -122,7 +118,7 @@ class Canvas:
         self.shape(np.vstack([ends + across, ends[::-1] - across]), colour)
 
     def text(self, text: str, centre: ArrayLike, height: float, colour: Colour, turn: float = 0) -> None:
-        letters = _lettering(text, round(height * self.px_per_mm), bold=True)
+        letters = _lettering(text, round(height * self.px_per_mm))
         reach = max(letters.shape) // 2 + min(letters.shape) // 2
         x, y = self._pixels(centre)
         left, top = max(0, int(x) - reach), max(0, int(y) - reach)
@@ -131,6 +127,11 @@ class Canvas:
         placing = cv2.getRotationMatrix2D(middle, -turn, 1)
         placing[:, 2] += (x - left - middle[0], y - top - middle[1])
         blend(patch, np.full_like(patch, colour), cv2.warpAffine(letters, placing, patch.shape[1::-1]))
+
+    def paste(self, picture: Image, centre: ArrayLike) -> None:
+        height, width = picture.shape[:2]
+        left, top = np.rint(self._pixels(centre) - (width / 2, height / 2)).astype(int)
+        self.image[top : top + height, left : left + width] = picture
 
     def weather(self, seed: int, depth: float, blotch_mm: float) -> None:
         """Uneven ink, as of marble or parchment. `depth` is the spread as a share of the brightness."""

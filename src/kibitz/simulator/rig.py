@@ -61,7 +61,7 @@ def _hull(pixels: Points) -> Points:
 
 def _picture_corners(picture: Image) -> Points:
     height, width = picture.shape[:2]
-    return rectangle(width, height) + np.array([width - 1, height - 1]) / 2
+    return np.array([(0, 0), (width, 0), (width, height), (0, height)]) - 0.5
 
 
 def _warped(picture: Image, source: Points, target: Points, size: tuple[int, int]) -> Image:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from numpy.typing import ArrayLike
 
-from kibitz.rules.message import Json
+from kibitz.rules.message import Json, Message
 from kibitz.simulator.paint import Points, rotated
 from kibitz.simulator.rig import Rig
+from kibitz.simulator.sheet import Sheet
 from kibitz.simulator.things import Thing
 from kibitz.vision.lesson import Photo
 
@@ -75,6 +76,8 @@ class Simulation(Generic[D]):
     random_design: Callable[[Random], D]
     lessons: Callable[[D, Owner], list[Json]]  # as in teach.json, without `game` and `name`
     random_setup: Callable[[D, Rig, Random, bool], Setup]  # with False, the card or board is not there
+    sheets: Callable[[D], Iterable[Sheet]]  # the pages of the printed kit
+    assembly: Message  # how to put them together
     judge: Callable[[Json, Json], Verdict] = judge_exactly  # the truth against the findings of a reading that is ok
 
 

@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 
-from kibitz.rules.leaves.pattern import SIZE, Pattern, matches, turned
+from kibitz.rules.leaves.pattern import Pattern, matches, turned
+from kibitz.rules.leaves.solver import BASE, ON_TOP, Laid, built
 from kibitz.simulator.paint import Colour, rgb, varied
 from kibitz.vision.photo import Point
 
-BASE = ((0, 0), (0, 2), (2, 0), (2, 2))  # the row and column of each card's top left leaf
-ON_TOP = ((1, 1), (0, 1), (2, 1), (1, 0), (1, 2))
 DIVIDERS = ("stones", "sticks", "moss", "needles")  # one for each player
 SHAPES = ("maple", "oak", "beech", "lime", "ginkgo", "willow", "chestnut")
 INKS = {
@@ -84,11 +83,10 @@ class Design:
         return tuple(zip(sides[::2], sides[1::2], strict=True))
 
     def rows(self, build: Build) -> Pattern:
-        shown = {}
-        for side, (top, left) in zip(build.sides, build.places, strict=True):
-            leaves = turned(self.cards[side.card][side.back], side.quarters)
-            shown |= {(top + row, left + column): leaves[row][column] for row in (0, 1) for column in (0, 1)}
-        return tuple(tuple(shown[row, column] for column in range(SIZE)) for row in range(SIZE))
+        faces = [turned(self.cards[side.card][side.back], side.quarters) for side in build.sides]
+        return built(
+            [Laid(side.card, face, at) for side, face, at in zip(build.sides, faces, build.places, strict=True)]
+        )
 
     def _random_side(self, card: int, rng: Random) -> Side:
         square = self.puzzle_size[0] == self.puzzle_size[1]

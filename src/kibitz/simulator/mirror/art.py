@@ -21,8 +21,8 @@ HATS = {  # in portrait widths from the middle of the face
 }
 PAPER = rgb("f5f1e6")
 PRINTED_MIRROR = rgb("aeb4b8")
-# On the owner's side: the middle of each, as a share of the slab's height from its foot.
-MIRROR_AT, LETTER_AT = 0.72, 0.3
+# The middle of each, as a share of the slab's height from its foot.
+PORTRAIT_AT, MIRROR_AT, LETTER_AT = 0.48, 0.72, 0.3
 
 
 def side_colour(design: Design, piece: str) -> Colour:
@@ -97,7 +97,7 @@ def standing_piece(design: Design, piece: str, seal: str) -> Thing:
 
     mirror = None if design.silvered else np.full((8, 8, 3), PRINTED_MIRROR, np.uint8)
     faces = (
-        on_slab(portrait_picture(design, piece.lower()), portrait_size(design), 0.48, -1),
+        on_slab(portrait_picture(design, piece.lower()), portrait_size(design), PORTRAIT_AT, -1),
         on_slab(mirror, mirror_size(design), MIRROR_AT, 1),
         on_slab(letter_picture(design, seal), letter_size(design), LETTER_AT, 1),
     )

@@ -11,6 +11,7 @@ from kibitz.simulator.paint import Colour, Points, rgb, varied
 from kibitz.vision.photo import Point
 
 SEALS = {"red": "c42a2c", "yellow": "ecc522", "blue": "2a58c0"}
+DEAL = ("red", *["yellow"] * 4, *["blue"] * 4)  # each side's letters
 THEMES = (  # light squares, dark squares, frame
     ("efe8d6", "7d8fb5", "d9c995"),
     ("d9bb85", "8a5a34", "5a3a24"),
@@ -70,7 +71,7 @@ class Design:
 
     def centre(self, row: float, column: float) -> Points:
         """A square's middle, in mm from the board's. Row 0 is the last rank."""
-        return np.array([column - (self.files - 1) / 2, row - (self.ranks - 1) / 2]) * self.square
+        return np.multiply((column - (self.files - 1) / 2, row - (self.ranks - 1) / 2), self.square)
 
 
 def practice() -> Design:
