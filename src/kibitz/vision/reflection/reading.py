@@ -19,6 +19,7 @@ class ReflectionReading(Reading):
     card: Card | None = None  # only when every sphere and line is certain
     tokens: Mapping[str, int] = field(default_factory=dict)  # those that certainly stand on a number
     strays: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # those near numbers, the nearest first
+    layout: int = 0  # which of the edition's lessons the card is like
 
     def findings(self) -> Json:
         assert self.card is not None

@@ -1,0 +1,8 @@
+"""Reflection by camera. docs/vision-reflection.md describes the method."""
+
+from kibitz.vision.reading import Sight
+from kibitz.vision.reflection.lesson import ReflectionLesson
+from kibitz.vision.reflection.proposal import propose
+from kibitz.vision.reflection.teaching import learn
+
+SIGHT = Sight(ReflectionLesson, learn, propose)

@@ -1,0 +1,64 @@
+"""Names colours. Each is first divided by the card's own white, which takes out the lamp."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from kibitz.vision.reflection.view import Array
+
+Name = TypeVar("Name", bound=str)
+
+FLOOR = 0.1  # of white, added before the logarithm: a channel darker than this tells little
+SHEENS = np.array([0, 0.15, 0.3])  # of white: what a lamp's reflection may add to a surface
+SHADE = 0.25  # log brightness that shading and uneven light change at no cost
+BRIGHTNESS_WEIGHT = 0.5  # against hue and saturation, which light changes less
+FAR = 0.4  # distance beyond which a colour is none of the taught ones
+MARGIN = 0.15  # distance by which the nearest colour must beat the next
+ALIKE = 0.22  # distance below which two taught colours cannot be told apart
+SURFACE = np.array([0.5, 0.25, 0.2], np.float32)  # the most that each part of the tone varies over a grey thing
+
+_TONES = (np.array([(1, 1, 1), (-1, 0, 1), (1, -2, 1)]).T / (3, np.sqrt(2), np.sqrt(6))).astype(np.float32)
+
+
+def tone(colours: Array) -> Array:
+    """Brightness, warm against cool and magenta against green, for BGR colours in which white is 1."""
+    return np.asarray(np.log(colours + FLOOR) @ _TONES)
+
+
+def unlikeness(colours: Array, taught: Array) -> Array:
+    """How far each of `colours` is from the taught one, under whichever sheen suits best."""
+    gap = tone(colours)[..., None, :] - tone(np.hypot(taught, SHEENS[:, None]))
+    brightness = BRIGHTNESS_WEIGHT * np.maximum(np.abs(gap[..., 0]) - SHADE, 0)
+    return np.asarray(np.sqrt(brightness**2 + gap[..., 1] ** 2 + gap[..., 2] ** 2).min(axis=-1))
+
+
+def same_surface(colours: Array, colour: Array) -> Array:
+    """Whether each of `colours` could be another part of a thing of that colour, shaded differently."""
+    own = tone(colour)
+    gap = (tone(colours) - own) / (SURFACE * (1 + np.hypot(*own[1:])))  # shine pales a strong colour the most
+    return np.asarray((gap * gap).sum(axis=-1) < 1)
+
+
+def beyond_shadow(colour: Array, paper: Array) -> float:
+    """How far the colour is from any that a shadow could give the paper."""
+    gap = tone(colour) - tone(paper)
+    return float(np.linalg.norm([max(gap[0], 0), *gap[1:]]))
+
+
+class Palette(Generic[Name]):
+    def __init__(self, colours: Mapping[Name, Array]) -> None:
+        self.colours = colours
+
+    def name(self, colour: Array) -> Name | None:
+        """None unless one taught colour is near and clearly the nearest."""
+        ranked = sorted((float(unlikeness(colour, taught)), name) for name, taught in self.colours.items())
+        if not ranked or ranked[0][0] > FAR or (ranked[1:] and ranked[1][0] - ranked[0][0] < MARGIN):
+            return None
+        return ranked[0][1]
+
+    def alike(self) -> tuple[Name, Name] | None:
+        pairs = ((one, other) for one in self.colours for other in self.colours if one != other)
+        return next((pair for pair in pairs if unlikeness(self.colours[pair[0]], self.colours[pair[1]]) < ALIKE), None)

@@ -1,0 +1,2 @@
+def propose(photo, known):
+    return {}

@@ -1,0 +1,58 @@
+"""Finds the spheres and names their colours."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kibitz.rules.reflection.card import Colour
+from kibitz.vision.photo import Image
+from kibitz.vision.reflection.circles import Circle, Edges, peaks, traced
+from kibitz.vision.reflection.colours import Palette, beyond_shadow, tone, unlikeness
+from kibitz.vision.reflection.layout import Light
+from kibitz.vision.reflection.view import Box, sampled
+
+ROUND_ENOUGH = 0.3  # roundness worth tracing
+MAX_CIRCLES = 80
+RIM = 0.65  # share of a sphere's outline that must be seen; a token may overlap the rest
+SUSPECT_RIM = 0.5  # with less than RIM and more than this, it may be a sphere
+WHOLE_RIM = 0.85  # with this much it may be a sphere even in an unknown colour
+SIZE_TOLERANCE = 0.2  # of the taught radius
+CONTRAST = 0.15  # change of tone from a sphere to what is around it; paper that lines enclose has none
+
+
+@dataclass(frozen=True)
+class SphereSet:
+    palette: Palette[Colour]
+    radius: float
+
+    def circles(self, field: Box, plain: Image, edges: Edges) -> list[Circle]:
+        """Whatever in the field has a sphere's outline. `edges` are those of `plain` at half its size."""
+        spots = 2 * peaks(edges.roundness(self.radius / 2), ROUND_ENOUGH, self.radius / 2, MAX_CIRCLES)
+        found: list[Circle] = []
+        for circle in traced(plain, spots[field.depth(spots) > 0], self.radius):
+            fits = circle.rim >= SUSPECT_RIM and abs(circle.radius / self.radius - 1) < SIZE_TOLERANCE
+            if fits and all(np.linalg.norm(circle.centre - other.centre) > 1.5 * self.radius for other in found):
+                found.append(circle)
+        return found
+
+    def named(
+        self, circles: list[Circle], plain: Image, light: Light
+    ) -> tuple[list[tuple[Colour, Circle]], list[Circle]]:
+        """Those that are certainly spheres, and those that are neither that nor paper."""
+        spheres, suspects = [], []
+        for circle in circles:
+            white = light.at(circle.centre)
+            colour = circle.colour(plain) / white
+            around = sampled(plain, circle.around(1.35)) / white
+            if np.percentile(np.linalg.norm(tone(around) - tone(colour), axis=1), 30) < CONTRAST:
+                continue
+            name = self.palette.name(colour)
+            tinted = beyond_shadow(colour, np.median(around, axis=0))
+            coloured = name is not None and tinted > max(CONTRAST, unlikeness(colour, self.palette.colours[name]))
+            if name and coloured and circle.rim >= RIM:
+                spheres.append((name, circle))
+            elif coloured or circle.rim >= WHOLE_RIM:
+                suspects.append(circle)
+        return spheres, suspects

@@ -1,0 +1,65 @@
+"""Accounts for everything on a placed card: spheres, tokens, lines, and what is none of these."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from kibitz.rules.reflection.card import Colour
+from kibitz.vision.photo import Image
+from kibitz.vision.reflection.circles import Circle, Edges
+from kibitz.vision.reflection.field import strangeness
+from kibitz.vision.reflection.layout import Light
+from kibitz.vision.reflection.lines import Line, follow, widened, without_lines
+from kibitz.vision.reflection.search import Placed
+from kibitz.vision.reflection.spheres import SphereSet
+from kibitz.vision.reflection.tokens import Token, TokenSet
+
+HALO = 3  # px around a sphere or disc that blur mixes with it
+FLANK = 6  # px around a token, where its side and the darkest of its shadow blot out a line
+LINE_BAND = 7  # px of width that a line and its blur take
+FIELD_EDGE = 5  # px along the field's edge, where the border may show
+SPECK = 5  # px: anything narrower cannot be or hide a sphere
+STRAY_INK = 0.6  # of a line's ink
+
+
+@dataclass(frozen=True)
+class Survey:
+    spheres: list[tuple[Colour, Circle]]
+    suspects: list[Circle]  # neither paper nor certainly spheres
+    tokens: list[Token]
+    lines: list[Line | None]  # for each of the layout's numbers
+    patches: Image  # marks what in the field is neither paper nor any of these
+    strokes: Image  # marks the same for thin things, such as lines in a mirror
+
+
+def survey(frame: Image, placed: Placed, sphere_set: SphereSet, token_set: TokenSet) -> Survey:
+    layout, view = placed.layout, placed.view
+    plain = without_lines(view, layout.dark_lines)
+    edges = Edges(cv2.pyrDown(plain))
+    light = Light(layout, view, placed.legible)
+    tokens = token_set.find(frame, placed, edges, light, sphere_set.radius)
+    circles = [
+        circle
+        for circle in sphere_set.circles(layout.field, plain, edges)
+        if not any(token.owns(circle) for token in tokens)
+    ]
+    strange = strangeness(layout.field, plain, light.white, circles)
+    spheres, suspects = sphere_set.named(circles, plain, light)
+    printed, standing, solid = np.zeros((3, *view.shape[:2]), np.uint8)
+    for circle in [circle for _, circle in spheres] + layout.discs:
+        circle.paint(printed, HALO)
+    for token in tokens:
+        token.paint(standing)
+        token.foot.paint(solid) if token.blends else token.paint(solid)
+    covered = printed | widened(standing, FLANK)
+    lines, ink = follow(layout.fans, view, covered, layout.dark_lines, layout.two_ended)
+    bare = np.zeros_like(covered)
+    bare[layout.field.inset(FIELD_EDGE).slices] = 1
+    for line in filter(None, lines):
+        cv2.line(bare, *np.round([line.start, line.end]).astype(int).tolist(), 0, LINE_BAND)
+    patches = ((strange > 1) & ((printed | widened(solid, HALO)) == 0)).astype(np.uint8)
+    patches = cv2.morphologyEx(patches, cv2.MORPH_OPEN, np.ones((SPECK, SPECK), np.uint8))
+    return Survey(spheres, suspects, tokens, lines, bare & patches, bare & (covered == 0) & (ink > STRAY_INK))

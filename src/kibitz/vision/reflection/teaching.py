@@ -1,0 +1,150 @@
+"""Learns layouts, spheres and tokens from lessons, and refuses with advice the lessons that cannot work."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from kibitz.rules.message import Refusal
+from kibitz.vision.photo import Image
+from kibitz.vision.reflection.circles import SPOKES, Circle, traced
+from kibitz.vision.reflection.colours import Palette
+from kibitz.vision.reflection.layout import Layout, Light
+from kibitz.vision.reflection.lesson import ReflectionLesson
+from kibitz.vision.reflection.lines import Fan, Line, ink_of, widened, without_lines
+from kibitz.vision.reflection.numerals import Numerals
+from kibitz.vision.reflection.reader import ReflectionReader
+from kibitz.vision.reflection.search import Placed
+from kibitz.vision.reflection.spheres import SphereSet
+from kibitz.vision.reflection.taps import Rounds, disc_shape
+from kibitz.vision.reflection.tokens import BODY, FLAT_REACH, TokenSet, extents
+from kibitz.vision.reflection.view import CARD_SIDE, Array, Box, moved, pose_of, sampled, scale_at, view_of, window
+
+MIN_CARD_PX = 120  # the card's shorter side in the photo
+MAX_ASPECT = 2.5
+DISC_RADII = np.geomspace(9, 30, 13)  # px
+SPHERE_RADII = np.geomspace(6, 22, 14)
+TOKEN_RADII = np.geomspace(9, 36, 15)
+ROUND = 0.55  # roundness of a tapped disc or sphere
+ROUND_TOKEN = 0.3  # less, as a token may have the table's colour
+DEBUG = 0
+FAINTEST_LINE = 0.4  # of the median line's ink
+ARTWORK_SLACK = 3  # px
+
+
+def learn(lessons: Sequence[ReflectionLesson]) -> ReflectionReader:
+    first = lessons[0]
+    if not first.spheres or not first.tokens:
+        raise Refusal("reflection_first_lesson")
+    photo = first.photo.decoded()
+    cards = [_taught_card(first, photo), *(_taught_card(lesson, lesson.photo.decoded()) for lesson in lessons[1:])]
+    light = Light(cards[0].layout, cards[0].view, cards[0].legible)
+    spheres = _spheres(first, photo, cards[0], light)
+    tokens, swatches = _tokens(first, photo, cards[0], light)
+    for palette in (spheres.palette, tokens.palette):
+        if alike := palette.alike():
+            raise Refusal("reflection_colours_alike", one=alike[0], other=alike[1])
+    size = np.array([first.photo.width, first.photo.height])
+    share = scale_at(cards[0].pose, cards[0].layout.card.centre) * CARD_SIDE / size.min()
+    layouts = tuple(_with_artwork(card, spheres, tokens) for card in cards)
+    return ReflectionReader(layouts, spheres, tokens, swatches, np.array(first.corners) / size, share)
+
+
+def _taught_card(lesson: ReflectionLesson, photo: Image) -> Placed:
+    corners = np.array(lesson.corners)
+    sides = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
+    if sides.min() < MIN_CARD_PX:
+        raise Refusal("reflection_card_too_small", pixels=MIN_CARD_PX)
+    if sides.max() > MAX_ASPECT * sides.min():
+        raise Refusal("reflection_card_misshapen")
+    card = Box.card(sides[1::2].sum() / sides[::2].sum())
+    pose = pose_of(card, corners)
+    numbers = tuple(axis.number for axis in lesson.axes)
+    starts = _on_card(card, pose, [axis.start for axis in lesson.axes])
+    rounds = Rounds.near(photo, pose, starts, DISC_RADII, 1.1)
+    best = rounds.roundness.mean(axis=1).argmax()
+    if rounds.roundness[best].min() < ROUND:
+        raise Refusal("reflection_no_disc_at_tap", number=numbers[rounds.roundness[best].argmin()])
+    radius, discs = float(DISC_RADII[best]), moved(pose, rounds.centres[best])
+    for _ in range(3):  # a slanted card looks shorter than it is, and only the discs tell by how much
+        radius, stretch = disc_shape(view_of(photo, pose, card), moved(np.linalg.inv(pose), discs), radius)
+        card = Box.card(card.size[1] / card.size[0] / stretch)
+        pose = pose_of(card, corners)
+    view, centres = view_of(photo, pose, card), moved(np.linalg.inv(pose), discs)
+    lines = [Line(*ends) for ends in zip(centres, _on_card(card, pose, [a.end for a in lesson.axes]), strict=True)]
+    return Placed(_layout(view, card, numbers, lines, radius), pose, view, np.ones(len(numbers), bool))
+
+
+def _on_card(card: Box, pose: Array, taps: Sequence[tuple[float, float]]) -> Array:
+    points = moved(np.linalg.inv(pose), np.array(taps))
+    if not (card.depth(points) > -5).all():
+        raise Refusal("reflection_tap_off_card")
+    return points
+
+
+def _layout(view: Image, card: Box, numbers: tuple[int, ...], lines: list[Line], radius: float) -> Layout:
+    centres, ends = np.array([line.start for line in lines]), np.array([line.end for line in lines])
+    for (one, here), (other, there) in combinations(zip(numbers, centres, strict=True), 2):
+        if np.linalg.norm(here - there) < radius:
+            raise Refusal("reflection_same_disc", one=one, other=other)
+    field = card.inset(max(radius, min(np.median(card.depth(ends)), np.median(card.depth(centres)) + 2.5 * radius)))
+    paths = centres[:, None] + (ends - centres)[:, None] * np.linspace(0.2, 0.95, 30)[:, None]
+    dark, light = (np.percentile(sampled(widened(ink_of(view, d), 5), paths), 30, axis=1) for d in (True, False))
+    ink = max(dark, light, key=np.mean)
+    fans = [Fan(centre, radius, field) for centre in centres]
+    for number, line, fan, own in zip(numbers, lines, fans, ink, strict=True):
+        if not len(fan) or np.linalg.norm(line.end - line.start) < 2 * radius or own < FAINTEST_LINE * np.median(ink):
+            raise Refusal("reflection_no_line_at_tap", number=number)
+    two_ended = any(
+        one.offsets(np.array([other.start, other.end])).max() < radius / 2 for one, other in combinations(lines, 2)
+    )
+    paper = np.median(view[field.slices][::4, ::4], axis=(0, 1))
+    fill = np.median([Circle(centre, radius, 1).colour(view) for centre in centres], axis=0)
+    numerals = Numerals(view, card, centres, radius)
+    white_discs = bool(fill.min() > 0.8 * paper.min())
+    rim = card.inset(radius / 2).corners
+    border = np.median(sampled(view, np.linspace(rim, np.roll(rim, 1, axis=0), 20)), axis=(0, 1))
+    colours = np.array([paper, border, fill]) / np.maximum(fill if white_discs else paper, 1)
+    return Layout(card, field, numbers, numerals, fans, ink is dark, two_ended, white_discs, colours[:2], colours[2])
+
+
+def _spheres(lesson: ReflectionLesson, photo: Image, taught: Placed, light: Light) -> SphereSet:
+    names = list(lesson.spheres)
+    taps = _on_card(taught.layout.card, taught.pose, list(lesson.spheres.values()))
+    rounds = Rounds.near(photo, taught.pose, taps, SPHERE_RADII, 0.9)
+    best = rounds.outermost()
+    if rounds.roundness[best].min() < ROUND:
+        raise Refusal("reflection_no_sphere_at_tap", colour=names[rounds.roundness[best].argmin()])
+    circles = traced(without_lines(taught.view, taught.layout.dark_lines), rounds.centres[best], SPHERE_RADII[best])
+    colours = {name: c.colour(taught.view) / light.at(c.centre) for name, c in zip(names, circles, strict=True)}
+    return SphereSet(Palette(colours), float(np.median([circle.radius for circle in circles])))
+
+
+def _tokens(lesson: ReflectionLesson, photo: Image, taught: Placed, light: Light) -> tuple[TokenSet, dict[str, str]]:
+    names = list(lesson.tokens)
+    taps = moved(np.linalg.inv(taught.pose), np.array(list(lesson.tokens.values())))
+    rounds = Rounds.near(photo, taught.pose, taps, TOKEN_RADII, 1.5)
+    best = rounds.outermost()
+    if rounds.roundness[best].min() < ROUND_TOKEN:
+        raise Refusal("reflection_no_token_at_tap", token=names[rounds.roundness[best].argmin()])
+    radius = float(TOKEN_RADII[best])
+    colours, radii, reaches = {}, [], []
+    for name, centre in zip(names, rounds.centres[best], strict=True):
+        half = round(BODY[-1] * radius)
+        part = window(photo, taught.pose, Box(*(centre - half), *(centre + half)))
+        [foot] = traced(part, np.full((1, 2), half), radius)
+        colours[name] = foot.colour(part)
+        radii.append(foot.radius)
+        spokes = sampled(part, foot.centre + foot.radius * SPOKES[:, None] * BODY[:, None])
+        reaches.append(extents(spokes / light.white, colours[name] / light.white).max())
+    tall = 2 * sum(FLAT_REACH < reach < BODY[-1] for reach in reaches) >= len(reaches)
+    DEBUG and print(np.round(reaches, 1), np.round(radii, 1), rounds.roundness.mean(axis=1).round(2))
+    swatches = {name: "#" + bytes(colour[::-1].astype(np.uint8)).hex() for name, colour in colours.items()}
+    palette = Palette({name: colour / light.white for name, colour in colours.items()})
+    return TokenSet(palette, float(np.median(radii)), tall), swatches
+
+
+def _with_artwork(taught: Placed, spheres: SphereSet, tokens: TokenSet) -> Layout:
+    return taught.layout

@@ -1,0 +1,125 @@
+"""Finds the players' tokens on the card: flat ones, and tall ones that lean away from their feet."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from kibitz.vision.photo import Image
+from kibitz.vision.reflection.circles import SPOKES, Circle, Edges, peaks, traced
+from kibitz.vision.reflection.colours import Palette, same_surface, tone
+from kibitz.vision.reflection.layout import Light
+from kibitz.vision.reflection.search import Placed
+from kibitz.vision.reflection.view import Array, Box, distances, moved, sampled
+
+ON_NUMBER = 1.1  # disc radii between the centres of a token and of the number that it stands on
+ROUND_ON_NUMBER = 0.12  # roundness worth tracing where a numeral is hidden
+ROUND_ELSEWHERE = 0.35
+EVEN = 0.7  # share of a token's middle that has its colour, the rest being highlights
+BLANK = 0.95  # the same in the discs' colour, since a half-hidden disc still shows a part of its numeral
+FAINT_RIM = 0.45  # share of a token's outline that must be seen; a cube's is half round
+WHOLE_RIM = 0.88  # more than a fingertip has
+BODY = np.arange(0.7, 4.55, 0.1)  # token radii along each spoke: a finger goes on to the end, and no token does
+FLAT_REACH, TALL_REACH = 1.45, 3.4  # token radii from the middle of the foot to the farthest point
+EDGE = 0.12  # change of tone, within a fifth of a token's radius, at which a surface ends
+
+_AROUND = (SPOKES[:, None] * np.arange(0, TALL_REACH - 0.5, 0.2)[:, None]).reshape(-1, 2)
+
+
+@dataclass(frozen=True)
+class Token:
+    name: str
+    foot: Circle
+    outline: Array  # convex, around all that may be the token
+    blends: bool  # it has the card's colour, so that `outline` is generous
+    distinct: bool  # its shape leaves no doubt
+    number: int | None  # None: it stands on no number
+
+    def owns(self, circle: Circle) -> bool:
+        """Whether that is a part of the token, such as a pawn's head, rather than a sphere beside it."""
+        if self.blends:
+            return self.foot.holds(circle.centre)
+        return cv2.pointPolygonTest(self.outline, circle.centre.tolist(), True) > circle.radius / 2
+
+    def could_hide(self, field: Box, radius: float) -> bool:
+        """Whether a sphere, which lies wholly in the field, could lie wholly under the token."""
+        places = self.foot.centre + self.foot.radius * _AROUND
+        places = places[field.depth(places) > radius]
+        if self.blends:
+            return bool((np.linalg.norm(places - self.foot.centre, axis=1) < self.foot.radius - 0.8 * radius).any())
+        return any(cv2.pointPolygonTest(self.outline, place, True) > 0.8 * radius for place in places.tolist())
+
+    def paint(self, mask: Image) -> None:
+        cv2.fillConvexPoly(mask, np.round(self.outline).astype(np.int32), 1)
+
+
+def extents(colours: Array, colour: Array) -> Array:
+    """How many radii the token's colour goes on along each spoke; `colours` are taken at BODY."""
+    other = np.pad(~same_surface(colours, colour), ((0, 0), (0, 2)), constant_values=True)
+    other = other[:, :-1] & other[:, 1:]  # a crease or a glint does not end it
+    return np.asarray(BODY[other.argmax(axis=1) - 1] * ~other[:, 0])
+
+
+@dataclass(frozen=True)
+class TokenSet:
+    palette: Palette[str]
+    radius: float
+    tall: bool
+
+    def find(self, frame: Image, placed: Placed, edges: Edges, light: Light, sphere_radius: float) -> list[Token]:
+        """`edges` are those of the view at half its size."""
+        tokens: list[Token] = []
+        feet = traced(cv2.blur(placed.view, (3, 3)), self._spots(placed, edges), self.radius)
+        for foot in sorted(feet, key=lambda foot: -foot.rim):
+            apart = all(np.linalg.norm(foot.centre - token.foot.centre) > 1.6 * self.radius for token in tokens)
+            sphere = placed.layout.field.depth(foot.centre) > 0 and foot.radius < (self.radius + sphere_radius) / 2
+            if apart and not sphere and foot.rim >= FAINT_RIM and (token := self._token(frame, placed, foot, light)):
+                tokens.append(token)
+        return tokens
+
+    def _spots(self, placed: Placed, edges: Edges) -> Array:
+        numerals = placed.layout.numerals
+        roundness = edges.roundness(self.radius / 2)
+        spots = 2 * peaks(roundness, ROUND_ON_NUMBER, self.radius / 4, 200)
+        gaps = distances(spots, numerals.centres)
+        on_hidden = (gaps[:, ~placed.legible] < ON_NUMBER * numerals.radius).any(axis=1)
+        elsewhere = (placed.layout.card.depth(spots) > 0) & (sampled(roundness, spots / 2) > ROUND_ELSEWHERE)
+        clear = (gaps[:, placed.legible] > self.radius).all(axis=1)
+        return np.vstack([spots[clear & (on_hidden | elsewhere)], numerals.centres[~placed.legible]])
+
+    def _token(self, frame: Image, placed: Placed, foot: Circle, light: Light) -> Token | None:
+        layout, white = placed.layout, light.at(foot.centre)
+        middle = foot.inside(placed.view) / white
+        colour = np.median(middle, axis=0)
+        name = self.palette.name(colour)
+        if name is None or same_surface(middle, colour).mean() < (BLANK if same_surface(layout.fill, colour) else EVEN):
+            return None
+        spokes = foot.centre + self.radius * SPOKES[:, None] * BODY[:, None]
+        colours = cv2.blur(sampled(frame, moved(placed.pose, spokes)), (2, 1)) / white
+        reach, most = extents(colours, colour), TALL_REACH if self.tall else FLAT_REACH
+        endless = reach == BODY[-1]
+        smooth = (np.linalg.norm(tone(colours[:, 2:]) - tone(colours[:, :-2]), axis=-1) < EDGE).all(axis=1)
+        blends = bool(same_surface(layout.papers, colour).any())
+        finger = not blends and (endless & smooth).sum() > 1
+        closed = not blends and reach.max() <= most and np.percentile(reach, 20) >= 0.8
+        distinct = bool(closed or foot.rim >= WHOLE_RIM)
+        gaps = np.linalg.norm(layout.numerals.centres - foot.centre, axis=1)
+        on_number = gaps.min() < ON_NUMBER * layout.numerals.radius and not placed.legible[gaps.argmin()]
+        DEBUG and print(
+            "   tok",
+            name,
+            foot.centre.round(),
+            f"r {foot.radius / self.radius:.2f} rim {foot.rim:.2f} on {on_number} blends {blends} closed {closed} f {(endless & smooth).sum()} {reach.max():.1f} {np.percentile(reach, 20):.1f}",
+            np.sort([unlikeness(colour, c) for c in self.palette.colours.values()])[:2].round(2),
+        )
+        if (finger and foot.rim < WHOLE_RIM) or not (distinct or on_number):
+            return None
+        rim = foot.centre + self.radius * SPOKES * np.clip(reach, foot.radius / self.radius, most)[:, None]
+        outline = cv2.convexHull(rim.astype(np.float32))[:, 0]
+        return Token(name, foot, outline, blends, distinct, layout.numbers[gaps.argmin()] if on_number else None)
+
+
+DEBUG = 0
+from kibitz.vision.reflection.colours import unlikeness
