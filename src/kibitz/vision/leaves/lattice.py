@@ -16,12 +16,13 @@ Pitch = tuple[float, float]  # from leaf to leaf across and along an upright car
 
 LAST = SIZE - 1
 CELLS = (np.arange(SIZE) + 1j * np.arange(SIZE)[:, None]).ravel()  # column + i·row, row by row
+CROSSINGS = CELLS[(CELLS.real < LAST) & (CELLS.imag < LAST)] + (0.5 + 0.5j)  # where four cells meet
 MIDDLE = LAST / 2 * (1 + 1j)
 CLOCKWISE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
 MISSING = -1
 
 SLACK = 0.34  # short pitches from a leaf to its place: the print's own scatter, gaps, and a crooked fifth card
-MAX_SCALE = 1.35  # either way: nearer to a tilted camera, or farther from it
+MAX_SCALE = 1.5  # either way: nearer to a tilted camera, or farther from it
 MAX_STRETCH = 1.3  # of one side against the other: foreshortening here and in the taught photo, and gaps
 MAX_SKEW = 0.24  # cosine of the angle between rows and columns
 MAX_TRIES = 12  # lattices refined in one search: four layouts, and what heaps suggest
@@ -53,12 +54,17 @@ class Lattice:
         left, right, top, bottom = self.pixels(MIDDLE + np.array([-0.5, 0.5, -0.5j, 0.5j]))
         return right - left, bottom - top
 
+    def scale(self, pitch: Pitch) -> float:
+        across, down = self.sides
+        return float(np.sqrt(abs(across * down) / (pitch[0] * pitch[1])))
+
     def pixels(self, cells: Array) -> Array:
         return projected(self.view, cells)
 
-    def covers(self, points: Array) -> Array:
+    def covers(self, points: Array, margin: float = 0) -> Array:
+        """Whether the points lie on its cells, or within so many cells of them."""
         cells = projected(np.linalg.inv(self.view), points) - MIDDLE
-        return np.asarray(np.maximum(np.abs(cells.real), np.abs(cells.imag)) < SIZE / 2)
+        return np.asarray(np.maximum(np.abs(cells.real), np.abs(cells.imag)) < SIZE / 2 + margin)
 
 
 def projected(view: Array, points: Array) -> Array:
@@ -97,6 +103,20 @@ def lattices(at: Array, pitch: Pitch, fewest: int, hidden: Callable[[Array], Arr
         worth[spent[ends].all(1)] = 0
 
 
+def lattices_around(block: Array, at: Array, pitch: Pitch) -> Iterator[Lattice]:
+    """The nine lattices that a 2×2 block can be part of, with whichever other points lie on them."""
+    centre, (across, down) = at[block].mean(), _block_sides(at[block])
+    for cell in CROSSINGS:
+        affine = np.array([across, down, centre - across * cell.real - down * cell.imag])
+        view = np.array([affine.real, affine.imag, (0, 0, 1)])
+        yield Lattice(view, _nearest(projected(view, CELLS), at, SLACK * pitch[0]))
+
+
+def _block_sides(corners: Array) -> tuple[Array, Array]:
+    first, second, third, fourth = corners
+    return (second - first + fourth - third) / 2, (third - first + fourth - second) / 2
+
+
 def _seeds(at: Array, pitch: Pitch, hidden: Callable[[Array], Array]) -> tuple[Array, Array, Array]:
     """Takes any two points a whole row or column apart for its ends, and says how well the others then fit."""
     apart = np.triu(np.abs(at[:, None] - at))
@@ -112,7 +132,7 @@ def _seeds(at: Array, pitch: Pitch, hidden: Callable[[Array], Array]) -> tuple[A
     seed, point = np.nonzero((np.abs(local.real - LAST / 2) < SIZE / 2) & (np.abs(local.imag) < (LAST + 0.49) * aspect))
     inside = local[seed, point]
     column, row = np.rint(inside.real), np.rint(inside.imag / aspect[seed, 0])
-    miss = np.abs((inside - column - 1j * row * aspect[seed, 0]) * step[seed, 0]) / pitch[0]
+    miss = np.abs(inside - column - 1j * row * aspect[seed, 0]) / np.minimum(aspect[seed, 0], 1)
     rows = np.arange(-LAST, LAST + 1)
     places = start[..., None] + step[..., None] * (np.arange(SIZE) + 1j * (rows * aspect)[..., None])
     fits = HIDDEN_WORTH * hidden(places)
@@ -127,7 +147,7 @@ def _settled(places: Array, at: Array, pitch: Pitch, fewest: int) -> Lattice | N
     """Matches points to places and places to points in turn, until neither changes."""
     lattice = None
     for _ in range(SIZE):
-        members = _nearest(places, at, SLACK * pitch[0])
+        members = _nearest(places, at, slack(places))
         if lattice and (members == lattice.members).all():
             break
         if (members != MISSING).sum() <= SIZE:
@@ -138,6 +158,12 @@ def _settled(places: Array, at: Array, pitch: Pitch, fewest: int) -> Lattice | N
         return None
     across, down = sorted(lattice.sides, key=abs)
     return lattice if _is_cell(np.array(across), np.array(down), pitch) else None
+
+
+def slack(places: Array) -> float:
+    """How far in pixels a leaf may lie from its place among these 4×4."""
+    grid = places.reshape(SIZE, SIZE)
+    return float(SLACK * min(abs(grid[1, 2] - grid[1, 1]), abs(grid[2, 1] - grid[1, 1])))
 
 
 def _nearest(places: Array, at: Array, within: float) -> Array:
@@ -163,9 +189,8 @@ def blocks(at: Array, pitch: Pitch) -> list[Array]:
     below = [_nearest(at[top] + down, at, 1.5 * SLACK * pitch[0]) for top in (left, right)]
     block = np.column_stack([left, right, *below])
     block = block[(block != MISSING).all(1)]
-    first, second, third, fourth = at[block].T
-    across, down = (second - first + fourth - third) / 2, (third - first + fourth - second) / 2
-    twist = np.abs(first - second - third + fourth) / 2
+    across, down = _block_sides(at[block].T)
+    twist = np.abs(at[block] @ np.array([1, -1, -1, 1])) / 2
     misfit = twist + np.abs(down - 1j * across * pitch[1] / pitch[0])
     fair = _is_cell(across, down, pitch) & (twist < SLACK * pitch[0] * 0.6)
     chosen: list[Array] = []

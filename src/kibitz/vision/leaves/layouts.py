@@ -5,45 +5,59 @@ from __future__ import annotations
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.leaves.lattice import CELLS, blocks, lattices
+from kibitz.vision.leaves.lattice import CELLS, Lattice, blocks, lattices, lattices_around
 from kibitz.vision.leaves.reading import LooseCard
-from kibitz.vision.leaves.search import Patch, Print, completed
-from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point
+from kibitz.vision.leaves.search import Patch, Print, completed, usual_radius
+from kibitz.vision.leaves.spots import Pyramid, Spots, as_point
 from kibitz.vision.leaves.table import Table
 
-MIN_IN_VIEW = 6  # leaves; fewer are one card and chance
-NEARLY_WHOLE = 12  # leaves that a heap does not line up, and that a layout keeps if one card is out of place
+MIN_LINED_UP = 6  # leaves, for a lattice to be worth fitting
+BEYOND_CHANCE = 14  # leaves that no heap lines up
+NEARLY_WHOLE = 12  # leaves that a layout keeps if one card is out of place
 MAX_SCATTER = 0.17  # short pitches, the root mean square from leaf to place; chance gives 0.24
-MAX_BARE = 1  # cells of a layout that may be taken for table, as under a hand of the table's colour
+MAX_MISFIT = 1.16  # either way, between the size of a lattice and that of its leaves; gaps widen it by a tenth
+SURROUNDINGS = 0.8  # cells around a layout in which a leaf says that this is a heap
 
 
 def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) -> tuple[list[Patch], Spots]:
     """The layouts, whole or partly hidden, and the leaves outside them."""
     layouts: list[Patch] = []
     free = np.ones(len(leaves), bool)
-    for lattice in lattices(leaves.at, style.pitch, MIN_IN_VIEW, table.hides, free):
-        if lattice.found.sum() >= NEARLY_WHOLE - 2 or table.hides(lattice.pixels(CELLS)).sum() > SIZE:
+
+    def consider(lattice: Lattice) -> None:
+        bare = table.is_bare(lattice.pixels(CELLS[~lattice.found])).sum()
+        strays = (free & lattice.covers(leaves.at, SURROUNDINGS)).sum() - lattice.found.sum()
+        if free[lattice.members[lattice.found]].all() and _could_be_layout(lattice.found.sum(), bare, strays):
             patch = completed(pyramid, style, lattice, leaves)
-            covered = patch.lattice.covers(leaves.at)
-            if _is_layout(patch, style, leaves.at[covered], table):
+            if len(patch.leaves) >= BEYOND_CHANCE or _is_regular(patch, style):
                 layouts.append(patch)
-                free &= ~covered
+                free[patch.lattice.covers(leaves.at)] = False
+
+    for lattice in lattices(leaves.at, style.pitch, MIN_LINED_UP, table.hides, free):
+        consider(lattice)
+    # An arm may leave no whole row or column in view.
+    rest = np.flatnonzero(free)
+    for block in blocks(leaves.at[rest], style.pitch):
+        for lattice in lattices_around(rest[block], leaves.at, style.pitch):
+            consider(lattice)
     return layouts, leaves[free]
 
 
-def _is_layout(patch: Patch, style: Print, covered: Array, table: Table) -> bool:
-    """Whether the patch is a layout or, for all that can be seen, may be one."""
-    places, found = patch.lattice.pixels(CELLS), patch.lattice.found
-    if patch.whole:
+def _could_be_layout(found: int, bare: int, strays: int) -> bool:
+    """By its cells with a leaf, its cells that look like table, and the leaves in and around it that are on no cell."""
+    if found >= BEYOND_CHANCE:
         return True
-    if np.sqrt(np.mean(np.abs(patch.leaves.at - places[found]) ** 2)) > MAX_SCATTER * style.pitch[0]:
-        return False
-    lacking = places[~found]
-    if found.sum() >= NEARLY_WHOLE:
-        return bool(table.is_bare(lacking).sum() <= MAX_BARE)
-    strays = (np.abs(covered[:, None] - patch.leaves.at).min(1) > style.radius).sum()
+    if found >= NEARLY_WHOLE:
+        return bare <= 1 and strays <= SIZE * SIZE - found
+    return bare <= (found > MIN_LINED_UP) and strays <= (found > MIN_LINED_UP)
+
+
+def _is_regular(patch: Patch, style: Print) -> bool:
+    misses = np.abs(patch.leaves.at - patch.lattice.pixels(CELLS[patch.lattice.found]))
+    scale = patch.lattice.scale(style.pitch)
+    misfit = scale * style.radius / usual_radius(patch.leaves, style.palette)
     return bool(
-        strays <= 1 and (~table.hides(lacking)).sum() <= MAX_BARE + 1 and table.is_bare(lacking).sum() <= MAX_BARE
+        np.sqrt(np.mean(misses**2)) < MAX_SCATTER * style.pitch[0] * scale and 1 / MAX_MISFIT < misfit < MAX_MISFIT
     )
 
 

@@ -14,8 +14,8 @@ from kibitz.inputs import Word, fold
 from kibitz.rules.leaves.pattern import SIZE
 from kibitz.rules.message import Refusal
 from kibitz.vision.leaves.lattice import Pitch, fitted, projected
-from kibitz.vision.leaves.palette import MARGIN, Palette
-from kibitz.vision.leaves.search import MAX_RESEMBLANCE, MIN_CONTRAST, MIN_FRAMED, Print
+from kibitz.vision.leaves.palette import LUMA, MARGIN, Palette, under_one_lamp
+from kibitz.vision.leaves.search import MAX_RESEMBLANCE, MIN_CONTRAST, MIN_FRAMED, PLAIN, Patch, Print, usual_radius
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point, measure
 from kibitz.vision.lesson import Lesson, LessonPhoto
 from kibitz.vision.photo import Image, Point, Quad
@@ -55,6 +55,7 @@ class LeavesLesson(Lesson):
 class Design:
     pattern: Print
     puzzle: Print
+    plain: bool  # pattern cards have bare stock between their leaves, where puzzle cards have dividers
     middle: Point  # where patterns are revealed, as shares of the photo's width and height
     photo_px: int  # the photo's longer side
     samples: dict[str, Image]
@@ -77,10 +78,11 @@ def learn_design(lesson: LeavesLesson) -> Design:
     tapped = _tapped(leaves, lesson.leaves)
     palette = _palette(leaves, tapped)
     lattice = fitted(np.arange(SIZE * SIZE), leaves.at)
-    short, long = sorted(map(abs, lattice.sides))
+    short, long = sorted(float(abs(side)) for side in lattice.sides)
     return Design(
-        pattern=Print(palette, float(np.median(leaves.radius)), (short, long)),
+        pattern=Print(palette, usual_radius(leaves, palette), (short, long)),
         puzzle=_puzzle_print(pyramid, puzzle_corners, palette),
+        plain=Patch(lattice, leaves).clutter(pyramid) < PLAIN,
         middle=(lattice.centre.real / photo.width, lattice.centre.imag / photo.height),
         photo_px=max(photo.width, photo.height),
         samples={name: _sample(frame, leaves.at[leaf], short) for name, leaf in tapped.items()},
@@ -102,9 +104,7 @@ def leaves_on_card(pyramid: Pyramid, corners: Quad, across: int) -> Spots | None
             clear = np.linalg.norm(spots.colour - spots.stock, axis=1) > MIN_CONTRAST
             sized = spots.radius > 0.55 * np.median(spots.radius)
             in_place = np.abs(spots.at - places) < 0.45 * pitch
-            if (
-                clear & sized & in_place & (spots.framed > 0.8 * MIN_FRAMED)
-            ).all() and spots.framed.mean() > best_framed:
+            if (clear & sized & in_place & (spots.framed > MIN_FRAMED)).all() and spots.framed.mean() > best_framed:
                 best, best_framed = spots, spots.framed.mean()
     return best
 
@@ -127,10 +127,11 @@ def _tapped(leaves: Spots, taps: dict[str, Point]) -> dict[str, int]:
 
 def _palette(leaves: Spots, tapped: dict[str, int]) -> Palette:
     """Learns each kind from all its leaves on the card, as they would look if the light were even."""
+    leaves = under_one_lamp(leaves)
     stock = np.median(leaves.stock, axis=0)
-    colours = leaves.colour * (stock.sum() / np.maximum(leaves.stock.sum(1, keepdims=True), 1))
+    colours = leaves.colour * (stock @ LUMA / np.maximum(leaves.stock @ LUMA, 1))[:, None]
     chosen = list(tapped.values())
-    palette = Palette(tuple(tapped), colours[chosen], leaves.shape[chosen], np.maximum(stock, 1))
+    palette = Palette(tuple(tapped), colours[chosen], leaves.shape[chosen], np.ones(len(chosen)), np.maximum(stock, 1))
     costs = palette.resemblance(leaves)
     for (first, one), (second, other) in combinations(enumerate(tapped), 2):
         if min(palette.separation(first, second), palette.separation(second, first)) < MARGIN:
@@ -140,7 +141,8 @@ def _palette(leaves: Spots, tapped: dict[str, int]) -> Palette:
         raise Refusal("leaves_kind_not_tapped", x=round(x), y=round(y))
     kinds = costs.argmin(1)
     kinds[chosen] = range(len(chosen))
-    return replace(palette, colours=_medians(colours, kinds), shapes=_medians(leaves.shape, kinds))
+    colours, shapes, radii = (_medians(values, kinds) for values in (colours, leaves.shape, leaves.radius))
+    return replace(palette, colours=colours, shapes=shapes, sizes=radii / radii.mean())
 
 
 def _medians(values: Array, kinds: Array) -> Array:
@@ -158,7 +160,7 @@ def _puzzle_print(pyramid: Pyramid, corners: Quad, palette: Palette) -> Print:
     if np.median(palette.resemblance(leaves).min(1)) > MAX_RESEMBLANCE:
         raise Refusal("leaves_no_puzzle_card")
     short, long = _sides(corners)
-    return Print(palette, float(np.median(leaves.radius)), (short / 2, long / 2))
+    return Print(palette, usual_radius(leaves, palette), (short / 2, long / 2))
 
 
 def _sample(frame: Image, at: complex, pitch: float) -> Image:

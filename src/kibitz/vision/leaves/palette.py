@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,19 +11,22 @@ from kibitz.vision.leaves.spots import HARMONICS, Array, Spots, log_levels
 
 GAMMA = 2.2
 DARK_LEVEL = 30  # added before logarithms, so that noise in a leaf's darkest channel counts for little
+LUMA = np.array([0.114, 0.587, 0.299], np.float32)  # what JPEG keeps sharp, while it smears colour over an outline
 # Brightness, red against green, and both against blue; from BGR.
-OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [-1, 0.5, 0.5]], np.float32)
+OPPONENTS = np.array([LUMA, [0, -1, 1], [-1, 0.5, 0.5]], np.float32)
 # Gloss adds the lamp's own light to leaf and stock alike: shares of the brightest ink, and what it costs to assume them.
-VEILS = np.array([-0.012, 0, 0.012, 0.03, 0.06, 0.11, 0.2, 0.35, 0.6, 1], np.float32)
-VEIL_COSTS = np.array([0.5, 0, 0.2, 0.6, 1.2, 2, 3, 4, 5, 6], np.float32)
+VEILS = np.array([-0.02, -0.01, 0, 0.012, 0.03, 0.06, 0.11, 0.2, 0.35, 0.6, 1, 2], np.float32)
+VEIL_COSTS = np.array([1.5, 0.5, 0, 0.3, 1, 2, 3, 4, 5, 6, 7, 8], np.float32)
 
 # The usual deviations, in the logarithms of OPPONENTS:
 LEAF_SCATTER = np.array([0.05, 0.045, 0.06], np.float32)  # among leaves of a kind under one light
 LIGHT_SCATTER = np.array([0.10, 0.06, 0.10], np.float32)  # of all leaves together, as when the stock is overexposed
+STOCK_NOISE = np.array([2, 3, 6], np.float32)  # levels by which one leaf's stock is mismeasured; much, if it is dark
+FADING = 0.12  # share by which a leaf's hue is stronger or weaker than taught: a small leaf takes on the stock's
 
 SHAPE_SCATTER = np.array([0.045, 0.025, 0.022, 0.022, 0.02, 0.018, 0.015, 0.015])  # foreshortening adds to the first
 # What becomes of each harmonic in a picture that is sharper or softer than the taught one.
-SHARPNESS = np.exp(np.outer([0.012, 0.006, 0, -0.01, -0.025], np.arange(HARMONICS.start, HARMONICS.stop) ** 2))
+SHARPNESS = np.exp(np.outer([0.02, 0.012, 0.006, 0, -0.01, -0.025], np.arange(HARMONICS.start, HARMONICS.stop) ** 2))
 MAX_SHAPE_COST = 14  # a finger or a card may cut into a leaf, so its outline alone never rules a kind out
 
 MARGIN = 9  # a kind that costs this much more than the best is ruled out
@@ -34,6 +38,7 @@ class Palette:
     names: tuple[str, ...]
     colours: Array  # BGR, a row for each kind
     shapes: Array
+    sizes: Array  # each kind's radius against their mean
     stock: Array  # BGR, under the same light as the colours
 
     @property
@@ -42,14 +47,15 @@ class Palette:
 
     def resemblance(self, spots: Spots) -> Array:
         """The cost of each spot as each kind, on its own and in any light."""
-        scatter = np.hypot(LEAF_SCATTER, LIGHT_SCATTER)
-        return np.asarray(_colour_costs(self._deviations(spots), scatter).min(0) + self._shape_costs(spots))
+        scatter = np.hypot(np.hypot(LEAF_SCATTER, LIGHT_SCATTER), self._stock_scatter)
+        return np.asarray(self._colour_costs(self._deviations(spots), scatter).min(0) + self._shape_costs(spots))
 
     def separation(self, kind: int, other: int) -> float:
         """The cost of taking a perfect leaf of one kind for the other."""
         one = np.ones(1)
         leaf = Spots(one, one, self.colours[[kind]], self.stock[None], self.shapes[[kind]], one)
-        return float((_colour_costs(self._deviations(leaf), LEAF_SCATTER).min(0) + self._shape_costs(leaf))[0, other])
+        costs = self._colour_costs(self._deviations(leaf), LEAF_SCATTER).min(0) + self._shape_costs(leaf)
+        return float(costs[0, other])
 
     def candidates(self, spots: Spots) -> list[tuple[str, ...]]:
         """What each of the spots, which lie under one light, could be: the likeliest kind first.
@@ -57,14 +63,13 @@ class Palette:
         Each way of naming one spot suggests a light. A kind is ruled out only if no such light makes it fit, so
         that a card of red and orange leaves is not taken for one of orange and yellow.
         """
-        if not len(spots):
-            return []
-        deviations, shape = self._deviations(spots), self._shape_costs(spots)
-        lights = self._lights(deviations, shape)
-        colour = _colour_costs(deviations[:, :, None] - lights[:, None, :, None, None], LEAF_SCATTER).min(0)
+        deviations, shape = self._deviations(under_one_lamp(spots)), self._shape_costs(spots)
+        light_scatter = np.hypot(LIGHT_SCATTER, self._stock_scatter)
+        lights = self._lights(deviations, shape, light_scatter)
+        colour = self._colour_costs(deviations[:, :, None] - lights[:, None, :, None, None], LEAF_SCATTER).min(0)
         costs = np.minimum(colour, MAX_COLOUR_COST) + shape  # light, spot, kind
         least = costs.min(2, keepdims=True)
-        totals = least.sum((1, 2)) + ((lights.T / LIGHT_SCATTER) ** 2).sum(1)
+        totals = least.sum((1, 2)) + ((lights.T / light_scatter) ** 2).sum(1)
         excess = (costs - least + (totals - totals.min())[:, None, None]).min(0)
         order = excess.argsort(1, kind="stable")
         known = colour[totals.argmin(), np.arange(len(spots)), order[:, 0]] < MAX_COLOUR_COST
@@ -73,32 +78,59 @@ class Palette:
             for kinds, more, fits in zip(order, excess, known, strict=True)
         ]
 
-    def _lights(self, deviations: Array, shape: Array) -> Array:
+    def _lights(self, deviations: Array, shape: Array, light_scatter: Array) -> Array:
         """Shifts in colour that all spots may share; the channel is the first axis."""
-        loose = _colour_costs(deviations, np.hypot(LEAF_SCATTER, LIGHT_SCATTER))
-        spot, kind = np.nonzero(loose.min(0) < MAX_COLOUR_COST)
-        plain = deviations[:, loose.argmin(0), np.arange(len(shape))[:, None], np.arange(len(self.names))]
-        lights = np.column_stack([np.zeros(3, np.float32), plain[:, spot, kind]])
-        costs = _colour_costs(plain[:, None] - lights[..., None, None], LEAF_SCATTER) + shape
+        spots = np.arange(len(shape))
+        loose = self._colour_costs(deviations, np.hypot(LEAF_SCATTER, light_scatter))
+        unveiled = deviations[:, loose.argmin(0), spots[:, None], np.arange(len(self.names))]
+        guesses = np.column_stack([np.zeros(3, np.float32), unveiled[:, loose.min(0) < MAX_COLOUR_COST]])
+        costs = (((unveiled[:, None] - guesses[..., None, None]).T / LEAF_SCATTER) ** 2).sum(3).T + shape
         agreeing = costs.min(2) < MAX_COLOUR_COST
-        shifts = plain[:, np.arange(len(shape)), costs.argmin(2)]
-        means = (shifts * agreeing).sum(2) / (agreeing.sum(1) + ((LEAF_SCATTER / LIGHT_SCATTER) ** 2)[:, None])
-        return np.unique(np.column_stack([lights[:, 0], means]).round(2), axis=1).astype(np.float32)
+        shifts = (unveiled[:, spots, costs.argmin(2)] * agreeing).sum(2)
+        means = shifts / (agreeing.sum(1) + ((LEAF_SCATTER / light_scatter) ** 2)[:, None])
+        distinct = {(0.0, 0.0, 0.0), *map(tuple, ((means.T * 50).round() / 50).tolist())}
+        return np.array(sorted(distinct), np.float32).T
 
     def _deviations(self, spots: Spots) -> Array:
         """Seen less expected colour by channel, veil, spot and kind, once the stock has divided out the light."""
+        seen = self._opponents(spots.colour / np.maximum(spots.stock, 1))
+        return np.asarray(seen.T[:, None, :, None] - self._expected[:, :, None])
+
+    def _opponents(self, ratios: Array) -> Array:
+        """Of colours given as multiples of their stock."""
+        exposed = self.stock * 240 / max(self.colours.max(), self.stock.max())
+        return np.asarray(np.log((ratios * exposed + DARK_LEVEL) / (exposed + DARK_LEVEL)) @ OPPONENTS.T, np.float32)
+
+    @cached_property
+    def _expected(self) -> Array:
+        """By channel, veil and kind."""
         inks, stock = self.colours**GAMMA, self.stock**GAMMA
         veils = np.maximum(VEILS * max(inks.max(), stock.max()), -stock.min() / 2)[:, None, None]
-        expected = (np.maximum(inks + veils, 0) / (stock + veils)) ** (1 / GAMMA)
-        seen = spots.colour / np.maximum(spots.stock, 1)
-        exposed = self.stock * 240 / max(self.colours.max(), self.stock.max())
-        seen, expected = (np.log(ratio * exposed + DARK_LEVEL) @ OPPONENTS.T for ratio in (seen, expected))
-        return np.asarray(seen.T[:, None, :, None] - expected.transpose(2, 0, 1)[:, :, None], np.float32)
+        return self._opponents((np.maximum(inks + veils, 0) / (stock + veils)) ** (1 / GAMMA)).transpose(2, 0, 1)
+
+    @property
+    def _stock_scatter(self) -> Array:
+        return np.asarray(STOCK_NOISE / (self.stock @ LUMA), np.float32)
+
+    def _colour_costs(self, deviations: Array, scatter: Array) -> Array:
+        """Keeps the axes after the channel: the first is the veil, and the last the kind."""
+        between = (1,) * (deviations.ndim - 3)
+        units = [deviations[channel] / scatter[channel] for channel in range(3)]
+        red, blue = (FADING / scatter[one] * self._expected[one].reshape(len(VEILS), *between, -1) for one in (1, 2))
+        faded = (units[1] * red + units[2] * blue) ** 2 / (1 + red**2 + blue**2)
+        return np.asarray(sum(unit * unit for unit in units) - faded + VEIL_COSTS.reshape(-1, *between, 1))
 
     def _shape_costs(self, spots: Spots) -> Array:
-        costs = (((spots.shape[:, None, None] - self.shapes * SHARPNESS[:, None]) / SHAPE_SCATTER) ** 2).sum(3).min(1)
+        seen, expected = spots.shape / SHAPE_SCATTER, self.shapes * SHARPNESS[:, None] / SHAPE_SCATTER
+        costs = ((expected**2).sum(2)[:, None] - 2 * seen @ expected.transpose(0, 2, 1)).min(0) + (seen**2).sum(
+            1, keepdims=True
+        )
         return np.asarray(MAX_SHAPE_COST * np.tanh(costs / MAX_SHAPE_COST), np.float32)
 
 
-def _colour_costs(deviations: Array, scatter: Array) -> Array:
-    return np.asarray(np.einsum("c...,c...,c->...", deviations, deviations, scatter**-2))
+def under_one_lamp(spots: Spots) -> Spots:
+    """Gives all stock its common hue, the more the darker it is: a bright leaf's colour bleeds into dark stock."""
+    brightness = np.maximum(spots.stock @ LUMA, 1)[:, None]
+    common = np.median(spots.stock / brightness, axis=0) * brightness
+    trust = 0.7 * (brightness / 255) ** 2
+    return replace(spots, stock=common + trust * (spots.stock - common))

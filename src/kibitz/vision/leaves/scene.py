@@ -11,7 +11,16 @@ from kibitz.vision.leaves.lattice import lattices
 from kibitz.vision.leaves.layouts import find_layouts, loose_cards
 from kibitz.vision.leaves.lesson import Design
 from kibitz.vision.leaves.reading import LooseCard
-from kibitz.vision.leaves.search import MIN_LEAF_RADIUS_PX, Patch, Print, completed, find_leaves
+from kibitz.vision.leaves.search import (
+    DIVIDED,
+    MIN_LEAF_RADIUS_PX,
+    PLAIN,
+    Patch,
+    Print,
+    completed,
+    find_leaves,
+    usual_radius,
+)
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots
 from kibitz.vision.leaves.table import Table, survey_table
 
@@ -19,6 +28,7 @@ from kibitz.vision.leaves.table import Table, survey_table
 MIDDLE_REACH = 0.85  # to the centre of a card that lies there, carelessly put down and under a bumped camera
 SEARCH_REACH = MIDDLE_REACH + 0.7  # to the far corner of that card
 MIN_PATTERN_LEAVES = 9  # fewer could be chance among the ends of dividers
+SMALL_LAYOUT = 0.85  # of the taught size; a pattern card close to a tilted camera comes up to this
 
 SIZE_TOLERANCE = 1.15  # leaves that differ more from their expected size are looked for again at their own
 OTHER_SCALES = (1.45, 1 / 1.45, 2.1, 1 / 2.1)  # tried where no card is found: the camera may hang elsewhere now
@@ -70,18 +80,24 @@ def _scene(pyramid: Pyramid, design: Design, scale: float, before: Array | None)
     middle = complex(design.middle[0] * pyramid.width, design.middle[1] * pyramid.height)
     card_px = SIZE * small.pitch[1]
     pattern = _pattern(pyramid, small, middle, card_px)
+    if pattern and design.plain and pattern.clutter(pyramid) > DIVIDED and pattern.whole:
+        pattern = None
     leaves = find_leaves(pyramid, large)
     if pattern:
         leaves = leaves[~pattern.lattice.covers(leaves.at)]
     known = leaves + pattern.leaves if pattern else leaves
     table = survey_table(pyramid, 2 * np.sqrt(large.pitch[0] * large.pitch[1]), known, before)
     layouts, rest = find_layouts(pyramid, large, leaves, table)
-    size = _size(pattern.leaves, small) if pattern else _size(leaves, large)
+    if design.plain:
+        layouts = [
+            one for one in layouts if one.lattice.scale(large.pitch) > SMALL_LAYOUT or one.clutter(pyramid) > PLAIN
+        ]
+    size = pattern.lattice.scale(small.pitch) if pattern else _size(leaves, large)
     return Scene(scale, middle, card_px, pattern, layouts, loose_cards(large, rest), table, size)
 
 
 def _size(leaves: Spots, style: Print) -> float:
-    return float(np.median(leaves.radius)) / style.radius if len(leaves) else 1.0
+    return usual_radius(leaves, style.palette) / style.radius if len(leaves) else 1.0
 
 
 def _pattern(pyramid: Pyramid, style: Print, middle: complex, card_px: float) -> Patch | None:

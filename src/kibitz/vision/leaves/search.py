@@ -7,19 +7,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE, Grid
-from kibitz.vision.leaves.lattice import CELLS, MISSING, SLACK, Lattice, Pitch, fitted
-from kibitz.vision.leaves.palette import OPPONENTS, Palette
+from kibitz.vision.leaves.lattice import CELLS, CROSSINGS, MISSING, Lattice, Pitch, fitted, slack
+from kibitz.vision.leaves.palette import LUMA, OPPONENTS, Palette
 from kibitz.vision.leaves.reading import Leaves
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point, log_levels, measure, peaks
 
 MIN_LEAF_RADIUS_PX = 3.0  # smaller leaves have no colour of their own left
 MIN_CONTRAST = 14  # levels between a leaf and its stock; less is the mottle of paper or wood
-MIN_FRAMED = 0.5  # of the outline; the rest may touch a divider, a neighbour or the card's edge
-MAX_SIZE_RATIO = 1.5  # either way, against the expected radius
+MIN_FRAMED = 0.35  # of the outline; the rest may touch a divider, a neighbour or the card's edge
+UNFRAMED_COST = 10  # of an outline with no stock around it at all
+MAX_SIZE_RATIO = 1.8  # either way, against the radius of an average leaf
+SIZE_SCATTER = 0.16  # of the logarithm of a leaf's radius, over the picture of a tilted camera
 MAX_RESEMBLANCE = 30  # cost; generous, since a grid and its shared light judge each leaf again
 MOST_OF_A_KIND = 48  # on a table of four players; more are the dots of a tablecloth
 WITNESSES = 3  # the best leaves of each kind, which say how the stock looks in this frame
 STOCK_RANGE = np.array([1.0, 0.2, 0.3])  # along OPPONENTS: shadows and a second lamp change the stock this much
+CROSSING_RING = 0.13 * np.exp(2j * np.pi * np.arange(16) / 16)  # pitches; no leaf reaches so far into a corner
+PLAIN, DIVIDED = 0.11, 0.25  # clutter below which there is surely no divider, and above which there surely is
+CELL_PX = 40  # a pitch at which dividers still show
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,14 @@ class Patch:
     def whole(self) -> bool:
         return len(self.leaves) == SIZE * SIZE
 
+    def clutter(self, pyramid: Pyramid) -> float:
+        """How uneven the stock is where four cells meet, against the leaves' contrast. Dividers make it so."""
+        crossings = self.lattice.pixels(CROSSINGS)
+        pitch = min(map(abs, self.lattice.sides))
+        rings = pyramid.colours(crossings[:, None] + pitch * CROSSING_RING, CELL_PX / pitch)
+        contrast = np.median(np.linalg.norm(self.leaves.colour - self.leaves.stock, axis=1))
+        return float(np.median(np.ptp(np.tensordot(LUMA, rings, 1), axis=1)) / contrast)
+
     def named(self, palette: Palette) -> Leaves:
         seen = iter(palette.candidates(self.leaves))
         kinds = [next(seen) if found else palette.names for found in self.lattice.found]
@@ -52,11 +65,17 @@ class Patch:
         return Leaves(rows, self.lattice.corners, as_point(self.lattice.centre))
 
 
+def usual_radius(leaves: Spots, palette: Palette) -> float:
+    """The radius of an average leaf among these, whichever kinds they happen to be."""
+    return float(np.median(leaves.radius / palette.sizes[palette.resemblance(leaves).argmin(1)]))
+
+
 def find_leaves(pyramid: Pyramid, style: Print, around: complex = 0j, reach: float | None = None) -> Spots:
     """The leaves in the frame, or within `reach` of a point."""
-    spots = centred(pyramid, peaks(pyramid, style.radius, style.palette.contrasts, around, reach), style.radius)
-    costs = style.palette.resemblance(spots)
-    cost = costs.min(1) + 10 * (1 - spots.framed)
+    at = peaks(pyramid, style.radius, style.palette.contrasts, around, reach)
+    spots = centred(pyramid, at, style.radius)
+    costs = _costs(spots, style.palette, style.radius)
+    cost = costs.min(1)
     order = np.argsort(cost, kind="stable")
     order = order[cost[order] < MAX_RESEMBLANCE]
     if not len(order):
@@ -68,10 +87,15 @@ def find_leaves(pyramid: Pyramid, style: Print, around: complex = 0j, reach: flo
     return distinct(spots[on_stock & (place_in_kind < MOST_OF_A_KIND)])
 
 
+def _costs(spots: Spots, palette: Palette, radius: float) -> Array:
+    oversize = np.log(spots.radius[:, None] / radius / palette.sizes) / SIZE_SCATTER
+    return np.asarray(palette.resemblance(spots) + oversize**2 + UNFRAMED_COST * (1 - spots.framed[:, None]))
+
+
 def centred(pyramid: Pyramid, at: Array, radius: float) -> Spots:
     """The leaf-sized spots at or beside the points. A rough look first saves measuring most of what is none."""
     rough = measure(pyramid, at, radius, rays=16, steps=8)
-    rough = rough[_leaf_sized(rough, radius, leeway=1.25)]
+    rough = rough[_leaf_sized(rough, radius, leeway=1.15)]
     spots = measure(pyramid, rough.at, np.sqrt(rough.radius * radius))
     return spots[_leaf_sized(spots, radius)]
 
@@ -80,10 +104,7 @@ def _leaf_sized(spots: Spots, radius: float, leeway: float = 1) -> Array:
     most = MAX_SIZE_RATIO * leeway
     clear = np.linalg.norm(spots.colour - spots.stock, axis=1) > MIN_CONTRAST
     return (
-        clear
-        & (spots.framed > MIN_FRAMED / leeway**2)
-        & (spots.radius > radius / most)
-        & (spots.radius < radius * most)
+        clear & (spots.framed > MIN_FRAMED / leeway) & (spots.radius > radius / most) & (spots.radius < radius * most)
     )
 
 
@@ -98,10 +119,10 @@ def completed(pyramid: Pyramid, style: Print, lattice: Lattice, leaves: Spots) -
     lacking = np.flatnonzero(members == MISSING)
     if len(lacking):
         places = lattice.pixels(CELLS[lacking])
-        radius = float(np.median(leaves.radius[members[lattice.found]]))
+        radius = style.radius * lattice.scale(style.pitch)
         more = centred(pyramid, places, radius)
-        more = more[style.palette.resemblance(more).min(1) < MAX_RESEMBLANCE]
-        cell, spot = np.nonzero(np.abs(places[:, None] - more.at) < SLACK * style.pitch[0])
+        more = more[_costs(more, style.palette, radius).min(1) < MAX_RESEMBLANCE]
+        cell, spot = np.nonzero(np.abs(places[:, None] - more.at) < slack(lattice.pixels(CELLS)))
         members[lacking[cell]] = len(leaves) + spot
         leaves += more
         lattice = fitted(members, leaves.at) if len(cell) else lattice

@@ -25,7 +25,7 @@ HARMONICS = slice(2, 10)  # lobes around the outline; 0 is the size and 1 only s
 CORE = 0.5  # inside every leaf, even a narrow one
 RING = 1.35  # outside most of a leaf, and short of its neighbours
 REACH = 1.9  # beyond the tip of the longest leaf
-RIM = 0.3  # from the outline to clean stock
+RIMS = np.array([0.22, 0.42], np.float32)  # from the outline to stock: short of a divider, and clear of blur
 RIM_TOLERANCE = 0.35  # share of the leaf's contrast by which stock may differ from itself
 
 _LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 12)  # the offset keeps noise in the dark from counting
@@ -143,9 +143,10 @@ def measure(pyramid: Pyramid, at: Array, radius: float | Array, rays: int = 32, 
     away = _distance(seen, colour[..., None, None]) / contrast[:, None, None]
     outline = np.interp(_first_crossing(away[:, 1:], 0.5) + 1, np.arange(steps), stops).astype(np.float32)
 
-    rim = pyramid.colours(centres + spokes * (outline + RIM), zoom)
-    stock = _median(rim)
-    on_stock = _distance(rim, stock[..., None]) < RIM_TOLERANCE * _distance(colour, stock)[:, None]
+    rim = pyramid.colours(centres[:, None] + spokes[:, None] * (outline[:, None] + RIMS[:, None]), zoom)
+    stock = _median(rim.reshape(3, len(at), -1))
+    astray = _distance(rim, stock[..., None, None])
+    on_stock = np.minimum(astray[:, 0], astray[:, 1]) < RIM_TOLERANCE * _distance(colour, stock)[:, None]
     centroid = 2 / 3 * (outline**3 * spokes).sum(1) / (outline**2).sum(1)
     waves = np.abs(np.fft.rfft(outline, 2 * max(rays // 2, HARMONICS.stop)))
     shape = 2 * waves[:, HARMONICS] / waves[:, :1]
