@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kibitz.rules.message import Json
+from kibitz.vision.mirror.pose import Pose
 from kibitz.vision.photo import Quad
 from kibitz.vision.reading import Reading
 
@@ -17,6 +18,7 @@ class MirrorReading(Reading):
     squares: tuple[tuple[str, ...], ...] = ()  # last rank first; which of "g", "b" and "." it could be, likeliest first
     covered: bool = False  # a hand or an arm is over the board
     seal: str | None = None  # only when it certainly lies at the spot
+    last_pose: Pose | None = field(default=None, compare=False, repr=False)  # where the board lies, or was last seen
 
     @property
     def rows(self) -> list[str]:

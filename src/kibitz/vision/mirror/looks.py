@@ -1,0 +1,75 @@
+"""What an edition's pieces and bare squares look like, learnt from the taught start position."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kibitz.rules.message import Refusal
+from kibitz.vision.mirror.evidence import FOREIGN, Evidence, fill, slopes, unrest
+from kibitz.vision.mirror.pose import SQUARE_PX, by_square
+from kibitz.vision.mirror.tones import FACETS, SHADE, Surface, unlikeness
+from kibitz.vision.photo import Image
+
+CORE = slice(SQUARE_PX // 4, -SQUARE_PX // 4, 2)  # the pixels of a square from which colours are learnt
+SAME_TONE = 0.12  # the spread of one painted surface
+TONE_CANDIDATES = 150
+MIN_SIDES_APART = 0.2  # in tone
+LIGHT_DRIFT = 0.03  # in tone; what another lamp adds to the spread of a bare square
+TRUST = (0.15, 0.8)  # the least and the most say that colour has against edges
+FULL_TRUST_APART = 4.0  # spreads of a bare square between it and a side, from which colour has the most say
+MAX_USUAL_FILL = 0.8  # a portrait or a highlight may take the rest of any patch
+CALM_SHARE = 0.25  # the calmest quarter of the squares stands for a bare one
+
+
+@dataclass(frozen=True)
+class Looks:
+    """Tables are indexed [side, shade]: gold or blue, on a dark or a light square."""
+
+    tones: Image  # of gold and of blue
+    trust: Image  # colour's say against edges, from 0 to 1
+    fill: Image  # of a usual piece
+    unrest: Image  # of a calm piece
+    bare_unrest: Image  # [shade]: of a calm bare square
+    print_unrest: Image  # [y, x]: of that square when bare; NaN where it was never seen so
+
+    @classmethod
+    def learnt(cls, start: Surface, standing: Image, empty: Surface | None) -> Looks:
+        """`standing` is [side, y, x]: whether a piece of that side stands there in the start position."""
+        vacant = ~standing.any(axis=0)
+        core = by_square(start.tones)[:, :, CORE, CORE]
+        off_bare = unlikeness(core - start.bare[:, :, None, None], SHADE)
+        tones = np.array([_commonest(core[squares], off_bare[squares]) for squares in standing])
+        if unlikeness(tones[0] - tones[1], FACETS) < MIN_SIDES_APART:
+            raise Refusal("mirror_sides_alike")
+        evidence = Evidence.of(start, tones)
+        fills, unrests = fill(evidence.sides), unrest(evidence.slopes)
+        shades = (~start.light, start.light)
+        bare = [shade & vacant if (shade & vacant).any() else vacant for shade in shades]
+        spread = np.array([np.quantile(off_bare[squares], 0.9) for squares in bare]) + LIGHT_DRIFT
+        apart = unlikeness(tones[:, None] - [np.median(start.bare[shade], axis=0) for shade in shades], SHADE)
+        usual_fill, calm_unrest = np.zeros((2, 2, 2))
+        for side, shade in np.ndindex(2, 2):
+            # A side that was taught on one shade alone shows as much less on the other as it differs less.
+            taught = shade if (standing[side] & shades[shade]).any() else 1 - shade
+            squares = standing[side] & shades[taught]
+            fainter = min(1, (apart[side, shade] + SAME_TONE) / (apart[side, taught] + SAME_TONE))
+            usual_fill[side, shade] = min(np.median(fills[side][squares]) * fainter**0.5, MAX_USUAL_FILL)
+            calm_unrest[side, shade] = np.quantile(unrests[squares], CALM_SHARE) + np.log(fainter)
+        return cls(
+            tones.astype(np.float32),
+            np.interp(apart / spread, (1, FULL_TRUST_APART), TRUST),
+            usual_fill,
+            calm_unrest,
+            np.array([np.quantile(unrests[squares], CALM_SHARE) for squares in bare]),
+            np.where(vacant, unrests, unrest(slopes(empty)) if empty else np.nan),
+        )
+
+
+def _commonest(tones: Image, off_bare: Image) -> Image:
+    """The body's tone: portraits and mirrors differ from piece to piece, and the bare square counts for little."""
+    tones, weights = tones.reshape(-1, 3), np.minimum(off_bare.ravel() / FOREIGN, 1) + 0.05
+    candidates = tones[:: len(tones) // TONE_CANDIDATES + 1]
+    alike = (unlikeness(tones - candidates[:, None], FACETS) < SAME_TONE) * weights
+    return np.asarray(np.average(tones, axis=0, weights=alike[alike.sum(axis=1).argmax()]))

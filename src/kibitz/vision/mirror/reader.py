@@ -1,0 +1,137 @@
+"""Reads a frame: finds the board, tells its ends, judges each square, and looks at the spot."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kibitz.rules.message import Json, Message, say
+from kibitz.rules.mirror.board import square_at
+from kibitz.vision.mirror.cover import Cover, find_cover
+from kibitz.vision.mirror.drawing import drawn
+from kibitz.vision.mirror.ends import Ends, bearing
+from kibitz.vision.mirror.evidence import Evidence
+from kibitz.vision.mirror.lattice import UNIT_SQUARE
+from kibitz.vision.mirror.looks import Looks
+from kibitz.vision.mirror.outline import find_outline
+from kibitz.vision.mirror.overhang import footprints
+from kibitz.vision.mirror.pose import Pose, over_view
+from kibitz.vision.mirror.reading import MirrorReading
+from kibitz.vision.mirror.seals import Seals
+from kibitz.vision.mirror.squares import CONTENTS, VACANT, Verdicts, judge
+from kibitz.vision.mirror.tones import Surface
+from kibitz.vision.photo import Image
+
+MIN_LEVEL = 30  # grey levels of a light square, below which colours are noise
+SEEN_PART = 0.6  # of a square's side; this much of its middle must lie in the frame
+MAX_ZOOM = 1.6  # a doubtful board that is this much larger or smaller than taught is some other pattern
+MAX_NAMED = 4  # squares in one doubt
+
+
+def square_names(squares: Image) -> list[str]:
+    names = [square_at(x, len(squares) - 1 - y) for y, x in np.argwhere(squares).tolist()]
+    return sorted(names)[:MAX_NAMED] + ["…"] * (len(names) > MAX_NAMED)
+
+
+@dataclass(frozen=True)
+class Look:
+    """The board, taken to lie in one pose."""
+
+    pose: Pose
+    view: Image
+    surface: Surface
+    evidence: Evidence
+    leans: Image
+    verdicts: Verdicts
+
+
+@dataclass(frozen=True)
+class MirrorReader:
+    taught: Pose
+    square_share: float  # a taught square's side, over the photo's long side
+    looks: Looks
+    ends: Ends
+    seals: Seals | None
+    known: Json
+
+    def facts(self) -> Json:
+        return self.known
+
+    def draw(self, frame: Image, reading: MirrorReading) -> Image:
+        return drawn(frame, reading, self.seals.spot if self.seals else None)
+
+    def read(self, frame: Image, previous: MirrorReading | None = None) -> MirrorReading:
+        last = previous.last_pose if previous else None
+        outline = find_outline(frame, self.taught.size, last.corners if last else None)
+        if outline is None or not (outline.certain or self._plausible(outline.pose, frame)):
+            if np.quantile(frame[::16, ::16], 0.98) < MIN_LEVEL:
+                return self._blind(say("mirror_too_dark"), last)
+            return MirrorReading(status="empty", last_pose=last)
+        poses = [pose for pose in outline.pose.turns() if pose.is_like(self.taught)]
+        if not outline.certain or not poses:
+            return replace(self._blind(say("mirror_board_unclear"), last), covered=True)
+        look = self._facing_gold(frame, poses, last)
+        if look is None:
+            return self._blind(say("mirror_ends_unclear"), last)
+        if np.median(look.surface.white.max(axis=2)) < MIN_LEVEL:
+            return self._blind(say("mirror_too_dark"), look.pose)
+        return self._reading(frame, look)
+
+    def look(self, frame: Image, pose: Pose) -> Look:
+        view, leans = pose.view(frame), pose.leans(frame)
+        surface = Surface.of(view, pose.light)
+        evidence = Evidence.of(surface, self.looks.tones)
+        return Look(pose, view, surface, evidence, leans, judge(self.looks, surface, evidence, leans))
+
+    def _plausible(self, pose: Pose, frame: Image) -> bool:
+        return 1 / MAX_ZOOM < pose.pitch / max(frame.shape[:2]) / self.square_share < MAX_ZOOM
+
+    def _facing_gold(self, frame: Image, poses: list[Pose], last: Pose | None) -> Look | None:
+        index, near = self.ends.nearest(poses, bearing(last) if last else None)
+        look = self.look(frame, poses[index])
+        turns = look.pose.turns()
+        options = [turn for turn, pose in enumerate(turns) if pose.is_like(self.taught)]
+        turn = self.ends.quarter_turns(options, look.view, look.verdicts.standing, near, followed=last is not None)
+        if turn is None:
+            return None
+        return self.look(frame, turns[turn]) if turn else look
+
+    def _reading(self, frame: Image, look: Look) -> MirrorReading:
+        pose = look.pose
+        outside = ~pose.in_frame(frame, pose.middles()[:, :, None] + SEEN_PART * (UNIT_SQUARE - 0.5)).all(axis=2)
+        pieces = ~look.verdicts.possible[VACANT]
+        cover = find_cover(
+            look.view,
+            look.surface,
+            footprints(look.verdicts.possible[:VACANT] & pieces, look.evidence, look.leans)
+            | (over_view(np.uint8(outside)) > 0),
+        )
+        verdicts = look.verdicts.hiding(outside | cover.hand | (cover.glare & ~pieces))
+        shown = self.seals.read(frame, pose, look.surface, self.looks.tones) if self.seals else None
+        doubt = _doubt(verdicts, outside, cover) or (shown if isinstance(shown, Message) else None)
+        return MirrorReading(
+            status="unsure" if doubt else "ok",
+            doubt=doubt,
+            corners=pose.corners,
+            squares=verdicts.spelt(),
+            covered=bool(cover.hand.any()),
+            seal=shown if isinstance(shown, str) else None,
+            last_pose=pose,
+        )
+
+    def _blind(self, doubt: Message, last: Pose | None) -> MirrorReading:
+        files, ranks = self.taught.size
+        return MirrorReading(status="unsure", doubt=doubt, squares=((CONTENTS,) * files,) * ranks, last_pose=last)
+
+
+def _doubt(verdicts: Verdicts, outside: Image, cover: Cover) -> Message | None:
+    if outside.any():
+        return say("mirror_out_of_view", squares=square_names(outside))
+    if cover.hand.any():
+        return say("mirror_covered", squares=square_names(cover.hand))
+    if (dazzled := cover.glare & verdicts.doubtful).any():
+        return say("mirror_glare", squares=square_names(dazzled))
+    if verdicts.doubtful.any():
+        return say("mirror_squares_unclear", squares=square_names(verdicts.doubtful))
+    return None
