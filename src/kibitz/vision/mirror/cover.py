@@ -45,8 +45,6 @@ def find_cover(view: Image, surface: Surface, excused: Image) -> Cover:
     gone[inner] = cv2.boxFilter(signs, -1, (2 * ARM_PX + 1,) * 2, normalize=False)[inner] * SQUARE_PX > 3 * (
         ARM_PX - GAP_PX
     )
-        [cv2.boxFilter(x * ~white * ~excused, -1, (97, 97), normalize=False).max() for x in (signs, gone, gone * 0)]
-    )
     signs += gone
     return Cover(_hidden(signs * ~white, excused), _hidden(signs * white, excused))
 
@@ -55,8 +53,6 @@ def _hidden(signs: Image, excused: Image) -> Image:
     nearby = cv2.boxFilter(signs * ~excused, -1, (HAND_SQUARES * SQUARE_PX + 1,) * 2, normalize=False)
     hiding = ((signs > 0) & (nearby > MIN_SIGNS / 2) & (nearby.max() > MIN_SIGNS)).astype(np.uint8)
     return np.asarray(by_square(cv2.dilate(hiding, np.ones((REACH_PX, REACH_PX), np.uint8))).any(axis=(-2, -1)))
-
-
 
 
 def _broken_uprights(toned: Image, light: Image) -> Image:
