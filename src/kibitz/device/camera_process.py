@@ -46,7 +46,7 @@ class CameraProcess:
                 answer = self._give_up(say("camera_hung"))
             except (OSError, EOFError, pickle.UnpicklingError) as error:
                 log.warning("The camera's process ended: %r", error)
-                answer = self._give_up(say("camera_lost"))
+                answer = self._give_up(say("camera_gone"))
             self._delivering = isinstance(answer, Frame)
             if isinstance(answer, Frame):
                 return answer

@@ -54,7 +54,7 @@ class GpioPanel:
         self.fault = fault
         self.is_mock = isinstance(factory, MockFactory)
         self.lights: dict[str, Light] = dict.fromkeys(BUTTONS, "off")
-        self._factory, self._clock = factory, clock
+        self._clock = clock
         self._on_edge: Callable[[Edge], None] | None = None
         with ExitStack() as claimed:
             claimed.callback(factory.close)
@@ -105,10 +105,13 @@ class GpioPanel:
         self._buttons[button].drive(down)
 
     def _time_of(self, ticks: float) -> float:
-        if self.is_mock:  # its callbacks are never late, and a virtual clock stays exact
-            return self._clock()
-        age: float = self._factory.ticks_diff(self._factory.ticks(), ticks)
-        return self._clock() - (age if 0 <= age <= MAX_EDGE_AGE_S else 0.0)
+        """lgpio's ticks are the kernel's monotonic seconds, and are kept as they are.
+
+        Converting them would take two readings of the clock, and a switch of threads between those could put one
+        press behind a later one. A mock pin's callback is never late, and its clock may be a virtual one.
+        """
+        now = self._clock()
+        return ticks if not self.is_mock and 0 <= now - ticks <= MAX_EDGE_AGE_S else now
 
     def _report(self, edges: list[Edge]) -> None:
         for edge in edges:

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, StrictInt, field_validator
+from pydantic import BeforeValidator, Field, field_validator
 
 from kibitz.inputs import (
     MAX_NAME_LENGTH,
@@ -52,21 +52,29 @@ def _host_name(value: Any) -> Any:
     return name.removesuffix(".")
 
 
+def _number(value: Any) -> Any:
+    """Quotes around a number do no harm; `true` is no number."""
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return int(value) if isinstance(value, str) and value.strip().isdecimal() else value
+
+
 Pin = Annotated[int, BeforeValidator(_pin)]
+Number = BeforeValidator(_number)
 
 
 class Settings(Model):
-    version: Literal[1] = 1
+    version: Annotated[Literal[1], Number] = 1
     camera: Annotated[str, Field(min_length=1)] = "auto"
-    mains_hz: Literal[50, 60] = 50
+    mains_hz: Annotated[Literal[50, 60], Number] = 50
     language: Annotated[Language, Folded] = "en"
     speech: Annotated[bool, Folded] = False
-    port: Annotated[StrictInt, Field(ge=1, le=65535)] = 8080
+    port: Annotated[int, Field(ge=1, le=65535), Number] = 8080
     host_names: Annotated[
         tuple[Annotated[str, BeforeValidator(_host_name)], ...], Field(max_length=MAX_HOST_NAMES)
     ] = ()
-    photo_quota_mb: Annotated[StrictInt, Field(ge=1, le=1_000_000)] = 1000
-    gpio_chip: Annotated[StrictInt, Field(ge=0, le=255)] | None = None  # None: found by its label
+    photo_quota_mb: Annotated[int, Field(ge=1, le=1_000_000), Number] = 1000
+    gpio_chip: Annotated[int, Field(ge=0, le=255), Number] | None = None  # None: found by its label
     buzzer: Pin | None = DEFAULT_BUZZER
     buttons: dict[str, Pin] = DEFAULT_BUTTONS
     leds: dict[str, Pin] = DEFAULT_LEDS
@@ -97,7 +105,7 @@ def load_settings(path: Path | None) -> Settings:
 
 def parse_settings(data: bytes) -> Settings:
     try:
-        document = tomllib.loads(decode_text(data).replace("\r\n", "\n").replace("\r", "\n"))
+        document = tomllib.loads("\n".join(decode_text(data).replace("\N{NO-BREAK SPACE}", " ").splitlines()))
     except (ValueError, RecursionError) as error:
         raise Refusal("settings_not_toml", cause=str(error)) from error
     check_version({key.lower(): value for key, value in document.items()}, VERSION)

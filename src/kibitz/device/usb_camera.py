@@ -38,7 +38,7 @@ class UsbCamera:
             decoded, image = self._video.retrieve()
             if decoded:
                 return Frame(image, at)
-        raise CameraFault(say("camera_lost"))
+        raise CameraFault(say("camera_gone"))
 
     def close(self) -> None:
         self._video.release()

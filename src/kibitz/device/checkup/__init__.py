@@ -1,0 +1,1 @@
+"""The checks of `kibitz doctor`. Each gives findings, and a finding that is not ok says what to do."""

@@ -1,0 +1,111 @@
+"""Speech, the watchdog, the power switch and the page's addresses."""
+
+import shutil
+import socket
+import subprocess
+import time
+import uuid
+
+import pytest
+
+from kibitz.device import addresses
+from kibitz.device.power import PERMISSION, shut_down
+from kibitz.device.settings import Settings
+from kibitz.device.speech import open_speaker, speakable
+from kibitz.device.systemd import Notifier
+from kibitz.rules.message import Refusal, say
+
+
+def lines_of(path, count):
+    deadline = time.monotonic() + 20
+    while not path.exists() or path.read_text().count("\n") < count:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return path.read_text().splitlines()
+
+
+def test_a_name_reaches_espeak_as_text_and_never_as_an_option(tmp_path, program):
+    program("espeak-ng", 'echo "$*" >> said; cat >> said; echo >> said')
+    speaker = open_speaker(Settings(speech=True, language="de"))
+    speaker.speak(say("about_file", file="-w Zoë", cause=say("camera_starting").as_json()))
+    assert lines_of(tmp_path / "said", 2) == ["-v de -s 155 -b 1 --stdin", "-w Zoë: Die Kamera startet."]
+    speaker.close()
+
+
+def test_speech_that_falls_behind_keeps_the_latest_sentences(tmp_path, program):
+    program("espeak-ng", "cat >> said; echo >> said; while [ ! -e go ]; do sleep 0.01; done")
+    speaker = open_speaker(Settings(speech=True))
+    for number in range(9):
+        speaker.speak(say("about_file", file="round", cause=number))
+        lines_of(tmp_path / "said", 1)
+    (tmp_path / "go").touch()
+    assert [line[-1] for line in lines_of(tmp_path / "said", 4)] == ["0", "6", "7", "8"]
+    speaker.close()
+
+
+def test_there_is_no_speaker_when_speech_is_off_or_espeak_is_missing(program, caplog):
+    assert open_speaker(Settings(speech=True)) is None
+    assert "apt install espeak-ng" in caplog.text
+    program("espeak-ng", "")
+    assert open_speaker(Settings()) is None
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
+@pytest.mark.parametrize(("text", "alike"), [("3 -4", "3 minus 4"), ("[[Ute]]", "Ute"), ("\x010AUte", "0AUte")])
+def test_the_real_espeak_says_what_is_written(text, alike):
+    def sounds(text):
+        return subprocess.check_output(["espeak-ng", "-q", "-x", "-v", "de", "--stdin"], input=text, text=True).split()
+
+    assert sounds(speakable(text)) == sounds(alike) != sounds(text)
+
+
+def test_systemd_hears_ready_a_few_feeds_and_stopping(clock):
+    name = f"kibitz-test-{uuid.uuid4()}"
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(f"\0{name}")
+        notifier = Notifier({"NOTIFY_SOCKET": f"@{name}", "WATCHDOG_USEC": "30000000"}, clock)
+        notifier.ready()
+        for _ in range(160):
+            notifier.feed()
+            clock.sleep(0.125)
+        notifier.stopping()
+        heard = [systemd.recv(99, socket.MSG_DONTWAIT) for _ in range(5)]
+    assert heard == [b"READY=1", *[b"WATCHDOG=1"] * 3, b"STOPPING=1"]
+
+
+def test_a_missing_systemd_stops_nothing(tmp_path, caplog):
+    Notifier({}).ready()
+    assert not caplog.text
+    Notifier({"NOTIFY_SOCKET": str(tmp_path / "gone")}).ready()
+    assert "READY=1" in caplog.text
+
+
+def test_only_the_service_switches_off(tmp_path, program, monkeypatch):
+    program("systemctl", 'echo "$*" > asked')
+    monkeypatch.delenv(PERMISSION, raising=False)
+    with pytest.raises(Refusal, match="power_not_appliance"):
+        shut_down()
+    assert not (tmp_path / "asked").exists()
+    monkeypatch.setenv(PERMISSION, "1")
+    shut_down()
+    assert (tmp_path / "asked").read_text() == "--no-ask-password poweroff\n"
+
+
+def test_a_refused_switch_off_gives_the_cause(program, monkeypatch):
+    program("systemctl", "echo Access denied >&2; exit 1")
+    monkeypatch.setenv(PERMISSION, "1")
+    with pytest.raises(Refusal, match="Access denied"):
+        shut_down()
+
+
+def test_addresses_come_by_number_and_then_by_name(monkeypatch):
+    monkeypatch.setattr(addresses, "own_addresses", lambda: ["10.42.0.1"])
+    monkeypatch.setattr(socket, "gethostname", lambda: "Table.home")
+    assert addresses.page_addresses(80) == ["http://10.42.0.1/", "http://table.local/"]
+    assert addresses.page_addresses(8080)[0] == "http://10.42.0.1:8080/"
+
+
+def test_the_kernels_answer_is_read_right_and_loopback_is_left_out(monkeypatch):
+    assert "127.0.0.1" not in addresses.own_addresses()
+    monkeypatch.setattr(addresses, "IFF_LOOPBACK", 0)
+    assert "127.0.0.1" in addresses.own_addresses()
