@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from kibitz.cli.each import FILE
+from kibitz.cli.options import data_option, settings_option
 from kibitz.device.cameras import open_camera
 from kibitz.device.checkup import machine
 from kibitz.device.checkup.finding import Finding, Level
@@ -22,7 +23,6 @@ from kibitz.referee.ports import Camera, CameraFault
 from kibitz.referee.words import words
 from kibitz.rules.message import Refusal, say
 from kibitz.scorebook.shelf import Shelf
-from kibitz.scorebook.store import default_folder
 from kibitz.vision.edition import Edition, decode_edition, load_edition
 from kibitz.vision.photo import Image
 
@@ -36,8 +36,8 @@ MARKS: dict[Level, tuple[str, str | None]] = {
 
 @click.command()
 @click.option("--panel", "walk", is_flag=True, help="Also walk through every button and LED.")
-@click.option("--data", type=FILE, default=default_folder, help="The folder that `kibitz serve` keeps its data in.")
-@click.option("--settings", "settings_file", type=FILE, help="The settings file.")
+@data_option
+@settings_option
 @click.option("--camera", "spec", help="As for `kibitz serve`. The default is the settings' camera.")
 @click.option(
     "--edition", "edition_files", type=FILE, multiple=True, help="Look for this edition, not the stored ones."

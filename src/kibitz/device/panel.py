@@ -55,7 +55,7 @@ class GpioPanel:
         self.is_mock = isinstance(factory, MockFactory)
         self.lights: dict[str, Light] = dict.fromkeys(BUTTONS, "off")
         self._clock = clock
-        self._on_edge: Callable[[Edge], None] | None = None
+        self._on_edge: Callable[[Edge], object] | None = None
         with ExitStack() as claimed:
             claimed.callback(factory.close)
             self._leds = {n: claimed.enter_context(LED(pin, pin_factory=factory)) for n, pin in settings.leds.items()}
@@ -66,7 +66,7 @@ class GpioPanel:
                 claimed.callback(self._buttons[name].close)
             self._claimed = claimed.pop_all()
 
-    def listen(self, on_edge: Callable[[Edge], None]) -> None:
+    def listen(self, on_edge: Callable[[Edge], object]) -> None:
         """`on_edge` runs on the pins' thread and should only enqueue. A release arrives QUIET_S after its `at`."""
         self._on_edge = on_edge
 

@@ -20,6 +20,7 @@ class Notifier:
     def __init__(self, environment: Mapping[str, str] = os.environ, clock: Clock = time.monotonic) -> None:
         address = environment.get("NOTIFY_SOCKET", "")
         self._address = "\0" + address[1:] if address.startswith("@") else address  # @ marks an abstract socket
+        self.listening = bool(address)
         timeout_us = environment.get("WATCHDOG_USEC", "")
         self._period = int(timeout_us) / 1e6 / FEEDS_PER_TIMEOUT if timeout_us.isdecimal() else None
         self._clock = clock
@@ -38,7 +39,7 @@ class Notifier:
         self._send(b"STOPPING=1")
 
     def _send(self, state: bytes) -> None:
-        if not self._address:
+        if not self.listening:
             return
         try:
             with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as line:
