@@ -104,6 +104,10 @@ class Board:
                 "lady": Refusal("lady_jumps"),
             }[piece.kind]
 
+    def require_same_size(self, other: Board) -> None:
+        if (other.files, other.ranks) != (self.files, self.ranks):
+            raise Refusal("other_board_size", files=self.files, ranks=self.ranks)
+
     def moved(self, origin: Square, target: Square) -> Board:
         return replace(self, pieces={**self.without(origin).pieces, target: self.pieces[origin]})
 

@@ -186,9 +186,8 @@ class Mirror(State):
         return replace(self, registered={**self.registered, **{own[s].id: seal for s, seal in register.seals.items()}})
 
     def _recognised(self, new: Board) -> Board:
-        """A piece keeps its seal and notes where it stayed put, or where it is the only one of its kind to have moved."""
-        if (new.files, new.ranks) != (self.board.files, self.board.ranks):
-            raise Refusal("other_board_size", files=self.board.files, ranks=self.board.ranks)
+        """A piece keeps its seal and notes if it stayed put, or is the only one of its kind to have moved."""
+        self.board.require_same_size(new)
         if min(len(new.of(GOLD)), len(new.of(BLUE))) < 2:
             raise Refusal("two_pieces_each")
         pieces = {

@@ -1,0 +1,1 @@
+"""What is kept: match logs, people, photos and editions, and their exports."""

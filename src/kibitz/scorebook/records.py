@@ -1,0 +1,116 @@
+"""A match as it is stored. The same form is used in the database, its spare copies and backups."""
+
+from __future__ import annotations
+
+import secrets
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from kibitz.inputs import Model, Name, Word
+from kibitz.rules.match import Seat
+from kibitz.rules.message import Json
+
+MAX_PLAYERS = 8
+MAX_ENTRIES = 5000  # in one match; a long game has a few hundred
+LAST_DATE = 32_000_000_000  # seconds since 1970: some way before the calendar runs out
+
+Id = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
+Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+PhotoName = Annotated[str, Field(pattern=r"^[0-9a-f]{16}-[0-9]{1,6}\.jpg$")]
+Points = Annotated[int, Field(ge=-(2**40), le=2**40)]
+Seconds = Annotated[float, Field(ge=0, le=LAST_DATE)]
+Pixel = Annotated[float, Field(ge=-100_000, le=100_000)]
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+class Person(Model):
+    id: Id
+    name: Name
+
+
+class Player(Model):
+    person: Id | None = None
+    name: Name | None = None
+    button: Annotated[int, Field(ge=1, le=4)] | None = None
+    token: Word | None = None
+    place: tuple[Pixel, Pixel] | None = None
+
+
+class Setup(Model):
+    game: Word
+    players: Annotated[tuple[Player, ...], Field(min_length=1, max_length=MAX_PLAYERS)]
+    options: Json = Field(default_factory=dict)
+    edition: Hash | None = None
+
+
+class Told(Model):
+    """A message, in which players are still seats."""
+
+    code: str
+    values: Json = Field(default_factory=dict)
+
+
+class Entry(Model):
+    seq: Annotated[int, Field(ge=1, le=MAX_ENTRIES)]
+    t: Seconds
+    command: Json
+    by: Literal["table", "camera"] = "table"
+    outcome: tuple[Told, ...] = ()
+    about: dict[str, int] = Field(default_factory=dict)  # the round, claim or move
+    amends: tuple[int, ...] = ()  # the entries that this one takes back
+    photo: PhotoName | None = None
+    command_id: str | None = None
+
+    @field_validator("command")
+    @classmethod
+    def _says_what(cls, command: Json) -> Json:
+        if not isinstance(command.get("do"), str):
+            raise ValueError("lacks `do`")
+        return command
+
+
+class Standing(Model):
+    """The sheet as it was last judged. History shows this and does not ask the rules again."""
+
+    over: bool = False
+    abandoned: bool = False
+    resigned: tuple[Seat, ...] = ()
+    winners: tuple[Seat, ...] = ()
+    totals: tuple[Points, ...] | None = None
+    points: tuple[tuple[Points | None, ...], ...] = ()  # by round, then by seat
+    highest_wins: bool = True
+    duration: Seconds = 0
+    sheet: Json = Field(default_factory=dict)
+
+
+class Record(Model):
+    id: Id
+    started_at: Seconds
+    setup: Setup
+    standing: Standing
+    entries: Annotated[tuple[Entry, ...], Field(max_length=MAX_ENTRIES)] = ()
+    phones: dict[Seat, str] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        seats, standing = len(self.setup.players), self.standing
+        rows = [*standing.points, *([] if standing.totals is None else [standing.totals])]
+        if any(len(row) != seats for row in rows) or not {*standing.winners, *standing.resigned} <= set(range(seats)):
+            raise ValueError("the sheet does not fit the players")
+        if [entry.seq for entry in self.entries] != list(range(1, len(self.entries) + 1)):
+            raise ValueError("the entries are not numbered in order")
+        return self
+
+    def changed(self, **fields: Any) -> Record:
+        return self.model_copy(update=fields)
+
+    def with_players(self, players: tuple[Player, ...]) -> Record:
+        return self.changed(setup=self.setup.model_copy(update={"players": players}))
+
+    @property
+    def undone(self) -> set[int]:
+        return {seq for entry in self.entries for seq in entry.amends}

@@ -1,0 +1,123 @@
+"""The editions that have been taught: each a file named by its hash, and an index of them."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from kibitz.inputs import MEGABYTE, Model, Name, check_version, parse_json, read_bytes, validated, write_atomically
+from kibitz.rules.message import Json, Message, Refusal, say
+from kibitz.scorebook.records import Hash, Id, new_id
+
+MAX_EDITIONS = 50
+
+log = logging.getLogger(__name__)
+
+
+class Shelved(Model):
+    id: Id  # outlasts a further lesson, which changes the hash
+    game: str
+    name: Name
+    hash: Hash
+    facts: Json
+
+
+class _Index(Model):
+    version: Literal[1] = 1
+    editions: tuple[Shelved, ...] = ()  # the most recently used first
+    stocked: bool = False  # the practice kit's editions were added once, so deleting them is for good
+
+
+class Shelf:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._lock = folder, threading.RLock()
+        self._index = folder / "index.json"
+        self.editions: tuple[Shelved, ...] = ()
+        self.damage: Message | None = None
+        self.stocked = False
+        if self._index.exists():
+            try:
+                check_version(document := parse_json(read_bytes(self._index, MEGABYTE)), 1)
+                index = validated(_Index, document)
+                self.editions, self.stocked = index.editions, index.stocked
+            except Refusal as refusal:
+                self.damage = say("about_file", file=str(self._index), cause=refusal.message.as_json())
+                if refusal.message.code == "newer_format":
+                    raise Refusal("about_file", **self.damage.values) from refusal
+
+    def find(self, edition: str) -> Shelved:
+        for shelved in self.editions:
+            if edition in (shelved.id, shelved.hash):
+                return shelved
+        raise Refusal("no_such_edition")
+
+    def read(self, edition: str) -> bytes:
+        shelved = self.find(edition)
+        try:
+            data = self._path(shelved.hash).read_bytes()
+        except OSError as error:
+            raise Refusal("edition_damaged", name=shelved.name) from error
+        if hashlib.sha256(data).hexdigest() != shelved.hash:
+            raise Refusal("edition_damaged", name=shelved.name)
+        return data
+
+    def put(self, data: bytes, game: str, name: str, facts: Json, replacing: str | None = None) -> Shelved:
+        digest = hashlib.sha256(data).hexdigest()
+        with self._lock:
+            old = self.find(replacing) if replacing else next((s for s in self.editions if s.hash == digest), None)
+            if old is None and len(self.editions) >= MAX_EDITIONS:
+                raise Refusal("too_many_editions", most=MAX_EDITIONS)
+            new = Shelved(id=old.id if old else new_id(), game=game, name=name, hash=digest, facts=facts)
+            self._folder.mkdir(exist_ok=True)
+            write_atomically(self._path(digest), data)
+            self._list((new, *(other for other in self.editions if other.id != new.id)))
+            if old:
+                self._discard(old.hash)
+            return new
+
+    def rename(self, edition: str, name: str) -> None:
+        with self._lock:
+            old = self.find(edition)
+            self._list(tuple(s.model_copy(update={"name": name}) if s is old else s for s in self.editions))
+
+    def prefer(self, edition: str) -> None:
+        """Makes it the one that the panel starts its game with."""
+        with self._lock:
+            used = self.find(edition)
+            if used is not next(s for s in self.editions if s.game == used.game):
+                self._list((used, *(other for other in self.editions if other is not used)))
+
+    def delete(self, edition: str) -> None:
+        with self._lock:
+            old = self.find(edition)
+            self._list(tuple(other for other in self.editions if other is not old))
+            self._discard(old.hash)
+
+    def mark_stocked(self) -> None:
+        with self._lock:
+            self.stocked = True
+            self._list(self.editions)
+
+    def reindex(self, shelve: Callable[[bytes], object]) -> None:
+        """Hands every edition file that the index lacks to `shelve`: the cure for a damaged index."""
+        for path in sorted(self._folder.glob("?" * 64 + ".json")):
+            if all(shelved.hash != path.stem for shelved in self.editions):
+                try:
+                    shelve(path.read_bytes())
+                except (OSError, Refusal) as error:
+                    log.error("The edition %s cannot be read: %r", path, error)
+
+    def _path(self, digest: str) -> Path:
+        return self._folder / f"{digest}.json"
+
+    def _discard(self, digest: str) -> None:
+        if all(shelved.hash != digest for shelved in self.editions):
+            self._path(digest).unlink(missing_ok=True)
+
+    def _list(self, editions: tuple[Shelved, ...]) -> None:
+        write_atomically(self._index, _Index(editions=editions, stocked=self.stocked).model_dump_json().encode())
+        self.editions = editions
