@@ -50,7 +50,7 @@ class Edge:
 
 
 class Panel(Protocol):
-    def listen(self, on_edge: Callable[[Edge], None]) -> None: ...
+    def listen(self, on_edge: Callable[[Edge], object]) -> None: ...
 
     def show(self, lights: Mapping[str, Light]) -> None:
         """Sets every LED; one that is not named goes off. Never blocks."""

@@ -1,0 +1,88 @@
+"""Commands as JSON, in the API, in recordings and in the log alike."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from kibitz.inputs import fold, validated
+from kibitz.rules.match import Abandon, Action, Resign, Seat
+from kibitz.rules.message import Json, Refusal
+
+_SPELT = {"origin": "from", "target": "to"}  # `from` cannot be a field's name
+_KEYWORDS = ("from", "to", "side", "seal", "seals", "of", "choice", "front", "cut")
+
+
+@dataclass(frozen=True)
+class Undo(Action):
+    do = "undo"
+    entry: int | None = None
+    player: Seat | None = None  # who agrees, where it needs both
+
+
+@dataclass(frozen=True)
+class Answer(Action):
+    do = "answer"
+    simultaneous = True  # it names its question instead
+    choice: str
+    question: str | None = None
+
+
+@dataclass(frozen=True)
+class Hint(Action):
+    do = "hint"
+    simultaneous = True
+    whole: bool = False
+
+
+SHARED: tuple[type[Action], ...] = (Undo, Answer, Resign, Abandon)
+
+
+_adapter: Callable[[Any], TypeAdapter[Action]] = cache(TypeAdapter)
+
+
+def parse_command(command: Json, own: Sequence[type[Action]], names: Sequence[str | None]) -> Action:
+    """`own` are the game's actions; a `player` is a seat's number, from 0, or one of `names`."""
+    do = fold(command.get("do"))
+    kind = next((kind for kind in (*own, *SHARED) if kind.do == do), None)
+    if kind is None:
+        raise Refusal("unknown_command", do=str(do)[:40], known=[kind.do for kind in (*own, *SHARED)])
+    fields = {key: _folded(value) if key in _KEYWORDS else value for key, value in command.items()}
+    fields |= {name: fields[spelt] for name, spelt in _SPELT.items() if spelt in fields}
+    if fields.get("player") is not None:
+        fields["player"] = seat_of(fields["player"], names)
+    if isinstance(fields.get("choice"), int):
+        fields["choice"] = str(fields["choice"])
+    try:
+        action = validated(_adapter(kind), fields)
+        json.dumps(as_command(action), allow_nan=False, ensure_ascii=False).encode()
+    except Refusal as refusal:
+        where = refusal.message.values["where"]
+        raise Refusal("bad_value", **{**refusal.message.values, "where": _SPELT.get(where, where)}) from refusal
+    except ValueError as error:
+        raise Refusal("bad_value", where=kind.do, cause="holds an impossible number or character") from error
+    return action
+
+
+def as_command(action: Any) -> Json:
+    return {"do": action.do, **{_SPELT.get(name, name): value for name, value in asdict(action).items()}}
+
+
+def seat_of(player: Any, names: Sequence[str | None]) -> Seat:
+    if type(player) is int and 0 <= player < len(names):
+        return player
+    for seat, name in enumerate(names):
+        if name and isinstance(player, str) and name.casefold() == " ".join(player.split()).casefold():
+            return seat
+    raise Refusal("no_such_player", name=str(player)[:40])
+
+
+def _folded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {fold(key): fold(inner) for key, inner in value.items()}
+    return [fold(inner) for inner in value] if isinstance(value, list) else fold(value)

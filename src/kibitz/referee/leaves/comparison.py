@@ -1,0 +1,40 @@
+"""A layout against the pattern, where some leaves may be uncertain."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import product
+
+from kibitz.rules.leaves.pattern import SIZE, turned
+from kibitz.rules.leaves.solver import Cell
+from kibitz.vision.leaves.reading import Leaves
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """With the layout turned the way that suits it best. Cells are the pattern's."""
+
+    quarters: int
+    differing: tuple[Cell, ...]
+    doubtful: tuple[Cell, ...]
+
+    @property
+    def correct(self) -> bool | None:
+        """None when a doubtful leaf decides."""
+        return False if self.differing else None if self.doubtful else True
+
+
+def compare(pattern: Leaves, layout: Leaves) -> Comparison:
+    def turned_by(quarters: int) -> Comparison:
+        kinds = turned(layout.kinds, quarters)
+        pairs = {(r, c): (set(pattern.kinds[r][c]), set(kinds[r][c])) for r, c in product(range(SIZE), repeat=2)}
+        differing = tuple(cell for cell, (a, b) in pairs.items() if not a & b)
+        return Comparison(
+            quarters, differing, tuple(cell for cell, (a, b) in pairs.items() if a & b and len(a | b) > 1)
+        )
+
+    return min(map(turned_by, range(4)), key=lambda one: (len(one.differing), len(one.doubtful)))
+
+
+def could_be_same(one: Leaves, other: Leaves) -> bool:
+    return compare(one, other).correct is not False

@@ -1,0 +1,102 @@
+"""The live table: one thread steps the referee from one queue, on the real clock."""
+
+from __future__ import annotations
+
+import logging
+import queue
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+
+from kibitz.referee.events import Event, Tick
+from kibitz.referee.eye import Eye
+from kibitz.referee.ports import Clock
+from kibitz.referee.presenter import Presenter
+from kibitz.referee.referee import Referee
+from kibitz.referee.snapshot import Snapshot
+from kibitz.rules.message import Message, Refusal, say
+
+HEARTBEAT = 1.0  # seconds: the loop turns at least this often, which feeds the watchdog
+ANSWER_WITHIN = 15.0  # seconds
+
+log = logging.getLogger(__name__)
+
+
+class Loop:
+    def __init__(self, referee: Referee, presenter: Presenter, clock: Clock, alive: Callable[[], None]) -> None:
+        self._referee, self._presenter, self.clock, self._alive = referee, presenter, clock, alive
+        self._events: queue.SimpleQueue[tuple[Event, Future[Message | None] | None] | None] = queue.SimpleQueue()
+        self._published = threading.Condition()
+        self._thread = threading.Thread(target=self._run, name="referee", daemon=True)
+        self.snapshot = referee.snapshot
+        self.eye: Eye | None = None
+        self.stopped = False
+
+    def start(self) -> None:
+        self.post(Tick())
+        self._thread.start()
+        if self.eye:
+            self.eye.start()
+
+    def stop(self) -> None:
+        self._events.put(None)
+        self._thread.join()
+        with self._published:
+            self.stopped = True
+            self._published.notify_all()
+        if self.eye:
+            self.eye.stop()
+
+    def post(self, event: Event) -> None:
+        self._events.put((event, None))
+
+    def submit(self, event: Event) -> None:
+        """Returns once the event has been applied and committed, or raises its refusal."""
+        answer: Future[Message | None] = Future()
+        self._events.put((event, answer))
+        try:
+            refused = answer.result(ANSWER_WITHIN)
+        except TimeoutError as error:
+            raise Refusal("referee_busy") from error
+        if refused:
+            raise Refusal(refused.code, **refused.values)
+
+    def after(self, known: Snapshot | None, timeout: float) -> Snapshot:
+        """The next snapshot, or the present one when the time is up."""
+        with self._published:
+            self._published.wait_for(lambda: self.snapshot is not known or self.stopped, timeout)
+            return self.snapshot
+
+    def _run(self) -> None:
+        while True:
+            self._alive()
+            try:
+                item = self._events.get(timeout=min(HEARTBEAT, max(0, self._referee.next_deadline() - self.clock())))
+            except queue.Empty:
+                item = (Tick(), None)
+            if item is None:
+                return
+            event, answer = item
+            try:
+                refused = self._step(event)
+            except Exception as error:  # one bad event must not end the evening; the log holds what was committed
+                log.exception("The referee failed on a %s", type(event).__name__)
+                refused = say("referee_failed", cause=type(error).__name__)
+                self._referee.table.trouble, self._referee.table.watch = refused, None
+            if answer:
+                answer.set_result(refused)
+
+    def _step(self, event: Event) -> Message | None:
+        referee = self._referee
+        refused = referee.step(event, self.clock())
+        self._presenter.present(referee.snapshot)
+        if self.eye:
+            table = referee.table
+            self.eye.aim(table.aim)
+            if table.watch and table.watch.urgent is not None:
+                self.eye.skip_to(table.watch.urgent)
+        if referee.snapshot != self.snapshot:
+            with self._published:
+                self.snapshot = referee.snapshot
+                self._published.notify_all()
+        return refused

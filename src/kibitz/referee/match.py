@@ -1,0 +1,163 @@
+"""The log is the match: the state is what the entries that still stand lead to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, Literal
+
+from kibitz.referee.commands import Undo, as_command, parse_command
+from kibitz.referee.game import Game, S
+from kibitz.referee.prompt import News, Picture
+from kibitz.rules.match import Abandon, Action, Resign
+from kibitz.rules.message import Message, Refusal, say
+from kibitz.scorebook.records import MAX_ENTRIES, Entry, Record, Standing, Told
+
+KeepPhoto = Callable[[str, Picture], object]
+
+
+@dataclass(frozen=True)
+class Done(Generic[S]):
+    seq: int
+    action: Action
+    before: S
+
+
+class Match(Generic[S]):
+    """Nothing here changes until `save` has returned, so whatever is shown has been committed."""
+
+    def __init__(
+        self, game: Game[S], record: Record, save: Callable[[Record], None], keep_photo: KeepPhoto | None = None
+    ) -> None:
+        self.game, self.record, self._save, self._keep_photo = game, record, save, keep_photo
+        self._start = game.begin(len(record.setup.players), game.options(record.setup.options, None))
+        undone = record.undone
+        standing = [(entry.seq, self.parse(entry.command)) for entry in record.entries if entry.seq not in undone]
+        self.state, self.history = self._fold((seq, action) for seq, action in standing if not isinstance(action, Undo))
+        self.t = record.standing.duration  # seconds into the match; the referee keeps it up
+        self.command_id: str | None = None  # of the order being carried out
+        self.news: list[News] = []
+
+    @property
+    def names(self) -> list[str | None]:
+        return [player.name for player in self.record.setup.players]
+
+    @property
+    def step(self) -> int:
+        """Changes whenever a command made on an older page could mean something else."""
+        kinds = {kind.do for kind in self.game.actions if kind.simultaneous}
+        return next((entry.seq for entry in reversed(self.record.entries) if entry.command["do"] not in kinds), 0)
+
+    def parse(self, command: dict[str, object]) -> Action:
+        return parse_command(command, self.game.actions, self.names)
+
+    def do(
+        self,
+        action: Action,
+        by: Literal["table", "camera"] = "table",
+        picture: Picture | None = None,
+        why: News | None = None,
+        instead_of: Sequence[Done[S]] = (),
+    ) -> None:
+        before, history = self._without(instead_of) if instead_of else (self.state, self.history)
+        after = before.after(action)
+        news = self.game.announce(before, action, after)
+        if why:
+            news.insert(1, why)
+        if isinstance(action, Resign):
+            news.insert(0, News(say("resigned", player=action.player), seat=action.player))
+        done = Done(len(self.record.entries) + 1, action, before)
+        self._commit(action, after, [*history, done], news, instead_of, by, picture)
+
+    def last_step(self) -> list[Done[S]]:
+        """What an undo would take back, the step itself first."""
+        moves = [done for done in self.history if done.action.role != "aside"]
+        index = next((i for i in reversed(range(len(moves))) if moves[i].action.role == "step"), None)
+        if index is None:
+            return []
+        first = index
+        while first and moves[first - 1].before.prepares(moves[first - 1].action):
+            first -= 1
+        return moves[index:] + moves[first:index]
+
+    def undo(self) -> None:
+        if not (taken := self.last_step()):
+            raise Refusal("nothing_to_undo")
+        state, history = self._without(taken)
+        self._commit(Undo(), state, history, [News(say("undone"))], taken, "table", None)
+
+    def change(self, record: Record) -> None:
+        """For what is no part of the log: names, phones, the edition."""
+        self._save(record)
+        self.record = record
+
+    def standing(self, state: S) -> Standing:
+        return Standing(
+            over=state.over,
+            abandoned=state.abandoned,
+            resigned=tuple(sorted(state.resigned)),
+            winners=state.winners,
+            totals=state.totals,
+            points=tuple(map(tuple, self.game.points(state))),
+            highest_wins=self.record.setup.options.get("highest_wins", True),
+            duration=self.record.standing.duration if self.state.over and state.over else self.t,
+            sheet=self.game.sheet(state),
+        )
+
+    def _commit(
+        self,
+        action: Action,
+        state: S,
+        history: list[Done[S]],
+        news: list[News],
+        amends: Sequence[Done[S]],
+        by: Literal["table", "camera"],
+        picture: Picture | None,
+    ) -> None:
+        seq = len(self.record.entries) + 1
+        if seq > MAX_ENTRIES - (not isinstance(action, Abandon)):
+            raise Refusal("match_too_long", most=MAX_ENTRIES)
+        if state.over and (not self.state.over or state.winners != self.state.winners):
+            news.append(News(ending(state.winners, state.abandoned), "win"))
+        photo = f"{self.record.id}-{seq}.jpg" if picture and self._keep_photo else None
+        entry = Entry(
+            seq=seq,
+            t=round(self.t, 3),
+            command=as_command(action),
+            by=by,
+            outcome=tuple(Told(**one.message.as_json()) for one in news),
+            about=self.game.about(state),
+            amends=tuple(done.seq for done in amends),
+            photo=photo,
+            command_id=self.command_id,
+        )
+        self.change(self.record.changed(entries=(*self.record.entries, entry), standing=self.standing(state)))
+        self.state, self.history = state, history
+        self.news += news
+        if photo and picture and self._keep_photo:
+            self._keep_photo(photo, picture)
+
+    def _without(self, taken: Sequence[Done[S]]) -> tuple[S, list[Done[S]]]:
+        gone = {done.seq for done in taken}
+        first = next(index for index, done in enumerate(self.history) if done.seq in gone)
+        later = ((done.seq, done.action) for done in self.history[first:] if done.seq not in gone)
+        try:
+            state, history = self._fold(later, self.history[first].before)
+        except Refusal as refusal:
+            raise Refusal("cannot_undo") from refusal
+        return state, self.history[:first] + history
+
+    def _fold(self, actions: Iterable[tuple[int, Action]], state: S | None = None) -> tuple[S, list[Done[S]]]:
+        state, history = state or self._start, []
+        for seq, action in actions:
+            history.append(Done(seq, action, state))
+            state = state.after(action)
+        return state, history
+
+
+def ending(winners: Sequence[int], abandoned: bool) -> Message:
+    if abandoned:
+        return say("abandoned")
+    if len(winners) > 1:
+        return say("win_shared", players=list(winners))
+    return say("wins", player=winners[0]) if winners else say("drawn")

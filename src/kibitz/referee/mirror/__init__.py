@@ -1,0 +1,1 @@
+"""Refereeing Mirror, Mirror."""

@@ -1,0 +1,157 @@
+"""The one writer: an event and the time go in, a snapshot comes out. There is no clock and no thread inside."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from kibitz.referee.desk import Desk
+from kibitz.referee.events import CameraNews, Event, Knock, Order, Refiled, Sighting, Stirred
+from kibitz.referee.lights import Display
+from kibitz.referee.orders import Orders
+from kibitz.referee.ports import Edge
+from kibitz.referee.prompt import News, named
+from kibitz.referee.snapshot import Announced, Question, Snapshot
+from kibitz.referee.table import Table
+from kibitz.rules.message import Message, Refusal, say
+
+NEWS_KEPT = 8
+
+
+def _cannot_shut_down() -> None:
+    raise Refusal("cannot_shut_down")
+
+
+class Referee:
+    def __init__(
+        self,
+        table: Table,
+        now: float,
+        faults: Callable[[], Sequence[Message]] = tuple,
+        shut_down: Callable[[], None] = _cannot_shut_down,
+    ) -> None:
+        self.table, self._faults = table, faults
+        self._display = Display()
+        self._desk = Desk(table, self._display, shut_down)
+        self._orders = Orders(table)
+        self._unread: deque[float] = deque()  # the times of frames whose readings are on their way
+        self._news: deque[Announced] = deque(maxlen=NEWS_KEPT)
+        self._refiled = 0
+        table.resume(now)
+        self._advance(now)
+        self.snapshot = self._snapshot(now)
+
+    def step(self, event: Event, now: float) -> Message | None:
+        """Returns the reason if an order or a knock is refused. A refused press is announced at the table."""
+        self._advance(now)
+        refused = None
+        try:
+            self._apply(event)
+        except Refusal as refusal:
+            refused = self._named(refusal.message)
+            if not isinstance(event, Order | Knock):
+                self.table.news.append(News(refused, "ask"))
+        self._advance(now)
+        self._announce(now)
+        self.snapshot = self._snapshot(now)
+        return refused
+
+    def next_deadline(self) -> float:
+        """When to be stepped at the latest; infinite when only an event can change anything."""
+        return min(self.table.deadline, self._desk.deadline, self._display.deadline)
+
+    def _advance(self, now: float) -> None:
+        self.table.now = now
+        try:
+            self._desk.advance(now)
+        except Refusal as refusal:
+            self.table.news.append(News(refusal.message, "ask"))
+        self.table.advance(now, self._unread[0] if self._unread else now)
+
+    def _apply(self, event: Event) -> None:
+        table = self.table
+        match event:
+            case Order():
+                self._orders.carry_out(event)
+                self._refiled += event.command.get("match") not in (None, table.match and table.match.record.id)
+            case Edge():
+                self._desk.edge(event)
+            case Knock():
+                self._desk.knock(event)
+            case Stirred(at):
+                if not table.camera_fault:
+                    self._unread.append(at)
+            case Sighting():
+                self._saw(event)
+            case CameraNews(fault):
+                self._camera(fault)
+            case Refiled(edition):
+                self._refile(edition)
+
+    def _saw(self, sighting: Sighting[Any]) -> None:
+        while self._unread and self._unread[0] <= sighting.at:
+            self._unread.popleft()
+        if self.table.watch and sighting.aim == self.table.aim:
+            self.table.watch.saw(sighting)
+
+    def _camera(self, fault: Message | None) -> None:
+        table, was = self.table, self.table.camera_fault
+        table.camera_fault = fault
+        self._unread.clear()
+        if bool(fault) != bool(was):
+            table.open_eyes()
+            starting = any(one and one.code == "camera_starting" for one in (fault, was))
+            if table.running and table.aim and not starting:
+                table.news.append(News(say("camera_lost"), "ask") if fault else News(say("camera_back")))
+
+    def _refile(self, edition: tuple[str, str] | None) -> None:
+        table, match = self.table, self.table.match
+        self._refiled += 1
+        if match is None:
+            return
+        try:
+            match.record = match.record.with_players(table.book.match(match.record.id).setup.players)
+        except Refusal as refusal:
+            if refusal.message.code != "no_such_match":
+                raise
+            table.clear()
+            return
+        if edition and match.record.setup.edition == edition[0]:
+            match.change(match.record.changed(setup=match.record.setup.model_copy(update={"edition": edition[1]})))
+            table.open_eyes()
+
+    def _announce(self, now: float) -> None:
+        news, self.table.news = self.table.news, []
+        for one in news:
+            number = self._news[-1].number + 1 if self._news else 1
+            self._news.append(Announced(number, self._named(one.message), one.signal, one.seat))
+        players = self.table.match.record.setup.players if self.table.match else ()
+        self._display.announce([one for one in news if one.message.code != "scores"], players, now)
+
+    def _named(self, message: Message) -> Message:
+        return named(message, self.table.match.names if self.table.match else ())
+
+    def _snapshot(self, now: float) -> Snapshot:
+        table, match, prompt = self.table, self.table.match, self.table.prompt
+        choices = {key: self._named(choice.label) for key, choice in prompt.choices.items()}
+        showing = self._display.showing(now)
+        return Snapshot(
+            record=match.record if match else None,
+            step=table.step,
+            undo=next((done.seq for done in match.last_step()), None) if match else None,
+            private={seat: match.game.private(match.state, seat) for seat in match.record.phones} if match else {},
+            live=table.watch.live() if table.watch else None,
+            waiting=self._named(prompt.message),
+            needs_attention=bool(table.running and prompt.answers) or bool(choices),
+            question=Question(prompt.id(table.step), choices, prompt.only, prompt.picture) if choices else None,
+            news=tuple(self._news),
+            lights=self._desk.lights() if showing is None else showing,
+            chosen=table.chosen,
+            secret=table.secret,
+            has_camera=table.has_camera,
+            camera_fault=table.camera_fault,
+            faults=(*self._faults(), *filter(None, [table.trouble])),
+            knocking=self._desk.knocking,
+            refiled=self._refiled,
+        )

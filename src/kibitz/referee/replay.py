@@ -1,0 +1,95 @@
+"""Recordings: checked as a whole first, then played through the referee."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from kibitz.inputs import MEGABYTE, Model, Word, check_version, parse_json, read_bytes, validated
+from kibitz.referee.commands import parse_command
+from kibitz.referee.games import game_named
+from kibitz.referee.virtual import VirtualTable
+from kibitz.rules.message import Json, Refusal
+from kibitz.scorebook.records import MAX_PLAYERS, Player
+from kibitz.vision.edition import Edition
+from kibitz.vision.photo import load_photo
+
+VERSION = 1
+MAX_RECORDING_BYTES = 10 * MEGABYTE
+MAX_EVENTS = 20_000
+MAX_SECONDS = 365 * 24 * 3600
+RUN_ON = 5.0  # seconds for which a recording goes on after its last event
+
+
+class _Event(Model):
+    t: Annotated[float, Field(ge=0, le=MAX_SECONDS)]
+    frame: Annotated[str, Field(min_length=1)] | None = None
+    do: str | None = None
+
+
+class _Recording(Model):
+    version: Literal[1] = 1
+    game: Word
+    players: Annotated[tuple[Player, ...], Field(max_length=MAX_PLAYERS)]
+    options: Json | None = None
+    events: Annotated[list[_Event], Field(max_length=MAX_EVENTS)]
+
+
+def replay_file(path: Path, edition: Edition | None) -> Json:
+    return replay(parse_json(read_bytes(path, MAX_RECORDING_BYTES)), path.parent, edition)
+
+
+def replay(document: Any, folder: Path, edition: Edition | None = None) -> Json:
+    check_version(document, VERSION)
+    recording = validated(_Recording, document)
+    _check(recording, document["events"], edition)
+    table = VirtualTable(edition)
+    start = {
+        "do": "start",
+        "game": recording.game,
+        "players": [player.model_dump(exclude={"person"}) for player in recording.players],
+        "options": recording.options or {},
+        "edition": table.shelf.editions[0].id if edition else None,
+        "camera": any(event.frame for event in recording.events),
+    }
+    if refusal := table.command(start):
+        raise Refusal(refusal.code, **refusal.values)
+    refused = []
+    for index, (event, command) in enumerate(zip(recording.events, document["events"], strict=True)):
+        table.advance(event.t)
+        if event.frame:
+            try:
+                table.frame(load_photo(folder / event.frame.replace("\\", "/")))
+            except Refusal as error:
+                raise Refusal("about_file", file=event.frame, cause=error.message.as_json()) from error
+        elif table.command({key: value for key, value in command.items() if key != "match"}):
+            refused.append(index)
+    table.advance(table.now + RUN_ON)
+    return table.result() | {"refused": refused}
+
+
+def _check(recording: _Recording, commands: list[Json], edition: Edition | None) -> None:
+    game, names = game_named(recording.game), [player.name for player in recording.players]
+    if edition and edition.game != recording.game:
+        raise Refusal("edition_of_other_game", edition=edition.game, game=recording.game)
+    if any(event.frame for event in recording.events):
+        if edition is None:
+            raise Refusal("frames_need_edition")
+        for seat, player in enumerate(recording.players):
+            if game.under_camera and getattr(player, game.under_camera) is None:
+                raise Refusal("bad_value", where=f"players.{seat}.{game.under_camera}", cause="is missing")
+    for option in game.required if edition is None else ():
+        if (recording.options or {}).get(option) is None:
+            raise Refusal("bad_value", where=f"options.{option}", cause="is missing, and no edition is given")
+    for index, (event, command) in enumerate(zip(recording.events, commands, strict=True)):
+        if index and event.t < recording.events[index - 1].t:
+            raise Refusal("bad_value", where=f"events.{index}.t", cause="is earlier than the event before")
+        if (event.frame is None) == (event.do is None):
+            raise Refusal("bad_value", where=f"events.{index}", cause="needs either `frame` or `do`")
+        if event.do is not None:
+            try:
+                parse_command(command, game.actions, names)
+            except Refusal as error:
+                raise Refusal("bad_value", where=f"events.{index}", cause=error.message.as_json()) from error

@@ -1,0 +1,52 @@
+"""The table at one moment, as a value that other threads can hold."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from kibitz.referee.lights import Lights
+from kibitz.referee.ports import Signal
+from kibitz.referee.prompt import Picture
+from kibitz.rules.match import Seat
+from kibitz.rules.message import Json, Message
+from kibitz.scorebook.records import Record
+
+
+@dataclass(frozen=True)
+class Announced:
+    number: int
+    message: Message
+    signal: Signal
+    seat: Seat | None
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    choices: Mapping[str, Message]
+    only: Seat | None
+    picture: Picture | None = field(compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Snapshot:
+    """Holds secrets: it leaves the process only through `view`. Its messages already carry names."""
+
+    record: Record | None
+    step: int
+    undo: int | None  # the entry that an undo would take back
+    private: Mapping[Seat, Json | None]
+    live: Json | None  # None when no camera follows the match
+    waiting: Message
+    needs_attention: bool
+    question: Question | None
+    news: tuple[Announced, ...]
+    lights: Lights
+    chosen: str | None
+    secret: bool
+    has_camera: bool
+    camera_fault: Message | None
+    faults: tuple[Message, ...]
+    knocking: str | None
+    refiled: int  # counts changes to people, editions and past matches

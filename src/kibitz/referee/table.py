@@ -1,0 +1,194 @@
+"""The table's present: the match being played, the camera's watch on it, and the question that is open."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from kibitz.referee.commands import Answer, Hint, Undo
+from kibitz.referee.events import Aim
+from kibitz.referee.games import game_named
+from kibitz.referee.match import KeepPhoto, Match, ending
+from kibitz.referee.prompt import News, Prompt, lit, yes_or_no
+from kibitz.referee.setups import Editions, Start, set_up
+from kibitz.referee.watch import Watch
+from kibitz.rules.match import Action, Seat
+from kibitz.rules.message import Message, Refusal, say
+from kibitz.scorebook.book import Scorebook
+from kibitz.scorebook.records import Record, Standing, new_id
+
+CONFIRM_WITHIN = 30.0  # seconds; after that a request that nobody confirmed lapses
+RETRY = 2.0  # seconds before the camera's verdict is tried again after it could not be saved
+
+
+class Table:
+    def __init__(
+        self,
+        book: Scorebook,
+        shelf: Editions,
+        has_camera: bool,
+        keep_photo: KeepPhoto | None = None,
+        wall_clock: Callable[[], float] = time.time,
+    ) -> None:
+        self.book, self.shelf, self.has_camera = book, shelf, has_camera
+        self._keep_photo, self._wall_clock = keep_photo, wall_clock
+        self.match: Match[Any] | None = None
+        self.watch: Watch[Any, Any] | None = None
+        self.chosen: str | None = None  # the game that is being set up
+        self.phones: dict[int, str] = {}  # by button: the phones that were let in by a press
+        self.camera_fault: Message | None = None
+        self.trouble: Message | None = None
+        self.prompt = Prompt(say("choose_game"))
+        self.news: list[News] = []
+        self.now, self.deadline = 0.0, math.inf
+        self._began = 0.0  # on the monotonic clock
+        self._asking: tuple[Prompt, int, float] | None = None  # with the match's step, and when it lapses
+
+    @property
+    def running(self) -> Match[Any] | None:
+        return self.match if self.match and not self.match.state.over else None
+
+    @property
+    def secret(self) -> bool:
+        """Whether the camera can see what the players must not."""
+        return bool((self.chosen and game_named(self.chosen).secret) or (self.running and self.running.game.secret))
+
+    @property
+    def aim(self) -> Aim | None:
+        record = self.match.record if self.match else None
+        return Aim(record.id, record.setup.edition) if record and record.setup.edition and self.has_camera else None
+
+    @property
+    def step(self) -> int:
+        return self.match.step if self.match else 0
+
+    def resume(self, now: float) -> None:
+        self.now = now
+        if record := self.book.latest():
+            try:
+                self._take_up(self.opened(record))
+            except Refusal as refusal:
+                self.trouble = say("cannot_resume", cause=refusal.message.as_json())
+
+    def opened(self, record: Record) -> Match[Any]:
+        return Match(game_named(record.setup.game), record, self.book.save, self._keep_photo)
+
+    def start(self, start: Start, phones: dict[Seat, str] | None = None) -> None:
+        if self.running:
+            raise Refusal("match_running")
+        setup = set_up(start, self.book, self.shelf, self.has_camera)
+        bound = {seat: self.phones[p.button] for seat, p in enumerate(setup.players) if p.button in self.phones}
+        record = Record(
+            id=new_id(), started_at=max(0, self._wall_clock()), setup=setup, standing=Standing(), phones=phones or bound
+        )
+        match = self.opened(record)
+        match.change(record.changed(standing=match.standing(match.state)))
+        self.chosen = None
+        self._take_up(match)
+        self.news.append(News(say("match_started", game=setup.game)))
+
+    def rematch(self) -> None:
+        if self.match is None:
+            raise Refusal("no_match")
+        setup = self.match.record.setup
+        edition = next((one.id for one in self.shelf.editions if one.hash == setup.edition), None)
+        start = Start(game=setup.game, players=setup.players, options=setup.options, edition=edition)
+        self.start(start.model_copy(update={"camera": setup.edition is not None}), self.match.record.phones)
+
+    def clear(self) -> None:
+        self.match = self.watch = None
+
+    def open_eyes(self) -> None:
+        """Starts watching afresh, or stops while the camera is out of order."""
+        self.watch = None
+        if self.match and (aim := self.aim) and not self.camera_fault:
+            facts = next((one.facts for one in self.shelf.editions if one.hash == aim.edition), None)
+            self.watch = self.match.game.watch(self.match, facts) if facts else None
+
+    def act(self, action: Action, trusted: bool = False) -> None:
+        """Carries out a player's action. A `trusted` undo needs nobody's consent."""
+        if isinstance(action, Answer):
+            return self.answer(action)
+        if self.match is None:
+            raise Refusal("no_match")
+        if isinstance(action, Hint):
+            if self.watch is None:
+                raise Refusal("needs_camera")
+            return self.watch.hint(action.whole)
+        if isinstance(action, Undo):
+            agreed = range(self.match.state.seats) if trusted else [] if action.player is None else [action.player]
+            return self._undo(self.match, action, set(agreed))
+        if self.watch is None or self.watch.accepts(action):
+            self.match.do(action)
+            if self.watch:
+                self.watch.heard(action)
+        return None
+
+    def answer(self, answer: Answer) -> None:
+        prompt = self.prompt
+        if not prompt.choices or answer.question not in (None, prompt.id(self.step)):
+            raise Refusal("question_gone")
+        if answer.choice not in prompt.choices:
+            raise Refusal("no_such_choice", choices=list(prompt.choices))
+        self._asking = None
+        prompt.choices[answer.choice].take()
+
+    def confirm(self, message: Message, yes: Callable[[], object], only: Seat | None = None) -> Prompt:
+        prompt = yes_or_no(message, only, yes, lambda: None)
+        if only is not None:
+            prompt = replace(prompt, seats=lit([only], "slow"), answers={}, only=only)
+        self._asking = (prompt, self.step, self.now + CONFIRM_WITHIN)
+        return prompt
+
+    def withdraw_question(self) -> None:
+        self._asking = None
+
+    def match_time(self, at: float) -> float:
+        return max(0.0, at - self._began)
+
+    def advance(self, now: float, seen_until: float) -> None:
+        self.now, self.deadline = now, math.inf
+        seen = None
+        if self.match:
+            self.match.t = max(self.match.t, self.match_time(now))
+        if self.watch:
+            try:
+                seen = self.watch.advance(now, seen_until)
+                self.deadline = self.watch.deadline
+            except Refusal as refusal:
+                seen, self.deadline = Prompt(refusal.message, answers={"yellow": "fast", "red": "fast"}), now + RETRY
+        if self._asking and (self._asking[1] != self.step or now >= self._asking[2]):
+            self._asking = None
+        if self._asking:
+            self.prompt, self.deadline = self._asking[0], min(self.deadline, self._asking[2])
+        elif self.running:
+            self.prompt = seen or self.running.game.prompt(self.running)
+        elif self.match and not self.chosen:
+            state = self.match.state
+            self.prompt = Prompt(ending(state.winners, state.abandoned), lit(state.winners, "fast"), {"blue": "on"})
+        else:
+            self.prompt = Prompt(say("choose_players", game=self.chosen) if self.chosen else say("choose_game"))
+        if self.match:
+            self.news += self.match.news
+            self.match.news = []
+
+    def _take_up(self, match: Match[Any]) -> None:
+        self.match, self._began, self.trouble = match, self.now - match.t, None
+        self.open_eyes()
+
+    def _undo(self, match: Match[Any], undo: Undo, agreed: set[Seat]) -> None:
+        step = next(iter(match.last_step()), None)
+        if step and undo.entry not in (None, step.seq):
+            raise Refusal("page_outdated")
+        lacking = [seat for seat in range(match.state.seats) if seat not in agreed]
+        if step and lacking and match.game.undo_needs_all(step.before, step.action):
+            agree = partial(self._undo, match, Undo(step.seq), agreed | {lacking[0]})
+            self.confirm(say("agree_to_undo", player=lacking[0]), agree, only=lacking[0])
+            return
+        match.undo()
+        if self.watch:
+            self.watch.heard(undo)

@@ -1,0 +1,111 @@
+"""The one door out. Pages, the API and exports get these and nothing else, so secrecy is decided here."""
+
+from __future__ import annotations
+
+from kibitz.referee.events import Viewer
+from kibitz.referee.games import game_named
+from kibitz.referee.prompt import named
+from kibitz.referee.snapshot import Snapshot
+from kibitz.referee.words import words
+from kibitz.rules.message import Json, Message, Refusal, say
+from kibitz.scorebook.records import Entry, Record
+
+LATEST_ENTRIES = 12
+PRIVATE_COMMANDS = ("note",)
+
+
+def view(state: Snapshot, viewer: Viewer) -> Json:
+    record, question = state.record, state.question
+    seat = next((s for s, phone in record.phones.items() if phone == viewer.phone), None) if record else None
+    sees_camera = may_see_camera(state, viewer)
+    return {
+        "you": {
+            "admitted": viewer.admitted,
+            "seat": seat,
+            "knocking": viewer.phone is not None and state.knocking == viewer.phone,
+            "private": state.private.get(seat) if seat is not None and viewer.admitted else None,
+        },
+        "waiting": state.waiting.as_json(),
+        "question": question
+        and {
+            "id": question.id,
+            "choices": [{"choice": key, "label": label.as_json()} for key, label in question.choices.items()],
+            "only": question.only,
+            "picture": question.picture is not None and sees_camera,
+        },
+        "news": [
+            {"number": one.number, "message": one.message.as_json(), "signal": one.signal, "seat": one.seat}
+            for one in state.news
+        ],
+        "lights": dict(state.lights),
+        "chosen": state.chosen,
+        "camera": {
+            "present": state.has_camera,
+            "fault": state.camera_fault and state.camera_fault.as_json(),
+            "secret": state.secret,
+            "visible": state.has_camera and sees_camera and not state.camera_fault,
+        },
+        "faults": [fault.as_json() for fault in state.faults],
+        "refiled": state.refiled,
+        "match": record
+        and match_view(record, state, viewer, LATEST_ENTRIES)
+        | {"step": state.step, "undo": state.undo, "live": state.live},
+    }
+
+
+def summary(record: Record) -> Json:
+    setup = record.setup
+    return {
+        "id": record.id,
+        "game": setup.game,
+        "title": str(setup.options.get("title") or words(say("game_name", game=setup.game))),
+        "started_at": record.started_at,
+        "options": setup.options,
+        "edition": setup.edition,
+        "players": [p.model_dump() | {"has_phone": seat in record.phones} for seat, p in enumerate(setup.players)],
+        **record.standing.model_dump(exclude={"sheet"}),
+    }
+
+
+def match_view(record: Record, state: Snapshot, viewer: Viewer, latest: int | None = None) -> Json:
+    """The log gives each entry's outcome, never its command, which may hold seals."""
+    names, undone = [player.name for player in record.setup.players], record.undone
+    photos = may_see_photos(record, state, viewer)
+
+    def logged(entry: Entry) -> Json:
+        return entry.model_dump(include={"seq", "t", "by", "about", "amends"}) | {
+            "do": entry.command.get("do"),
+            "outcome": [named(Message(told.code, told.values), names).as_json() for told in entry.outcome],
+            "undone": entry.seq in undone,
+            "photo": photos and entry.photo is not None,
+        }
+
+    entries = [entry for entry in record.entries if entry.command.get("do") not in PRIVATE_COMMANDS]
+    return summary(record) | {"sheet": record.standing.sheet, "log": list(map(logged, entries[-(latest or 0) :]))}
+
+
+def recording_view(record: Record) -> Json:
+    """The match as commands that `kibitz replay` plays to the same result."""
+    require_no_secrets(record)
+    setup, events = record.setup, []
+    for entry in record.entries:
+        if entry.amends and entry.command.get("do") != "undo":
+            events.append({"t": entry.t, "do": "undo"})
+        if entry.command.get("do") not in PRIVATE_COMMANDS:
+            events.append({"t": entry.t, **{key: value for key, value in entry.command.items() if value is not None}})
+    players = [player.model_dump(include={"name", "token", "place"}, exclude_none=True) for player in setup.players]
+    return {"version": 1, "game": setup.game, "players": players, "options": setup.options, "events": events}
+
+
+def may_see_camera(state: Snapshot, viewer: Viewer) -> bool:
+    return viewer.admitted and not state.secret
+
+
+def may_see_photos(record: Record, state: Snapshot, viewer: Viewer) -> bool:
+    """Pictures of standing pieces are shut away while such a game is on, whichever match they are from."""
+    return viewer.admitted and not (game_named(record.setup.game).secret and (state.secret or not record.standing.over))
+
+
+def require_no_secrets(record: Record) -> None:
+    if game_named(record.setup.game).secret and not record.standing.over:
+        raise Refusal("secret_until_end")

@@ -1,0 +1,89 @@
+"""The same referee as at a live table, on a clock that jumps: for replays, the demo and tests."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kibitz.referee.events import Event, Order, Sighting, Tick
+from kibitz.referee.ports import Panel
+from kibitz.referee.presenter import Presenter
+from kibitz.referee.referee import Referee
+from kibitz.referee.snapshot import Snapshot
+from kibitz.referee.table import Table
+from kibitz.rules.message import Json, Message, Refusal
+from kibitz.scorebook.book import Scorebook
+from kibitz.scorebook.shelf import Shelved
+from kibitz.vision.edition import Edition
+from kibitz.vision.photo import Image
+from kibitz.vision.reading import Reading
+
+
+class _Shelf:
+    def __init__(self, edition: Edition | None) -> None:
+        self.editions: tuple[Shelved, ...] = ()
+        if edition:
+            facts = edition.reader.facts()
+            self.editions = (Shelved(id="0" * 16, game=edition.game, name=edition.name, hash="0" * 64, facts=facts),)
+
+    def find(self, edition: str) -> Shelved:
+        return self.editions[0]
+
+    def prefer(self, edition: str) -> None:
+        """There is only one."""
+
+
+class VirtualTable:
+    """With an edition it has a camera. A panel's edges must be stamped by `clock`."""
+
+    def __init__(self, edition: Edition | None = None, book: Scorebook | None = None) -> None:
+        self._edition = edition
+        self.shelf = _Shelf(edition)
+        self.now = 0.0
+        self.referee = Referee(Table(book or Scorebook(), self.shelf, has_camera=edition is not None), self.now)
+        self._presenter = Presenter(None)
+        self._previous: Reading | None = None
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.referee.snapshot
+
+    def clock(self) -> float:
+        return self.now
+
+    def connect(self, panel: Panel) -> None:
+        self._presenter = Presenter(panel)
+        self._presenter.present(self.snapshot)
+        panel.listen(self.step)
+
+    def step(self, event: Event) -> Message | None:
+        refused = self.referee.step(event, self.now)
+        self._presenter.present(self.snapshot)
+        return refused
+
+    def advance(self, to: float) -> None:
+        while (deadline := self.referee.next_deadline()) <= to:
+            self.now = max(self.now, deadline)
+            self.step(Tick())
+        self.now = max(self.now, to)
+
+    def command(self, command: Json) -> Message | None:
+        """Returns the reason if it is refused."""
+        return self.step(Order(command, self.now))
+
+    def frame(self, image: Image) -> None:
+        assert self._edition is not None
+        self._previous = self._edition.reader.read(image, self._previous)
+        self.sight(image, self._previous)
+
+    def sight(self, image: Image, reading: Any) -> None:
+        self.step(Sighting(self.now, image, reading, self.referee.table.aim))
+
+    def result(self) -> Json:
+        """The match as `kibitz replay` prints it, but for `refused`."""
+        match = self.referee.table.match
+        if match is None:
+            raise Refusal("no_match")
+        state, names = match.state, [name or f"Player {seat + 1}" for seat, name in enumerate(match.names)]
+        totals = {} if state.totals is None else {"totals": dict(zip(names, state.totals, strict=True))}
+        ending = {"over": state.over, "winners": [names[seat] for seat in state.winners]}
+        return match.game.result(state, names) | totals | ending | ({"abandoned": True} if state.abandoned else {})
