@@ -11,7 +11,7 @@ from kibitz.inputs import BadFile
 from kibitz.referee.words import words
 from kibitz.rules.message import Refusal
 
-COMMANDS = ("demo", "serve", "teach", "read", "replay", "doctor", "kit", "bench")
+COMMANDS = ("demo", "serve", "teach", "read", "replay", "invite", "doctor", "kit", "bench")
 
 
 def one_line(error: BadFile | Refusal) -> str:

@@ -1,0 +1,141 @@
+"""A running table: the referee, its eye and its page, wired together for `serve` and `demo`."""
+
+from __future__ import annotations
+
+import logging
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import click
+from waitress.server import create_server
+
+from kibitz.cli.invite import print_invite
+from kibitz.device.addresses import page_addresses
+from kibitz.device.power import shut_down
+from kibitz.device.settings import Settings
+from kibitz.device.systemd import Notifier
+from kibitz.inputs import MEGABYTE
+from kibitz.referee.events import Refiled
+from kibitz.referee.eye import Eye
+from kibitz.referee.library import Library
+from kibitz.referee.loop import Loop
+from kibitz.referee.ports import Camera, Panel, Speaker
+from kibitz.referee.presenter import Presenter
+from kibitz.referee.prompt import Picture
+from kibitz.referee.referee import Referee
+from kibitz.referee.table import Table
+from kibitz.referee.words import Language
+from kibitz.rules import GAMES
+from kibitz.rules.message import Message, Refusal
+from kibitz.scorebook.backup import MAX_BACKUP_BYTES
+from kibitz.scorebook.store import Store
+from kibitz.vision.photo import encode_jpeg, shrunk
+from kibitz.web.app import create_app
+from kibitz.web.door import Door
+from kibitz.web.limits import THREADS
+from kibitz.web.services import Demo, Services
+
+PHOTO_PX = 1280  # the longer side of a verdict's photo
+EVERYWHERE = "0.0.0.0"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Devices:
+    camera: Camera | None = None
+    panel: Panel | None = None
+    speaker: Speaker | None = None
+    faults: Sequence[Message] = ()
+
+
+@contextmanager
+def open_station(
+    data: Path, settings: Settings, open_devices: Callable[[], Devices], alive: Callable[[], None] = lambda: None
+) -> Iterator[Services]:
+    """The referee runs inside this block. The devices are opened only once the data folder is known to be ours."""
+    with ExitStack() as stack:
+        store = Store(data, settings.photo_quota_mb * MEGABYTE)
+        stack.callback(store.close)
+        door, library, devices = Door(data), Library(store.shelf), open_devices()
+        for device in (devices.panel, devices.speaker):
+            if device:
+                stack.callback(device.close)
+
+        def keep_photo(name: str, picture: Picture) -> None:
+            store.album.keep(name, lambda: encode_jpeg(shrunk(picture(), PHOTO_PX)))
+
+        def faults() -> list[Message]:
+            return [*store.faults, *devices.faults, *filter(None, [door.damage])]
+
+        table = Table(store.book, store.shelf, devices.camera is not None, keep_photo)
+        referee = Referee(table, time.monotonic(), faults, shut_down)
+        loop = Loop(referee, Presenter(devices.panel, devices.speaker), time.monotonic, alive)
+        if devices.camera:
+            loop.eye = Eye(devices.camera, library.reader, loop.post)
+        if devices.panel:
+            devices.panel.listen(loop.post)
+        loop.start()
+        stack.callback(loop.stop)
+        yield Services(loop, store, library, door, _kit, host_names=settings.host_names)
+
+
+def stock_shelf(services: Services) -> None:
+    """Mends the shelf's index, and gives a new table the practice kit's editions. That takes seconds."""
+    from kibitz.simulator.editions import built_in
+
+    shelf = services.store.shelf
+    try:
+        shelf.reindex(services.library.add_file)
+        if not shelf.stocked:
+            for game in GAMES:
+                if all(shelved.game != game for shelved in shelf.editions):
+                    services.library.add(built_in(game))
+            shelf.mark_stocked()
+    except Refusal as refusal:
+        log.error("The editions could not be stocked: %s", refusal)
+    services.loop.post(Refiled())
+
+
+def serve_page(
+    services: Services, host: str, port: int, notifier: Notifier | None = None, demo: Demo | None = None
+) -> None:
+    """Serves until Ctrl-C or SIGTERM."""
+
+    def addresses() -> list[str]:
+        return page_addresses(port) if host == EVERYWHERE else [f"http://{host}:{port}/"]
+
+    app = create_app(replace(services, address=lambda: addresses()[0], demo=demo))
+    try:
+        server = create_server(app, host=host, port=port, threads=THREADS, max_request_body_size=MAX_BACKUP_BYTES)
+    except (OSError, ValueError) as error:
+        raise Refusal(
+            "cannot_listen", host=host, port=port, cause=getattr(error, "strerror", None) or str(error)
+        ) from error
+    port = int(server.effective_port)  # type: ignore[union-attr]  # one host gives one socket
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    threading.Thread(target=server.run, name="web", daemon=True).start()
+    # A service's output is the journal, where the code that lets a phone in does not belong.
+    if "NOTIFY_SOCKET" in os.environ:
+        click.echo(f"kibitz is at {' and '.join(addresses())}")
+    else:
+        print_invite(addresses(), services.door.invite)
+    if notifier:
+        notifier.ready()
+    stop.wait()
+    if notifier:
+        notifier.stopping()
+
+
+def _kit(language: Language) -> bytes:
+    from kibitz.simulator.kit import kit_pdf
+
+    return kit_pdf(GAMES, language)

@@ -1,0 +1,1 @@
+"""The Flask app: shows views, sends commands, admits phones."""

@@ -1,0 +1,79 @@
+"""Letting phones in, and the owner's settings."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Annotated
+
+import segno
+from flask import Blueprint, request
+from pydantic import Field
+
+from kibitz.inputs import Model, validated
+from kibitz.referee.events import Knock
+from kibitz.rules.message import Json
+from kibitz.web.guards import json_body, phone, require_admitted, require_owner
+from kibitz.web.play import get_view
+from kibitz.web.services import services
+
+routes = Blueprint("access", __name__)
+
+
+class _Admission(Model):
+    invite: Annotated[str, Field(max_length=100)]
+
+
+class _Settings(Model):
+    pin: Annotated[str, Field(pattern=r"^[0-9]{4,12}$")] | None = None
+    end_evening: bool = False
+    new_invite: bool = False
+
+
+def invite_link(address: str, code: str) -> str:
+    """The code follows the #, which browsers keep to themselves, so that it reaches no log."""
+    return f"{address.rstrip('/')}/#invite={code}"
+
+
+@routes.post("/admission")
+def admission() -> Json:
+    services().door.redeem(phone(), validated(_Admission, json_body()).invite)
+    return get_view()
+
+
+@routes.post("/knock")
+def knock() -> Json:
+    parts, own = services(), phone()
+    if parts.demo:
+        parts.door.admit(own)  # the demo's panel is on the page, so whoever sees the page is at the panel
+    else:
+        parts.loop.submit(Knock(own, partial(parts.door.admit, own)))
+    return get_view()
+
+
+@routes.get("/invite")
+def invite() -> Json:
+    require_admitted()
+    parts = services()
+    on_this_machine = request.host.startswith(("localhost", "127.", "[::1]"))
+    address = parts.address() if on_this_machine and parts.address else request.host_url
+    return _with_qr(invite_link(address, parts.door.guest_code(phone())))
+
+
+@routes.get("/settings")
+def settings() -> Json:
+    return {"has_pin": services().door.has_pin}
+
+
+@routes.patch("/settings")
+def change_settings() -> Json:
+    require_owner()
+    door, wanted = services().door, validated(_Settings, json_body())
+    if "pin" in wanted.model_fields_set:
+        door.set_pin(wanted.pin)
+    if wanted.end_evening or wanted.new_invite:
+        door.shut_out_others(phone(), wanted.new_invite)
+    return settings() | ({"invite": _with_qr(invite_link(request.host_url, door.invite))} if wanted.new_invite else {})
+
+
+def _with_qr(link: str) -> Json:
+    return {"link": link, "qr": segno.make(link, micro=False).svg_data_uri(scale=6, light="white")}

@@ -1,0 +1,57 @@
+"""The app factory."""
+
+from __future__ import annotations
+
+from flask import Flask, Response, jsonify, request
+from werkzeug.exceptions import HTTPException
+
+from kibitz.referee.words import words
+from kibitz.rules.message import Message, Refusal, say
+from kibitz.web import access, editions, history, play
+from kibitz.web.guards import check_request, finish_response
+from kibitz.web.limits import MAX_COMMAND_BYTES
+from kibitz.web.services import Services
+
+API = "/api/v1"
+RULES_REFUSED = 409
+STATUSES = {
+    400: ("bad_value", "not_json", "unknown_command", "no_such_player"),
+    403: (
+        *("not_admitted", "not_your_seat", "invite_unknown", "pin_needed", "pin_wrong"),
+        *("foreign_host", "foreign_site", "secret_until_end"),
+    ),
+    404: ("no_such_match", "no_such_person", "no_such_edition", "no_such_picture", "not_a_demo"),
+    413: ("request_too_large", "file_too_large", "photo_too_large"),
+    429: ("too_often",),
+    500: ("referee_failed", "scorebook_failed"),
+    503: ("server_busy", "referee_busy", "too_many_pages", "no_picture"),
+    507: ("disk_full", "file_unwritable"),
+}
+
+
+def create_app(services: Services) -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_COMMAND_BYTES
+    app.json.sort_keys = False  # type: ignore[attr-defined]  # an edition's tokens are in the buttons' order
+    app.extensions["kibitz"] = services
+    app.before_request(check_request)
+    app.after_request(finish_response)
+    app.register_error_handler(Refusal, _refused)
+    app.register_error_handler(HTTPException, _failed)
+    for part in (play, access, history, editions):
+        app.register_blueprint(part.routes, url_prefix=API)
+    app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
+    return app
+
+
+def _refused(refusal: Refusal) -> tuple[Response, int]:
+    status = next((status for status, codes in STATUSES.items() if refusal.message.code in codes), RULES_REFUSED)
+    return _error(refusal.message), status
+
+
+def _failed(error: HTTPException) -> tuple[Response, int]:
+    return _error(say("request_failed", path=request.path[:80], cause=error.name)), error.code or 500
+
+
+def _error(message: Message) -> Response:
+    return jsonify(error=message.as_json() | {"text": words(message)})

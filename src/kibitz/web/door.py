@@ -1,0 +1,136 @@
+"""Who has been let in, the codes that let people in, and the owner's PIN."""
+
+from __future__ import annotations
+
+import hashlib
+import hmac
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from kibitz.inputs import MEGABYTE, Model, check_version, parse_json, read_bytes, validated, write_atomically
+from kibitz.rules.message import Message, Refusal, say
+from kibitz.web.limits import RateLimit
+
+EVENING = 12 * 3600.0  # seconds for which a phone stays admitted
+MAX_PHONES = 500
+PIN_ROUNDS = 50_000
+
+log = logging.getLogger(__name__)
+
+
+def new_code() -> str:
+    return secrets.token_urlsafe(12)
+
+
+class _Access(Model):
+    version: Literal[1] = 1
+    invite: str = Field(default_factory=new_code, min_length=8)  # the terminal's, for printing
+    pin: tuple[str, str] | None = None  # salt and hash
+    phones: dict[str, float] = Field(default_factory=dict)  # until when, in seconds since 1970
+
+
+class Door:
+    """Admissions run out on the monotonic clock, so that setting the date throws nobody out."""
+
+    def __init__(self, folder: Path, clock: Callable[[], float] = time.monotonic) -> None:
+        self._path, self._clock, self._lock = folder / "access.json", clock, threading.RLock()
+        self._pin_tries = RateLimit(5, 60, clock)
+        self._guest_codes: dict[str, str] = {}  # by the phone that shows it
+        self.damage: Message | None = None
+        self._access = self._load()
+        self._until = {p: clock() + min(until - time.time(), EVENING) for p, until in self._access.phones.items()}
+
+    @property
+    def invite(self) -> str:
+        return self._access.invite
+
+    @property
+    def has_pin(self) -> bool:
+        return self._access.pin is not None
+
+    def admitted(self, phone: str | None) -> bool:
+        return phone is not None and self._until.get(phone, -EVENING) > self._clock()
+
+    def admit(self, phone: str, until: float | None = None) -> None:
+        with self._lock:
+            current = [(other, end) for other, end in self._until.items() if self.admitted(other)][-MAX_PHONES:]
+            until = max(until or self._clock() + EVENING, self._until.get(phone, 0))
+            self._until = dict(current) | {phone: until}
+            self._guest_codes = {host: code for host, code in self._guest_codes.items() if self.admitted(host)}
+            self._save_if_possible()
+
+    def redeem(self, phone: str, code: str) -> None:
+        """A guest's code admits for no longer than its host is admitted, so that it ends with the evening."""
+        hosts = (host for host, own in self._guest_codes.items() if _same(code, own) and self.admitted(host))
+        with self._lock:
+            if _same(code, self.invite):
+                self.admit(phone)
+            elif host := next(hosts, None):
+                self.admit(phone, self._until[host])
+            else:
+                raise Refusal("invite_unknown")
+
+    def guest_code(self, host: str) -> str:
+        with self._lock:
+            return self._guest_codes.setdefault(host, new_code())
+
+    def shut_out_others(self, phone: str, new_invite: bool) -> None:
+        with self._lock:
+            self._until, self._guest_codes = {phone: self._until[phone]}, {}
+            self._save({"invite": new_code()} if new_invite else {})
+
+    def set_pin(self, pin: str | None) -> None:
+        salt = secrets.token_hex(8)
+        self._save({"pin": None if pin is None else (salt, _hashed(pin, salt))})
+
+    def require_pin(self, pin: str | None) -> None:
+        if (stored := self._access.pin) is None:
+            return
+        if not pin:
+            raise Refusal("pin_needed")
+        self._pin_tries.spend("pin")
+        if not _same(_hashed(pin, stored[0]), stored[1]):
+            raise Refusal("pin_wrong")
+        self._pin_tries.refund("pin")
+
+    def _load(self) -> _Access:
+        if self._path.exists():
+            try:
+                check_version(document := parse_json(read_bytes(self._path, MEGABYTE)), 1)
+                return validated(_Access, document)
+            except Refusal as refusal:
+                if refusal.message.code in ("newer_format", "file_unreadable"):
+                    raise Refusal("about_file", file=str(self._path), cause=refusal.message.as_json()) from refusal
+                self.damage = say("access_reset", cause=refusal.message.as_json())
+        self._access, self._until = _Access(), {}
+        self._save_if_possible()
+        return self._access
+
+    def _save_if_possible(self) -> None:
+        """On a full disk the owner must still get in, to make room."""
+        try:
+            self._save({})
+        except Refusal as refusal:
+            log.warning("Admissions will not outlast a restart: %s", refusal)
+
+    def _save(self, changes: dict[str, object]) -> None:
+        with self._lock:
+            phones = {phone: time.time() + until - self._clock() for phone, until in self._until.items()}
+            access = self._access.model_copy(update={**changes, "phones": phones})
+            write_atomically(self._path, access.model_dump_json().encode())
+            self._access = access
+
+
+def _hashed(pin: str, salt: str) -> str:
+    return hashlib.pbkdf2_hmac("sha256", pin.encode(errors="replace"), salt.encode(), PIN_ROUNDS).hex()
+
+
+def _same(one: str, other: str) -> bool:
+    return hmac.compare_digest(one.encode(errors="replace"), other.encode(errors="replace"))

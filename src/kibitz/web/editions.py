@@ -1,0 +1,157 @@
+"""Teaching, trying and keeping editions."""
+
+from __future__ import annotations
+
+import base64
+from typing import Literal
+
+from flask import Blueprint, Response, request
+
+from kibitz.inputs import Model, Name, validated
+from kibitz.referee.games import game_named
+from kibitz.referee.report import reading_report
+from kibitz.referee.words import LANGUAGES
+from kibitz.rules import GAMES
+from kibitz.rules.message import Json, Refusal
+from kibitz.vision.edition import MAX_EDITION_BYTES, decode_edition, teach
+from kibitz.vision.lesson import LessonPhoto
+from kibitz.vision.photo import MAX_PHOTO_BYTES, Image, decode_photo, encode_jpeg, shrunk
+from kibitz.vision.reading import sight_of
+from kibitz.web.guards import body, json_body, require_admitted, require_owner, require_pictures
+from kibitz.web.history import refiled
+from kibitz.web.play import latest_frame
+from kibitz.web.replies import PICTURE_PX, download, picture
+from kibitz.web.services import services
+
+routes = Blueprint("editions", __name__)
+
+LESSON_PX = 2400  # the longer side; more only makes an edition larger
+LESSON_QUALITY = 92
+
+
+class _Naming(Model):
+    name: Name
+
+
+class _Draft(Model):
+    game: Literal[GAMES]  # type: ignore[valid-type]
+    photo: LessonPhoto
+
+
+@routes.get("/editions")
+def editions() -> Json:
+    return {"editions": [shelved.model_dump() for shelved in services().store.shelf.editions]}
+
+
+@routes.post("/teaching/photo")
+def teaching_photo() -> Json:
+    """The uploaded photo, or else the camera's, upright and in the form that a lesson takes."""
+    require_admitted()
+    with services().heavy.turn():
+        image = shrunk(_given_or_seen(), LESSON_PX)
+        return {"photo": _data_url(image, LESSON_QUALITY), "width": image.shape[1], "height": image.shape[0]}
+
+
+@routes.post("/teaching/proposal")
+def proposal() -> Json:
+    require_admitted()
+    with services().heavy.turn():
+        draft = validated(_Draft, document := json_body(MAX_EDITION_BYTES))
+        known = {key: value for key, value in document.items() if key not in ("game", "name") and "photo" not in key}
+        return sight_of(draft.game).propose(draft.photo.decoded(), known)
+
+
+@routes.post("/editions")
+def teach_edition() -> Json:
+    require_admitted()
+    with services().heavy.turn():
+        shelved = services().library.add(teach(json_body(MAX_EDITION_BYTES)))
+    return refiled() | shelved.model_dump()
+
+
+@routes.post("/editions/import")
+def import_edition() -> Json:
+    require_admitted()
+    with services().heavy.turn():
+        shelved = services().library.add_file(body(MAX_EDITION_BYTES))
+    return refiled() | shelved.model_dump()
+
+
+@routes.post("/editions/<edition>/lessons")
+def add_lesson(edition: str) -> Json:
+    require_admitted()
+    parts = services()
+    with parts.heavy.turn():
+        old = parts.store.shelf.find(edition)
+        lesson = json_body(MAX_EDITION_BYTES) | {"game": old.game, "name": old.name}
+        new = parts.library.add(teach(lesson, onto=decode_edition(parts.library.file(old.id))), replacing=old.id)
+    return refiled((old.hash, new.hash)) | new.model_dump()
+
+
+@routes.post("/editions/<edition>/trial")
+def trial(edition: str) -> Json:
+    require_pictures()
+    with services().heavy.turn():
+        reader, image = services().library.reader(edition), _given_or_seen()
+        reading = reader.read(image)
+        return {
+            "reading": reading_report(reading),
+            "picture": _data_url(shrunk(reader.draw(image, reading), PICTURE_PX)),
+        }
+
+
+@routes.patch("/editions/<edition>")
+def rename_edition(edition: str) -> Json:
+    require_admitted()
+    shelf = services().store.shelf
+    shelf.rename(edition, validated(_Naming, json_body()).name)
+    return refiled() | shelf.find(edition).model_dump()
+
+
+@routes.delete("/editions/<edition>")
+def delete_edition(edition: str) -> Json:
+    require_owner()
+    shelf, current = services().store.shelf, services().loop.snapshot.record
+    if current and not current.standing.over and current.setup.edition == shelf.find(edition).hash:
+        raise Refusal("match_running")
+    shelf.delete(edition)
+    return refiled()
+
+
+@routes.get("/editions/<edition>/edition.json")
+def export_edition(edition: str) -> Response:
+    require_admitted()
+    shelved = services().store.shelf.find(edition)
+    if game_named(shelved.game).secret:
+        require_pictures()
+    with services().heavy.turn():
+        return download(services().library.file(edition), f"{shelved.game}-{shelved.id}.json", "application/json")
+
+
+@routes.get("/editions/<edition>/leaves/<int:index>.jpg")
+def leaf(edition: str, index: int) -> Response:
+    """One of the edition's kinds of leaf, in the order of its facts."""
+    shelved = services().store.shelf.find(edition)
+    kinds = list(shelved.facts.get("kinds", ()))
+    if index >= len(kinds):
+        raise Refusal("no_such_picture")
+    return picture(services().library.reader(edition).sample(kinds[index]))  # type: ignore[attr-defined]
+
+
+@routes.get("/kit.pdf")
+def kit() -> Response:
+    require_admitted()
+    language = request.args.get("language")
+    with services().heavy.turn():
+        return download(
+            services().kit(language if language in LANGUAGES else "en"), "kibitz-kit.pdf", "application/pdf"
+        )
+
+
+def _given_or_seen() -> Image:
+    upload = body(MAX_PHOTO_BYTES)
+    return decode_photo(upload) if upload else latest_frame()
+
+
+def _data_url(image: Image, quality: int = 82) -> str:
+    return f"data:image/jpeg;base64,{base64.b64encode(encode_jpeg(image, quality)).decode()}"

@@ -1,0 +1,166 @@
+"""Past matches and people, their exports, and backups."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from datetime import date
+
+from flask import Blueprint, Response, request, send_file
+
+from kibitz.inputs import Model, Name, validated
+from kibitz.referee.events import Refiled
+from kibitz.referee.games import game_named
+from kibitz.referee.view import match_view, may_see_photos, recording_view, summary
+from kibitz.rules.message import Json, Refusal
+from kibitz.scorebook.backup import MAX_BACKUP_BYTES, restore_backup, write_backup
+from kibitz.scorebook.book import NEWEST
+from kibitz.scorebook.exports import bg_stats_link, csv_lines
+from kibitz.scorebook.records import Record
+from kibitz.web.guards import json_body, limit_body, require_admitted, require_owner, require_pictures, viewer
+from kibitz.web.replies import download
+from kibitz.web.services import services
+
+routes = Blueprint("history", __name__)
+
+PAGE = 20  # matches
+
+
+class _Naming(Model):
+    name: Name
+
+
+@routes.get("/matches")
+def matches() -> Json:
+    before = max(-NEWEST, min(NEWEST, validated(int, request.args.get("before", NEWEST))))
+    page = services().store.book.history(before, PAGE + 1)
+    return {"matches": [summary(r) for _, r in page[:PAGE]], "next": page[PAGE - 1][0] if len(page) > PAGE else None}
+
+
+@routes.get("/matches/<match>")
+def one_match(match: str) -> Json:
+    seen = match_view(services().store.book.match(match), services().loop.snapshot, viewer())
+    return seen | {"bg_stats": bg_stats_link(seen)}
+
+
+@routes.delete("/matches/<match>")
+def delete_match(match: str) -> Json:
+    require_owner()
+    parts = services()
+    if (current := parts.loop.snapshot.record) and current.id == match and not current.standing.over:
+        raise Refusal("match_running")
+    parts.store.book.delete(match)
+    parts.store.album.drop(match)
+    return refiled()
+
+
+@routes.get("/matches/<match>/photos/<int:seq>.jpg")
+def photo(match: str, seq: int) -> Response:
+    asking, store = require_admitted(), services().store
+    record = store.book.match(match)
+    if not may_see_photos(record, services().loop.snapshot, asking):
+        raise Refusal("secret_until_end")
+    # The name is made here and not taken from the entry, which may come from a backup and name another match's.
+    if (data := store.album.photo(f"{record.id}-{seq}.jpg")) is None:
+        raise Refusal("no_such_picture")
+    return Response(data, mimetype="image/jpeg")
+
+
+@routes.get("/matches/<match>/sheet.csv")
+def match_csv(match: str) -> Response:
+    record = services().store.book.match(match)
+    return download(csv_lines([summary(record)]), f"kibitz-{record.id}.csv", "text/csv")
+
+
+@routes.get("/matches/<match>/recording.json")
+def recording(match: str) -> Response:
+    record = services().store.book.match(match)
+    return download(json.dumps(recording_view(record)).encode(), f"kibitz-{record.id}.json", "application/json")
+
+
+@routes.get("/export.csv")
+def all_csv() -> Response:
+    return download(csv_lines(map(summary, services().store.book.headings())), "kibitz.csv", "text/csv")
+
+
+@routes.get("/export.json")
+def all_json() -> Response:
+    records = services().store.book.headings()
+
+    def lines() -> Iterator[str]:
+        yield '{"version": 1, "matches": [\n'
+        for index, record in enumerate(records):
+            yield "," * bool(index) + json.dumps(summary(record) | {"sheet": record.standing.sheet}) + "\n"
+        yield "]}\n"
+
+    return download(lines(), "kibitz.json", "application/json")
+
+
+@routes.get("/people")
+def people() -> Json:
+    return {"people": [person.model_dump() for person in services().store.book.people()]}
+
+
+@routes.get("/people/<person>")
+def one_person(person: str) -> Json:
+    book = services().store.book
+    return book.person(person).model_dump() | {"games": book.records_of(person)}
+
+
+@routes.patch("/people/<person>")
+def rename_person(person: str) -> Json:
+    require_admitted()
+    services().store.book.rename(person, validated(_Naming, json_body()).name)
+    return refiled() | one_person(person)
+
+
+@routes.delete("/people/<person>")
+def forget_person(person: str) -> Json:
+    require_owner()
+    services().store.book.forget(person)
+    return refiled()
+
+
+@routes.get("/backup.zip")
+def backup() -> Response:
+    require_pictures()
+    parts = services()
+    with parts.heavy.turn():
+        file = tempfile.TemporaryFile(dir=parts.store.folder)  # noqa: SIM115 - the response closes it
+        try:
+            write_backup(parts.store, file)
+            require_pictures()
+        except (OSError, Refusal) as error:
+            file.close()
+            raise error if isinstance(error, Refusal) else Refusal("file_unwritable", cause=error.strerror) from error
+    file.seek(0)
+    return send_file(file, "application/zip", as_attachment=True, download_name=f"kibitz-{date.today()}.zip")
+
+
+@routes.post("/restore")
+def restore() -> Json:
+    require_owner()
+    limit_body(MAX_BACKUP_BYTES)
+    parts = services()
+    with parts.heavy.turn(), tempfile.TemporaryFile(dir=parts.store.folder) as file:
+        try:
+            shutil.copyfileobj(request.stream, file)
+        except OSError as error:
+            raise Refusal("file_unwritable", cause=error.strerror) from error
+        added = restore_backup(parts.store, file, _require_playable, parts.library.add_file)
+    return refiled() | added
+
+
+def refiled(edition: tuple[str, str] | None = None) -> Json:
+    """Tells the referee, and through it every page, that the store has changed."""
+    services().loop.submit(Refiled(edition))
+    return {}
+
+
+def _require_playable(record: Record) -> None:
+    game = game_named(record.setup.game)
+    game.options(record.setup.options, None)
+    if len(record.setup.players) not in game.seats:
+        raise Refusal("player_count", game=record.setup.game, least=game.seats[0], most=game.seats[-1])

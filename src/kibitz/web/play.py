@@ -1,0 +1,126 @@
+"""The table as it is now: its view, live updates, commands and pictures."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Iterator
+from typing import Literal
+
+from flask import Blueprint, Response, jsonify, request
+
+from kibitz.inputs import Model, validated
+from kibitz.referee.events import Order, Viewer
+from kibitz.referee.ports import BUTTONS
+from kibitz.referee.snapshot import Snapshot
+from kibitz.referee.view import view
+from kibitz.referee.words import LANGUAGES, catalogue
+from kibitz.rules.message import Json, Refusal
+from kibitz.vision.photo import Image
+from kibitz.web.guards import json_body, phone, require_admitted, require_pictures
+from kibitz.web.replies import picture
+from kibitz.web.services import Demo, Services, services
+
+routes = Blueprint("play", __name__)
+
+LOOK_EVERY = 1.0  # seconds; admissions and the demo change without a new snapshot
+PING_EVERY = 3.0  # seconds; a page that has gone is noticed only by writing to it
+
+
+class _Press(Model):
+    button: Literal[BUTTONS]  # type: ignore[valid-type]
+    down: bool
+
+
+def current_view(parts: Services, own: str, snapshot: Snapshot | None = None) -> Json:
+    seen = view(snapshot or parts.loop.snapshot, Viewer(own, parts.door.admitted(own)))
+    frame = parts.loop.eye.latest if parts.loop.eye else None
+    seen["camera"]["size"] = None if frame is None else [frame.shape[1], frame.shape[0]]
+    return seen | {"demo": parts.demo.view() if parts.demo else None}
+
+
+def latest_frame() -> Image:
+    eye = services().loop.eye
+    frame = eye.latest if eye else None
+    require_pictures()  # after taking the frame, so that it cannot be one from a game chosen in between
+    if frame is None:
+        raise Refusal("no_picture")
+    return frame
+
+
+@routes.get("/view")
+def get_view() -> Json:
+    return current_view(services(), phone())
+
+
+@routes.get("/events")
+def events() -> Response:
+    parts, own = services(), phone()
+    if not parts.streams.acquire(blocking=False):
+        raise Refusal("too_many_pages")
+
+    def stream() -> Iterator[str]:
+        snapshot, sent, written = None, None, 0.0
+        yield "retry: 1000\n\n"
+        while not parts.loop.stopped:
+            snapshot = parts.loop.after(snapshot, LOOK_EVERY)
+            if (seen := current_view(parts, own, snapshot)) != sent:
+                sent, written = seen, time.monotonic()
+                yield f"data: {json.dumps(seen)}\n\n"
+            elif time.monotonic() - written >= PING_EVERY:
+                written = time.monotonic()
+                yield "event: ping\ndata: {}\n\n"
+
+    response = Response(stream(), mimetype="text/event-stream")
+    response.call_on_close(parts.streams.release)
+    return response
+
+
+@routes.post("/commands")
+def command() -> Json:
+    loop, asking = services().loop, require_admitted()
+    at = loop.clock()
+    loop.submit(Order(json_body(), at, asking))
+    return get_view()
+
+
+@routes.get("/messages")
+def messages() -> Response:
+    language = request.args.get("language", "en")
+    if language not in LANGUAGES:
+        raise Refusal("bad_value", where="language", cause=f"should be one of {', '.join(LANGUAGES)}")
+    return jsonify({code: texts[language] for code, texts in catalogue().items()})
+
+
+@routes.get("/camera.jpg")
+def camera() -> Response:
+    return picture(latest_frame())
+
+
+@routes.get("/question.jpg")
+def question_picture() -> Response:
+    question = services().loop.snapshot.question
+    require_pictures()
+    if question is None or question.picture is None:
+        raise Refusal("no_such_picture")
+    return picture(question.picture())
+
+
+@routes.post("/demo/press")
+def demo_press() -> Json:
+    demo, press = _demo(), validated(_Press, json_body())
+    demo.press(press.button, press.down)
+    return {}
+
+
+@routes.post("/demo/gesture")
+def demo_gesture() -> Json:
+    _demo().act(json_body())
+    return get_view()
+
+
+def _demo() -> Demo:
+    require_admitted()
+    if (demo := services().demo) is None:
+        raise Refusal("not_a_demo")
+    return demo
