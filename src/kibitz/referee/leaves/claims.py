@@ -12,7 +12,7 @@ from kibitz.referee.leaves.comparison import compare, could_be_same
 from kibitz.referee.leaves.places import Build, depth_in
 from kibitz.referee.prompt import Picture
 from kibitz.referee.watch import whole_frame
-from kibitz.rules.leaves.pattern import turned
+from kibitz.rules.leaves.pattern import SIZE, turned
 from kibitz.rules.leaves.solver import BASE, ON_TOP
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Message, say
@@ -20,7 +20,6 @@ from kibitz.vision.leaves.pictures import side_by_side
 from kibitz.vision.leaves.reading import Leaves, LeavesReading, LooseCard
 
 STILL = 0.08  # of a layout's length: a card that has moved less has only been nudged
-WIDEST_LAYOUT = 0.75  # of its length: the farthest that the centres of two cards in one layout lie apart
 
 Seen = Sighting[LeavesReading]
 
@@ -44,7 +43,7 @@ def examine(player: Seat, pattern: Seen | None, seen: Seen, build: Build) -> Fin
     if not build.layouts:
         if build.outside:
             return Finding(None, say("leaves_layout_outside", player=player), frame)
-        if build.covered or not _unfinished(build.loose, seen.reading.layout_px):
+        if build.covered or not build.heaps:
             return Finding(None, say("leaves_layout_unseen", player=player), frame, hidden=build.covered)
         return Finding(False, say("leaves_unfinished"), frame)
     layout = build.layouts[0]
@@ -53,6 +52,9 @@ def examine(player: Seat, pattern: Seen | None, seen: Seen, build: Build) -> Fin
     picture = partial(
         side_by_side, pattern.frame, pattern.reading.pattern, seen.frame, layout, comparison.quarters, ringed
     )
+    if build.covered and sum(len(kinds) > 1 for row in layout.kinds for kinds in row) >= SIZE:
+        # With a whole line of leaves hidden, those in view could belong one line further on.
+        return Finding(None, say("leaves_layout_unseen", player=player), frame, hidden=True)
     if comparison.correct is False:
         return Finding(False, say("leaves_differing", count=len(ringed)), picture)
     if comparison.correct is None:
@@ -68,7 +70,7 @@ def examine(player: Seat, pattern: Seen | None, seen: Seen, build: Build) -> Fin
 def moved_since(earlier: Sequence[Build], now: Build, layout_px: float) -> bool:
     """Whether anything seen at the place since the press is not where the layout now has it."""
     if not now.layouts:
-        return False
+        return any(build.layouts for build in earlier)
     layout = now.layouts[0]
     return any(
         any(
@@ -78,11 +80,6 @@ def moved_since(earlier: Sequence[Build], now: Build, layout_px: float) -> bool:
         or any(not _part_of(card, layout, layout_px) and not _still_there(card, now, layout_px) for card in build.loose)
         for build in earlier
     )
-
-
-def _unfinished(loose: Sequence[LooseCard], layout_px: float) -> bool:
-    """Only cards that reach beyond any layout prove it: those close together could be a layout that was overlooked."""
-    return any(math.dist(a.centre, b.centre) > WIDEST_LAYOUT * layout_px for a in loose for b in loose)
 
 
 def _still_there(card: LooseCard, build: Build, layout_px: float) -> bool:

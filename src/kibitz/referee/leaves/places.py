@@ -31,6 +31,7 @@ class Build:
 
     layouts: tuple[Leaves, ...]
     loose: tuple[LooseCard, ...]
+    heaps: tuple[Point, ...]
     covered: bool
     outside: bool
     shared: bool  # a finished layout lies as near to another player
@@ -52,8 +53,8 @@ class Places:
             self.points.setdefault(seat, (min(max(x, room), width - room), min(max(y, room), height - room)))
         for seat, (x, y) in self.points.items():
             build = self.build(seat, reading)
-            centres = [one.centre for one in build.layouts] or [card.centre for card in build.loose]
-            if centres and not (build.covered or build.shared) and (build.layouts or len(centres) > 1):
+            centres = [one.centre for one in build.layouts] or build.heaps
+            if centres and not (build.covered or build.shared):
                 to_x, to_y = (fmean(values) for values in zip(*centres, strict=True))
                 self.points[seat] = (x + FOLLOW * (to_x - x), y + FOLLOW * (to_y - y))
 
@@ -63,7 +64,7 @@ class Places:
 
     def build(self, seat: Seat, reading: LeavesReading) -> Build:
         if seat not in self.points:
-            return Build((), (), covered=False, outside=False, shared=False)
+            return Build((), (), (), covered=False, outside=False, shared=False)
         place, size = self.points[seat], reading.layout_px
 
         def rival(point: Point) -> float:
@@ -78,6 +79,7 @@ class Places:
         return Build(
             layouts,
             tuple(card for card in reading.loose if own(card.centre)),
+            tuple(filter(own, reading.heaps)),
             covered=under_arm(centre, reading, UNDER_ARM * size),
             outside=not all(
                 EDGE * size <= v <= most - EDGE * size for v, most in zip(place, reading.frame_size, strict=True)

@@ -178,7 +178,7 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading]):
         if not finding.hidden or (clear := queue.first_clear.get(player)) is None:
             return finding
         later = examine(player, moment.pattern, clear, builds[-1])
-        if later.correct is not False and moved_since(builds[:-1], builds[-1], clear.reading.layout_px):
+        if moved_since(builds[:-1], builds[-1], clear.reading.layout_px):
             return Finding(None, say("leaves_cards_moved", player=player), later.picture)
         return later
 

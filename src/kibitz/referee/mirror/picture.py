@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kibitz.rules.match import Action
 from kibitz.rules.message import Message, Refusal, say
@@ -73,12 +73,24 @@ def explanations(state: Mirror, picture: Picture) -> list[Line]:
 
     An attacker that has left looks like a piece in the hand, so it counts only once play has gone on.
     """
-    singles = list(_onward(Line((), state)))
+    singles = list(_onward(Line((), _blind(state))))
     if found := [line for line in singles if picture.shows(standing(line.state))]:
         return found
     # A move changes two squares, and an attack lost before it one more.
     near = (line for line in singles if len(picture.against(standing(line.state))) <= 3)
     return [line for first in near for line in _onward(first) if picture.shows(standing(line.state))]
+
+
+def lost_attacks(state: Mirror, picture: Picture) -> list[Line]:
+    """The attacks that would explain the picture if the players had settled them against the attacker."""
+    lost = (line for line in _onward(Line((), _blind(state))) if line.state.attack)
+    settled = (Line((*line.actions, Settle(False)), line.state.after(Settle(False))) for line in lost)
+    return [line for line in settled if picture.shows(line.state.board)]
+
+
+def _blind(state: Mirror) -> Mirror:
+    """What stands on the table does not depend on seals, and what the referee makes of it must not either."""
+    return replace(state, early_guess=None, registered={})
 
 
 def _onward(line: Line) -> Iterator[Line]:

@@ -8,7 +8,7 @@ from typing import Literal, cast
 from kibitz.referee.commands import Undo
 from kibitz.referee.events import Sighting
 from kibitz.referee.match import Match
-from kibitz.referee.mirror.picture import Line, Picture, content, explanations, standing, why_illegal
+from kibitz.referee.mirror.picture import Line, Picture, content, explanations, lost_attacks, standing, why_illegal
 from kibitz.referee.prompt import PUT_RIGHT, Choice, News, Prompt, lit, yes_or_no
 from kibitz.referee.watch import PATIENCE, Watch, whole_frame
 from kibitz.rules.match import Action
@@ -96,7 +96,9 @@ class MirrorWatch(Watch[Mirror, MirrorReading]):
             return Prompt(say("mirror_set_board"), answers=PUT_RIGHT)
         if missing := self._lifted(picture):
             if self._lasted(self._since, IN_THE_HAND):
-                return Prompt(say("mirror_piece_missing", squares=missing), answers=PUT_RIGHT)
+                choices = self._choices(sighting, lost_attacks(state, picture))
+                message = say("mirror_attack_lost" if choices else "mirror_piece_missing", squares=missing)
+                return Prompt(message, answers=PUT_RIGHT, choices=choices)
             self._wrong_squares = {}
             return None
         if any(len(picture.squares[square]) > 1 for square in self._wrong_squares):
@@ -129,11 +131,13 @@ class MirrorWatch(Watch[Mirror, MirrorReading]):
             play = partial(self._play, sighting, lines[0], "table")
             message = say("mirror_was_it", moves=_spelt(lines[0]))
             return yes_or_no(message, lines[0].state.turn, play, partial(self._decline, picture))
-        choices = {
+        return Prompt(say("mirror_which_move"), answers=PUT_RIGHT, choices=self._choices(sighting, lines))
+
+    def _choices(self, sighting: Seen, lines: list[Line]) -> dict[str, Choice]:
+        return {
             str(n): Choice(say("mirror_moves", moves=_spelt(line)), partial(self._play, sighting, line, "table"))
             for n, line in enumerate(lines[:MOST_CHOICES], 1)
         }
-        return Prompt(say("mirror_which_move"), answers=PUT_RIGHT, choices=choices)
 
     def _play(self, sighting: Seen, line: Line, by: Literal["table", "camera"]) -> None:
         for action in line.actions:
