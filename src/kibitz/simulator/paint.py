@@ -52,7 +52,8 @@ def rotated(points: ArrayLike, degrees: float) -> Points:
 
 def rectangle(width: float, height: float) -> Points:
     """Centred on the origin, clockwise from the top left."""
-    return np.array([(-width, -height), (width, -height), (width, height), (-width, height)]) / 2
+    x, y = width / 2, height / 2
+    return np.array([(-x, -y), (x, -y), (x, y), (-x, y)])
 
 
 def circle(radius: float, corners: int = 32) -> Points:

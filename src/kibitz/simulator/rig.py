@@ -60,8 +60,8 @@ def _hull(pixels: Points) -> Points:
 
 
 def _picture_corners(picture: Image) -> Points:
-    height, width = picture.shape[:2]
-    return np.array([(0, 0), (width, 0), (width, height), (0, height)]) - 0.5
+    right, bottom = picture.shape[1] - 0.5, picture.shape[0] - 0.5
+    return np.array([(-0.5, -0.5), (right, -0.5), (right, bottom), (-0.5, bottom)])
 
 
 def _warped(picture: Image, source: Points, target: Points, size: tuple[int, int]) -> Image:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from kibitz.rules.message import Json, Message
 from kibitz.simulator.paint import Points, rotated
+from kibitz.simulator.players import Players
 from kibitz.simulator.rig import Rig
 from kibitz.simulator.sheet import Sheet
 from kibitz.simulator.things import Thing
@@ -76,9 +77,11 @@ class Simulation(Generic[D]):
     random_design: Callable[[Random], D]
     lessons: Callable[[D, Owner], list[Json]]  # as in teach.json, without `game` and `name`
     random_setup: Callable[[D, Rig, Random, bool], Setup]  # with False, the card or board is not there
+    judge: Callable[[Json, Json], Verdict]  # the truth against the findings of a reading that is ok
+    on_show: Callable[[D], list[Thing]]  # the table between matches, fit to be taught from
+    players: type[Players[D]]
     sheets: Callable[[D], Iterable[Sheet]]  # the pages of the printed kit
     assembly: Message  # how to put them together
-    judge: Callable[[Json, Json], Verdict] = judge_exactly  # the truth against the findings of a reading that is ok
 
 
 def simulation_of(game: str) -> Simulation[Any]:

@@ -11,13 +11,17 @@ from kibitz.rules.leaves.pattern import SIZE, Pattern, matches
 from kibitz.rules.message import Json
 from kibitz.simulator.leaves.art import pattern_cell
 from kibitz.simulator.leaves.design import Design, Side
-from kibitz.simulator.leaves.stage import SEATS, corner, heap, layout, pattern_card, place, puzzle_card
+from kibitz.simulator.leaves.stage import SEATS, corner, heap, layout, pattern_card, place, puzzle_card, stage
 from kibitz.simulator.paint import Points, rectangle
 from kibitz.simulator.rig import Rig
 from kibitz.simulator.simulation import Owner, Setup, Verdict
 from kibitz.simulator.things import Pose, Thing
 
 SAME_PLACE = 0.4  # of a layout's shorter side: two centres this near mean the same layout
+
+
+def on_show(design: Design) -> list[Thing]:
+    return [*stage(design, design.pattern(0)), puzzle_card(design, Side(0), 0, place(design, 0))]
 
 
 def lessons(design: Design, owner: Owner) -> list[Json]:

@@ -12,7 +12,11 @@ from kibitz.simulator.optics import in_space
 from kibitz.simulator.paint import circle, rectangle
 from kibitz.simulator.rig import Rig
 from kibitz.simulator.simulation import Owner, Setup
-from kibitz.simulator.things import Pose
+from kibitz.simulator.things import Pose, Thing
+
+
+def on_show(design: Design) -> list[Thing]:
+    return stage(design, design.start)
 
 
 def lessons(design: Design, owner: Owner) -> list[Json]:

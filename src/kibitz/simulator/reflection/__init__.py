@@ -1,9 +1,18 @@
-"""Reflection on the drawn table."""
-
 from kibitz.rules.message import say
 from kibitz.simulator.reflection.design import practice, random_design
-from kibitz.simulator.reflection.setups import lessons, random_setup
+from kibitz.simulator.reflection.players import ReflectionPlayers
+from kibitz.simulator.reflection.setups import lessons, on_show, random_setup
 from kibitz.simulator.reflection.sheets import sheets
-from kibitz.simulator.simulation import Simulation
+from kibitz.simulator.simulation import Simulation, judge_exactly
 
-SIMULATION = Simulation(practice, random_design, lessons, random_setup, sheets, say("kit_reflection"))
+SIMULATION = Simulation(
+    practice=practice,
+    random_design=random_design,
+    lessons=lessons,
+    random_setup=random_setup,
+    judge=judge_exactly,
+    on_show=on_show,
+    players=ReflectionPlayers,
+    sheets=sheets,
+    assembly=say("kit_reflection"),
+)

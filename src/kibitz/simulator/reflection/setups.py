@@ -12,7 +12,11 @@ from kibitz.simulator.reflection.design import Design
 from kibitz.simulator.reflection.stage import home, pack, stage, standing_token
 from kibitz.simulator.rig import Rig
 from kibitz.simulator.simulation import Owner, Setup
-from kibitz.simulator.things import Pose
+from kibitz.simulator.things import Pose, Thing
+
+
+def on_show(design: Design) -> list[Thing]:
+    return stage(design, design.card(0))
 
 
 def lessons(design: Design, owner: Owner) -> list[Json]:

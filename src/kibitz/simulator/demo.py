@@ -1,0 +1,157 @@
+"""The demo's table: whichever match the referee runs, simulated players play it, and a visitor can take a seat."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from kibitz.referee.ports import Clock, Frame
+from kibitz.referee.snapshot import Snapshot
+from kibitz.referee.virtual import VirtualTable
+from kibitz.rules import GAMES
+from kibitz.rules.match import Seat
+from kibitz.rules.message import Json, Refusal
+from kibitz.simulator.players import Buttons, Gesture, Players, Script
+from kibitz.simulator.simulation import simulation_of
+from kibitz.simulator.table import practice_table
+from kibitz.vision.photo import Image
+
+FRAME_S = 0.125
+STALLED_S = 60.0  # with nothing new on the sheet; simulated players never think half as long
+HANDICAP = 2.5  # how many times longer simulated players think when they race a visitor
+NAMES = ("Fox", "Owl", "Hare")
+
+
+def start_command(game: str) -> Json:
+    names = NAMES[:2] if game == "mirror" else NAMES
+    return {"do": "start", "game": game, "players": [{"name": name} for name in names]}
+
+
+class Demo:
+    """Its time goes on by one frame at each call of `next_frame`, so that a slow machine misses nothing."""
+
+    def __init__(self, game: str, buttons: Buttons, seed: int | None = None) -> None:
+        """Without a seed every match is another."""
+        self._table, self._buttons, self._seed = practice_table(game), buttons, seed
+        self._lock = threading.Lock()
+        self._now = self._wake = 0.0
+        self.players: Players[Any] | None = None
+        self._script: Script | None = None  # one hand at a time
+        self._acting: Seat | None = None  # whose it is
+        self._plans: dict[Seat, tuple[str, float]] = {}  # a gesture, and when it is due
+        self._visitor: Seat | None = None
+        self._look: object = None
+        self._frame: Image | None = None
+
+    def view(self) -> Json:
+        with self._lock:
+            offered = {} if self._visitor is None or self._visitor in self._plans else self._gestures(self._visitor)
+            gestures = [{"id": key, "label": gesture.label.as_json()} for key, gesture in offered.items()]
+            return {"seat": self._visitor, "gestures": gestures}
+
+    def sit(self, seat: Seat | None) -> None:
+        """With None, a simulated player takes the visitor's seat back."""
+        with self._lock:
+            if seat is not None and (self.players is None or seat not in self.players.playing):
+                raise Refusal("demo_no_such_seat")
+            self._visitor, self._plans = seat, {other: plan for other, plan in self._plans.items() if other != seat}
+
+    def act(self, gesture: str) -> None:
+        with self._lock:
+            if self._visitor is None or gesture not in self._gestures(self._visitor):
+                raise Refusal("demo_gesture_gone")
+            self._plans[self._visitor] = (gesture, 0.0)
+
+    def next_frame(self, snapshot: Snapshot) -> Image:
+        """The same array again for as long as nothing changes."""
+        with self._lock:
+            self._now += FRAME_S
+            self._follow(snapshot)
+            self._play()
+            table, players = self._table, self.players
+            look = (table.game, players, players and players.changes)
+            if self._frame is not None and look == self._look:
+                return self._frame
+            things = players.things() if players else simulation_of(table.game).on_show(table.design)
+        self._look, self._frame = look, table.rig.frame(things, shot=round(self._now / FRAME_S))
+        return self._frame
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        record = snapshot.record if snapshot.chosen is None else None
+        if self.players and record and record.id == self.players.record.id:
+            self.players.snapshot = snapshot
+            return
+        game = record.setup.game if record else snapshot.chosen
+        if game in GAMES and game != self._table.game:
+            self._table = practice_table(game)
+        if self._script:
+            self._script.close()
+        self.players, self._script, self._plans = None, None, {}
+        if record and record.setup.edition:
+            rng = Random(record.id if self._seed is None else f"{self._seed} {self._now}")
+            self.players = simulation_of(record.setup.game).players(self._table.design, snapshot, self._buttons, rng)
+            if self._visitor not in self.players.playing:
+                self._visitor = None
+
+    def _gestures(self, seat: Seat) -> dict[str, Gesture]:
+        if self.players is None or self.players.record.standing.over or seat not in self.players.playing:
+            return {}
+        return {} if self._script and seat == self._acting else self.players.gestures(seat)
+
+    def _play(self) -> None:
+        if self.players and self._script is None:
+            self._begin_next_gesture(self.players)
+        if self._script and self._now >= self._wake:
+            wait = next(self._script, None)
+            self._script, self._wake = None if wait is None else self._script, self._now + (wait or 0)
+
+    def _begin_next_gesture(self, players: Players[Any]) -> None:
+        offered = {seat: self._gestures(seat) for seat in players.playing}
+        self._plans = {seat: plan for seat, plan in self._plans.items() if plan[0] in offered.get(seat, ())}
+        for seat, gestures in offered.items():
+            if gestures and seat != self._visitor and seat not in self._plans:
+                plan = players.plan(seat, list(gestures))
+                handicap = HANDICAP if self._visitor is not None and offered.get(self._visitor) else 1
+                self._plans[seat] = (plan.gesture, self._now + handicap * plan.after)
+        if due := [seat for seat, (_, at) in self._plans.items() if at <= self._now]:
+            self._acting = min(due, key=lambda seat: self._plans[seat][1])
+            self._script = offered[self._acting][self._plans.pop(self._acting)[0]].script()
+
+
+class DemoCamera:
+    def __init__(self, demo: Demo, snapshot: Callable[[], Snapshot], clock: Clock) -> None:
+        self._demo, self._snapshot, self._clock = demo, snapshot, clock
+
+    def capture(self) -> Frame:
+        time.sleep(FRAME_S)
+        return Frame(self._demo.next_frame(self._snapshot()), self._clock())
+
+    def close(self) -> None:
+        """There is no device to let go of."""
+
+
+class VirtualDemo:
+    """The demo with no waiting. Only frames that differ are read, as at a live table."""
+
+    def __init__(self, demo: Demo, table: VirtualTable) -> None:
+        self.demo, self.table = demo, table
+        self._frame: Image | None = None
+
+    def play_until(self, done: Callable[[], object]) -> None:
+        table = self.table
+        record, changed_at = table.snapshot.record, table.now
+        while not done():
+            table.advance(table.now + FRAME_S)
+            if (frame := self.demo.next_frame(table.snapshot)) is not self._frame:
+                self._frame = frame
+                table.frame(frame)
+            if table.snapshot.record is not record:
+                record, changed_at = table.snapshot.record, table.now
+            elif table.now - changed_at > STALLED_S:
+                raise Refusal("demo_stalled", cause=table.snapshot.waiting.as_json())
+
+    def play_to_the_end(self) -> None:
+        self.play_until(lambda: self.table.referee.table.running is None)
