@@ -27,6 +27,7 @@ MAX_STRETCH = 1.3  # of one side against the other: foreshortening here and in t
 MAX_SKEW = 0.24  # cosine of the angle between rows and columns
 MAX_TRIES = 12  # lattices refined in one search: four layouts, and what heaps suggest
 HIDDEN_WORTH = 0.3  # of a leaf: puts the unseen part of a lattice under the arm and not beside it
+SETTLE_FROM = 9  # points around a block; with fewer, a fit would follow chance
 PERSPECTIVE_FROM = 13  # leaves; fewer do not pin down a homography
 
 
@@ -106,10 +107,15 @@ def lattices(at: Array, pitch: Pitch, fewest: int, hidden: Callable[[Array], Arr
 def lattices_around(block: Array, at: Array, pitch: Pitch) -> Iterator[Lattice]:
     """The nine lattices that a 2×2 block can be part of, with whichever other points lie on them."""
     centre, (across, down) = at[block].mean(), _block_sides(at[block])
-    for cell in CROSSINGS:
-        affine = np.array([across, down, centre - across * cell.real - down * cell.imag])
-        view = np.array([affine.real, affine.imag, (0, 0, 1)])
-        yield Lattice(view, _nearest(projected(view, CELLS), at, SLACK * pitch[0]))
+    origins = centre - across * CROSSINGS.real - down * CROSSINGS.imag
+    places = origins[:, None] + across * CELLS.real + down * CELLS.imag
+    members = _nearest(places.ravel(), at, slack(places[0])).reshape(places.shape)
+    counts = (members != MISSING).sum(1)
+    if counts.max() >= SETTLE_FROM and (settled := _settled(places[counts.argmax()], at, pitch, SETTLE_FROM)):
+        yield settled
+    for origin, found in zip(origins, members, strict=True):
+        affine = np.array([across, down, origin])
+        yield Lattice(np.array([affine.real, affine.imag, (0, 0, 1)]), found)
 
 
 def _block_sides(corners: Array) -> tuple[Array, Array]:

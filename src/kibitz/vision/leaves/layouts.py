@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
 from kibitz.vision.leaves.lattice import CELLS, Lattice, blocks, lattices, lattices_around
 from kibitz.vision.leaves.reading import LooseCard
 from kibitz.vision.leaves.search import Patch, Print, completed, usual_radius
-from kibitz.vision.leaves.spots import Pyramid, Spots, as_point
+from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point
 from kibitz.vision.leaves.table import Table
 
 MIN_LINED_UP = 6  # leaves, for a lattice to be worth fitting
@@ -16,40 +18,67 @@ BEYOND_CHANCE = 14  # leaves that no heap lines up
 NEARLY_WHOLE = 12  # leaves that a layout keeps if one card is out of place
 MAX_SCATTER = 0.17  # short pitches, the root mean square from leaf to place; chance gives 0.24
 MAX_MISFIT = 1.16  # either way, between the size of a lattice and that of its leaves; gaps widen it by a tenth
+CLEARLY_FRAMED = 0.65  # share of the outline; stock between two fingers can pass for a leaf, but not so well
 SURROUNDINGS = 0.8  # cells around a layout in which a leaf says that this is a heap
 
 
 def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) -> tuple[list[Patch], Spots]:
     """The layouts, whole or partly hidden, and the leaves outside them."""
     layouts: list[Patch] = []
+    partial: list[Lattice] = []
     free = np.ones(len(leaves), bool)
 
-    def consider(lattice: Lattice) -> None:
-        bare = table.is_bare(lattice.pixels(CELLS[~lattice.found])).sum()
-        strays = (free & lattice.covers(leaves.at, SURROUNDINGS)).sum() - lattice.found.sum()
-        if free[lattice.members[lattice.found]].all() and _could_be_layout(lattice.found.sum(), bare, strays):
+    def is_free(lattice: Lattice) -> bool:
+        return bool(free[lattice.members[lattice.found]].all())
+
+    def keep(patch: Patch) -> None:
+        layouts.append(patch)
+        free[patch.lattice.covers(leaves.at)] = False
+
+    for lattice in _all_lattices(leaves, style, table, free):
+        if lattice.found.sum() >= NEARLY_WHOLE and is_free(lattice) and (patch := completed(pyramid, style, lattice, leaves)).whole:
+            keep(patch)
+        else:
+            partial.append(lattice)
+
+    telling = (leaves.framed > CLEARLY_FRAMED) & ~table.hides(leaves.at)
+    for lattice in sorted(partial, key=lambda one: -one.found.sum()):
+        if is_free(lattice) and _could_be_layout(lattice, leaves.at, free & telling, table):
             patch = completed(pyramid, style, lattice, leaves)
             if len(patch.leaves) >= BEYOND_CHANCE or _is_regular(patch, style):
-                layouts.append(patch)
-                free[patch.lattice.covers(leaves.at)] = False
-
-    for lattice in lattices(leaves.at, style.pitch, MIN_LINED_UP, table.hides, free):
-        consider(lattice)
-    # An arm may leave no whole row or column in view.
-    rest = np.flatnonzero(free)
-    for block in blocks(leaves.at[rest], style.pitch):
-        for lattice in lattices_around(rest[block], leaves.at, style.pitch):
-            consider(lattice)
+                keep(patch)
     return layouts, leaves[free]
 
 
-def _could_be_layout(found: int, bare: int, strays: int) -> bool:
-    """By its cells with a leaf, its cells that look like table, and the leaves in and around it that are on no cell."""
+def _all_lattices(leaves: Spots, style: Print, table: Table, free: Array) -> Iterator[Lattice]:
+    """By their rows and columns, and then by their cards: an arm may leave no whole row or column in view."""
+    yield from lattices(leaves.at, style.pitch, MIN_LINED_UP, table.hides, free)
+    rest = np.flatnonzero(free)
+    for block in blocks(leaves.at[rest], style.pitch):
+        if free[rest[block]].all():
+            yield from lattices_around(rest[block], np.where(free, leaves.at, np.inf), style.pitch)
+
+
+def _could_be_layout(lattice: Lattice, at: Array, telling: Array, table: Table) -> bool:
+    """Not if table shows where a card should lie, nor if telling leaves lie in and around it on no cell."""
+    found = int(lattice.found.sum())
     if found >= BEYOND_CHANCE:
         return True
-    if found >= NEARLY_WHOLE:
-        return bare <= 1 and strays <= SIZE * SIZE - found
-    return bare <= (found > MIN_LINED_UP) and strays <= (found > MIN_LINED_UP)
+    lacking = lattice.pixels(CELLS[~lattice.found & ~_flanked(lattice.found)])
+    if table.is_bare(lacking).sum() > (found > MIN_LINED_UP):
+        return False
+    strays = telling & lattice.covers(at, SURROUNDINGS)
+    strays[lattice.members[lattice.found]] = False
+    # One card out of place leaves its own leaves astray.
+    return bool(strays.sum() <= (SIZE * SIZE - found if found >= NEARLY_WHOLE else found > MIN_LINED_UP))
+
+
+def _flanked(found: Array) -> Array:
+    """The cells between two leaves of their row or column, which are card even if it looks like the table."""
+    grid = found.reshape(SIZE, SIZE)
+    before = [grid.cumsum(axis) for axis in (0, 1)]
+    rows, columns = ((count > 0) & (count < grid.sum(axis, keepdims=True)) for axis, count in enumerate(before))
+    return np.asarray((rows | columns).ravel())
 
 
 def _is_regular(patch: Patch, style: Print) -> bool:

@@ -99,8 +99,8 @@ def leaves_on_card(pyramid: Pyramid, corners: Quad, across: int) -> Spots | None
         places = projected(view, (steps + 1j * steps[:, None]).ravel())
         for share in LEAF_SHARES:
             spots = measure(pyramid, places, share * pitch)
-            for _ in range(3):
-                spots = measure(pyramid, spots.at, max(float(np.median(spots.radius)), share * pitch / 2))
+            for _ in range(2):
+                spots = measure(pyramid, spots.at, float(np.sqrt(np.percentile(spots.radius, 70) * share * pitch)))
             clear = np.linalg.norm(spots.colour - spots.stock, axis=1) > MIN_CONTRAST
             sized = spots.radius > 0.55 * np.median(spots.radius)
             in_place = np.abs(spots.at - places) < 0.45 * pitch
@@ -125,14 +125,23 @@ def _tapped(leaves: Spots, taps: dict[str, Point]) -> dict[str, int]:
     return tapped
 
 
+def palette_of(leaves: Spots, examples: dict[str, int]) -> Palette:
+    """From one leaf of each kind."""
+    chosen = list(examples.values())
+    colours, stock = _evenly_lit(leaves)
+    return Palette(tuple(examples), colours[chosen], leaves.shape[chosen], np.ones(len(chosen)), stock)
+
+
+def _evenly_lit(leaves: Spots) -> tuple[Array, Array]:
+    """The leaves' colours and their stock's, as they would look if the light were even."""
+    stock = np.maximum(np.median(leaves.stock, axis=0), 1)
+    return leaves.colour * (stock @ LUMA / np.maximum(leaves.stock @ LUMA, 1))[:, None], stock
+
+
 def _palette(leaves: Spots, tapped: dict[str, int]) -> Palette:
-    """Learns each kind from all its leaves on the card, as they would look if the light were even."""
-    leaves = under_one_lamp(leaves)
-    stock = np.median(leaves.stock, axis=0)
-    colours = leaves.colour * (stock @ LUMA / np.maximum(leaves.stock @ LUMA, 1))[:, None]
-    chosen = list(tapped.values())
-    palette = Palette(tuple(tapped), colours[chosen], leaves.shape[chosen], np.ones(len(chosen)), np.maximum(stock, 1))
-    costs = palette.resemblance(leaves)
+    """Learns each kind from all its leaves on the card."""
+    palette = palette_of(leaves, tapped)
+    costs = palette.resemblance(under_one_lamp(leaves))
     for (first, one), (second, other) in combinations(enumerate(tapped), 2):
         if min(palette.separation(first, second), palette.separation(second, first)) < MARGIN:
             raise Refusal("leaves_kinds_alike", first=one, second=other)
@@ -140,8 +149,8 @@ def _palette(leaves: Spots, tapped: dict[str, int]) -> Palette:
         x, y = as_point(leaves.at[costs.min(1).argmax()])
         raise Refusal("leaves_kind_not_tapped", x=round(x), y=round(y))
     kinds = costs.argmin(1)
-    kinds[chosen] = range(len(chosen))
-    colours, shapes, radii = (_medians(values, kinds) for values in (colours, leaves.shape, leaves.radius))
+    kinds[list(tapped.values())] = range(len(tapped))
+    colours, shapes, radii = (_medians(values, kinds) for values in (_evenly_lit(leaves)[0], leaves.shape, leaves.radius))
     return replace(palette, colours=colours, shapes=shapes, sizes=radii / radii.mean())
 
 

@@ -11,17 +11,21 @@ from kibitz.vision.leaves.spots import HARMONICS, Array, Spots, log_levels
 
 GAMMA = 2.2
 DARK_LEVEL = 30  # added before logarithms, so that noise in a leaf's darkest channel counts for little
+BURNT_LEVEL = 246  # above it a channel is at or near the end of its range
 LUMA = np.array([0.114, 0.587, 0.299], np.float32)  # what JPEG keeps sharp, while it smears colour over an outline
 # Brightness, red against green, and both against blue; from BGR.
 OPPONENTS = np.array([LUMA, [0, -1, 1], [-1, 0.5, 0.5]], np.float32)
 # Gloss adds the lamp's own light to leaf and stock alike: shares of the brightest ink, and what it costs to assume them.
 VEILS = np.array([-0.02, -0.01, 0, 0.012, 0.03, 0.06, 0.11, 0.2, 0.35, 0.6, 1, 2], np.float32)
 VEIL_COSTS = np.array([1.5, 0.5, 0, 0.3, 1, 2, 3, 4, 5, 6, 7, 8], np.float32)
+VEIL_NEIGHBOURS = 5  # leaves, itself included, under much the same veil
+VEIL_SCATTER = 0.12  # of the logarithm of the contrast that the veil leaves them
 
 # The usual deviations, in the logarithms of OPPONENTS:
 LEAF_SCATTER = np.array([0.05, 0.045, 0.06], np.float32)  # among leaves of a kind under one light
 LIGHT_SCATTER = np.array([0.10, 0.06, 0.10], np.float32)  # of all leaves together, as when the stock is overexposed
 STOCK_NOISE = np.array([2, 3, 6], np.float32)  # levels by which one leaf's stock is mismeasured; much, if it is dark
+LIGHT_STEP = 0.025  # lights that differ by less are one
 FADING = 0.12  # share by which a leaf's hue is stronger or weaker than taught: a small leaf takes on the stock's
 
 SHAPE_SCATTER = np.array([0.045, 0.025, 0.022, 0.022, 0.02, 0.018, 0.015, 0.015])  # foreshortening adds to the first
@@ -65,12 +69,18 @@ class Palette:
         """
         deviations, shape = self._deviations(under_one_lamp(spots)), self._shape_costs(spots)
         light_scatter = np.hypot(LIGHT_SCATTER, self._stock_scatter)
-        lights = self._lights(deviations, shape, light_scatter)
-        colour = self._colour_costs(deviations[:, :, None] - lights[:, None, :, None, None], LEAF_SCATTER).min(0)
+        loose = self._colour_costs(deviations, np.hypot(LEAF_SCATTER, light_scatter))
+        uneven = self._uneven_veil_costs(spots.at, (loose + shape).min(2).argmin(0))[..., None]
+        lights = _lights(deviations, loose + uneven, shape, light_scatter)
+        colour = self._colour_costs(deviations[:, :, None] - lights[:, None, :, None, None], LEAF_SCATTER)
+        colour = (colour + uneven[:, None]).min(0)
         costs = np.minimum(colour, MAX_COLOUR_COST) + shape  # light, spot, kind
         least = costs.min(2, keepdims=True)
         totals = least.sum((1, 2)) + ((lights.T / light_scatter) ** 2).sum(1)
         excess = (costs - least + (totals - totals.min())[:, None, None]).min(0)
+        # A clean outline of another kind always raises a doubt.
+        named = np.take_along_axis(shape, excess.argmin(1, keepdims=True), 1)
+        excess = np.where(named - shape > MARGIN, np.minimum(excess, MARGIN / 2), excess)
         order = excess.argsort(1, kind="stable")
         known = colour[totals.argmin(), np.arange(len(spots)), order[:, 0]] < MAX_COLOUR_COST
         return [
@@ -78,23 +88,23 @@ class Palette:
             for kinds, more, fits in zip(order, excess, known, strict=True)
         ]
 
-    def _lights(self, deviations: Array, shape: Array, light_scatter: Array) -> Array:
-        """Shifts in colour that all spots may share; the channel is the first axis."""
-        spots = np.arange(len(shape))
-        loose = self._colour_costs(deviations, np.hypot(LEAF_SCATTER, light_scatter))
-        unveiled = deviations[:, loose.argmin(0), spots[:, None], np.arange(len(self.names))]
-        guesses = np.column_stack([np.zeros(3, np.float32), unveiled[:, loose.min(0) < MAX_COLOUR_COST]])
-        costs = (((unveiled[:, None] - guesses[..., None, None]).T / LEAF_SCATTER) ** 2).sum(3).T + shape
-        agreeing = costs.min(2) < MAX_COLOUR_COST
-        shifts = (unveiled[:, spots, costs.argmin(2)] * agreeing).sum(2)
-        means = shifts / (agreeing.sum(1) + ((LEAF_SCATTER / light_scatter) ** 2)[:, None])
-        distinct = {(0.0, 0.0, 0.0), *map(tuple, ((means.T * 50).round() / 50).tolist())}
-        return np.array(sorted(distinct), np.float32).T
+    def _uneven_veil_costs(self, at: Array, veils: Array) -> Array:
+        """By veil and spot, given each spot's likeliest veil. A veiled yellow may look green, but not on its own."""
+        contrast = np.log(np.linalg.norm(self._expected, axis=0).mean(1))
+        neighbours = np.abs(at[:, None] - at).argsort(1)[:, :VEIL_NEIGHBOURS]
+        steps = (contrast[:, None] - np.median(contrast[veils][neighbours], axis=1)) / VEIL_SCATTER
+        return np.asarray(np.minimum(steps**2, MARGIN), np.float32)
 
     def _deviations(self, spots: Spots) -> Array:
         """Seen less expected colour by channel, veil, spot and kind, once the stock has divided out the light."""
-        seen = self._opponents(spots.colour / np.maximum(spots.stock, 1))
-        return np.asarray(seen.T[:, None, :, None] - self._expected[:, :, None])
+        stock = np.maximum(spots.stock, 1)
+        deviations = self._opponents(spots.colour / stock).T[:, None, :, None] - self._expected[:, :, None]
+        # A channel that is overexposed in the leaf may truly be any brighter.
+        burnt = np.flatnonzero((spots.colour > BURNT_LEVEL).any(1))
+        ceiling = np.where(spots.colour[burnt] > BURNT_LEVEL, spots.colour[burnt] / stock[burnt], np.inf)
+        visible = self._opponents(np.minimum(self._ratios[:, None], ceiling[:, None]))
+        deviations[:, :, burnt] += self._expected[:, :, None] - np.moveaxis(visible, 3, 0)
+        return np.asarray(deviations)
 
     def _opponents(self, ratios: Array) -> Array:
         """Of colours given as multiples of their stock."""
@@ -102,11 +112,16 @@ class Palette:
         return np.asarray(np.log((ratios * exposed + DARK_LEVEL) / (exposed + DARK_LEVEL)) @ OPPONENTS.T, np.float32)
 
     @cached_property
-    def _expected(self) -> Array:
-        """By channel, veil and kind."""
+    def _ratios(self) -> Array:
+        """Each kind as a multiple of the stock, by veil, kind and channel."""
         inks, stock = self.colours**GAMMA, self.stock**GAMMA
         veils = np.maximum(VEILS * max(inks.max(), stock.max()), -stock.min() / 2)[:, None, None]
-        return self._opponents((np.maximum(inks + veils, 0) / (stock + veils)) ** (1 / GAMMA)).transpose(2, 0, 1)
+        return np.asarray((np.maximum(inks + veils, 0) / (stock + veils)) ** (1 / GAMMA))
+
+    @cached_property
+    def _expected(self) -> Array:
+        """By channel, veil and kind."""
+        return self._opponents(self._ratios).transpose(2, 0, 1)
 
     @property
     def _stock_scatter(self) -> Array:
@@ -126,6 +141,19 @@ class Palette:
             1, keepdims=True
         )
         return np.asarray(MAX_SHAPE_COST * np.tanh(costs / MAX_SHAPE_COST), np.float32)
+
+
+def _lights(deviations: Array, loose: Array, shape: Array, light_scatter: Array) -> Array:
+    """Shifts in colour that all spots may share, channel first. `loose` are the colour costs with no such shift."""
+    spots, kinds = np.indices(shape.shape)
+    unveiled = deviations[:, loose.argmin(0), spots, kinds]
+    guesses = np.column_stack([np.zeros(3, np.float32), unveiled[:, loose.min(0) < MAX_COLOUR_COST]])
+    costs = (((unveiled[:, None] - guesses[..., None, None]) / LEAF_SCATTER[:, None, None, None]) ** 2).sum(0) + shape
+    agreeing = costs.min(2) < MAX_COLOUR_COST
+    shifts = (unveiled[:, spots[:, 0], costs.argmin(2)] * agreeing).sum(2)
+    means = shifts / (agreeing.sum(1) + ((LEAF_SCATTER / light_scatter) ** 2)[:, None])
+    distinct = {(0.0, 0.0, 0.0), *map(tuple, ((means.T / LIGHT_STEP).round() * LIGHT_STEP).tolist())}
+    return np.array(sorted(distinct), np.float32).T
 
 
 def under_one_lamp(spots: Spots) -> Spots:

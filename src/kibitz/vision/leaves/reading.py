@@ -42,6 +42,7 @@ class LeavesReading(Reading):
     pattern: Leaves | None = None  # the card at the taught middle
     layouts: tuple[Leaves, ...] = ()  # a partly hidden one too, where each hidden leaf could be any kind
     loose: tuple[LooseCard, ...] = ()
+    heaps: tuple[Point, ...] = ()  # the centres of groups of puzzle cards that are certainly no finished layout
     arms: tuple[tuple[Point, ...], ...] = ()  # outlines of hands and sleeves over the table, in pixels
     frame_size: tuple[int, int] = (0, 0)  # width, height
     layout_px: float = 0.0  # the longer side of a finished layout in this frame

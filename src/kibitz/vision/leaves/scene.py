@@ -31,6 +31,7 @@ MIN_PATTERN_LEAVES = 9  # fewer could be chance among the ends of dividers
 SMALL_LAYOUT = 0.85  # of the taught size; a pattern card close to a tilted camera comes up to this
 
 SIZE_TOLERANCE = 1.15  # leaves that differ more from their expected size are looked for again at their own
+CORRECTIONS = 2  # the first is too small, since only the leaves nearest to the expected size were found
 OTHER_SCALES = (1.45, 1 / 1.45, 2.1, 1 / 2.1)  # tried where no card is found: the camera may hang elsewhere now
 MIN_WITNESSES = 8  # leaves in cards, to believe a scale
 
@@ -66,8 +67,9 @@ def find_scene(pyramid: Pyramid, design: Design, scale: float, before: Array | N
     if scene is None or scene.witnesses < MIN_WITNESSES or _crowds_middle(scene):
         others = [one for factor in OTHER_SCALES if (one := look(scale * factor)) and one.witnesses >= MIN_WITNESSES]
         scene = max(filter(None, [scene, *others]), key=lambda one: one.witnesses, default=None)
-    if scene and scene.witnesses >= MIN_WITNESSES and not 1 / SIZE_TOLERANCE < scene.size < SIZE_TOLERANCE:
-        return look(scene.scale * scene.size)
+    for _ in range(CORRECTIONS):
+        if scene and scene.witnesses >= MIN_WITNESSES and not 1 / SIZE_TOLERANCE < scene.size < SIZE_TOLERANCE:
+            scene = look(scene.scale * scene.size)
     return scene
 
 

@@ -26,6 +26,7 @@ CORE = 0.5  # inside every leaf, even a narrow one
 RING = 1.35  # outside most of a leaf, and short of its neighbours
 REACH = 1.9  # beyond the tip of the longest leaf
 RIMS = np.array([0.22, 0.42], np.float32)  # from the outline to stock: short of a divider, and clear of blur
+VEIN = 0.4  # share of its colour by which a vein may differ from a leaf, however faint the leaf is on its stock
 RIM_TOLERANCE = 0.35  # share of the leaf's contrast by which stock may differ from itself
 
 _LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 12)  # the offset keeps noise in the dark from counting
@@ -139,19 +140,23 @@ def measure(pyramid: Pyramid, at: Array, radius: float | Array, rays: int = 32, 
     seen = pyramid.colours(centres[:, None] + spokes[:, None] * stops[:, None], zoom)  # channel, spot, stop, ray
 
     colour = _median(seen[:, :, stops <= CORE].reshape(3, len(at), -1))
-    contrast = _distance(colour, _median(seen[:, :, np.abs(stops - RING).argmin()])) + 1
-    away = _distance(seen, colour[..., None, None]) / contrast[:, None, None]
-    outline = np.interp(_first_crossing(away[:, 1:], 0.5) + 1, np.arange(steps), stops).astype(np.float32)
+    to_stock = _median(seen[:, :, np.abs(stops - RING).argmin()]) - colour
+    contrast, change = _length(to_stock) + 1, seen[:, :, 1:] - colour[..., None, None]
+    faded = np.einsum("cn...,cn->n...", change, to_stock / contrast**2)
+    away = np.maximum(faded, _length(change) / np.maximum(contrast, VEIN * _length(colour))[:, None, None])
+    outline = np.interp(_first_crossing(away, 0.5) + 1, np.arange(steps), stops).astype(np.float32)
 
     rim = pyramid.colours(centres[:, None] + spokes[:, None] * (outline[:, None] + RIMS[:, None]), zoom)
     stock = _median(rim.reshape(3, len(at), -1))
-    astray = _distance(rim, stock[..., None, None])
-    on_stock = np.minimum(astray[:, 0], astray[:, 1]) < RIM_TOLERANCE * _distance(colour, stock)[:, None]
+    astray = _length(rim - stock[..., None, None])
+    on_stock = np.minimum(astray[:, 0], astray[:, 1]) < RIM_TOLERANCE * _length(colour - stock)[:, None]
+    on_stock &= outline < stops[-1]
+    # Where the colour runs on into a neighbour or a divider, the leaf is no longer than it is anywhere else.
+    outline = np.minimum(outline, np.maximum((outline * on_stock).max(1), _median(outline))[:, None])
     centroid = 2 / 3 * (outline**3 * spokes).sum(1) / (outline**2).sum(1)
     waves = np.abs(np.fft.rfft(outline, 2 * max(rays // 2, HARMONICS.stop)))
     shape = 2 * waves[:, HARMONICS] / waves[:, :1]
-    framed = (on_stock & (outline < stops[-1])).mean(1)
-    return Spots(at + centroid, outline.mean(1) * radius, colour.T, stock.T, shape, framed)
+    return Spots(at + centroid, outline.mean(1) * radius, colour.T, stock.T, shape, on_stock.mean(1))
 
 
 def _first_crossing(values: Array, level: float) -> Array:
@@ -169,6 +174,5 @@ def _median(values: Array) -> Array:
     return np.sort(values)[..., values.shape[-1] // 2]
 
 
-def _distance(first: Array, second: Array) -> Array:
-    difference = first - second
-    return np.asarray(np.sqrt(np.einsum("c...,c...->...", difference, difference)))
+def _length(colours: Array) -> Array:
+    return np.asarray(np.sqrt(np.einsum("c...,c...->...", colours, colours)))

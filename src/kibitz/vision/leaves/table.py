@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -32,7 +33,7 @@ class Table:
 
     zoom: float
     brightness: Array  # logarithms
-    foreign: Array  # whatever is not table
+    occupied: Array  # whatever is not table
     arm: Array
     glare: Array  # white throughout, over at least a leaf's cell
 
@@ -44,10 +45,14 @@ class Table:
 
     def hides(self, points: Array) -> Array:
         """Whether each point is under an arm, in glare or outside the picture."""
-        return self._at(cv2.dilate(self.arm | self.glare, _disc(5)), points)
+        return self._at(self._obscured, points)
 
     def is_bare(self, points: Array) -> Array:
-        return ~self._at(self.foreign | self.arm, points)
+        return ~self._at(self.occupied, points)
+
+    @cached_property
+    def _obscured(self) -> Array:
+        return cv2.dilate(self.arm | self.glare, _disc(5))
 
     def _at(self, mask: Array, points: Array) -> Array:
         rimmed = cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=1)
@@ -79,7 +84,8 @@ def survey_table(pyramid: Pyramid, card_px: float, leaves: Spots, before: Array 
     cards = cv2.dilate(cards | _card_coloured(colour, cards) & rough, _disc(3))
     arm = _arms(foreign & (1 - cards), rough, cards, MIN_ARM_CARDS * (card_px * zoom) ** 2)
     white = cv2.inRange(picture, np.full(3, GLARE_LEVEL), np.full(3, 255)) & foreign
-    return Table(zoom, brightness, foreign, arm, cv2.morphologyEx(white, cv2.MORPH_OPEN, _disc(7)))
+    occupied = cv2.erode(foreign, _disc(3)) | arm  # roughness reaches beyond the edge that causes it
+    return Table(zoom, brightness, occupied, arm, cv2.morphologyEx(white, cv2.MORPH_OPEN, _disc(7)))
 
 
 def _card_coloured(colour: Array, cards: Array) -> Array:
