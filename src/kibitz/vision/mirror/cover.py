@@ -18,11 +18,11 @@ MIN_STEP = 0.3  # of a line's usual step, for it to count as seen
 STEP_WEIGHTS = np.array([0.5, 1, 1], np.float32)  # a shadow's edge changes the brightness
 MIN_BORDER_STEP = 0.2  # in weighted tone; a border more like the squares than this draws no line
 MIN_RUN_PX = 5  # shorter breaks are noise
-ARM_PX = 8  # a crossing is gone when its four lines are broken this far
-HAND_SQUARES = 3  # the side of the window in which signs are added up
-MIN_SIGNS = 0.6  # squares of broken line in that window: two fingers
-REACH_PX = 25  # the side of the patch round a sign that counts as hidden
-GLARE = -0.03  # brightness from which both sides of a line are as white as a light square
+ARM_PX = 8  # a crossing is gone when more than three of its lines are broken this far
+HAND_SQUARES = 3  # the side of the window in which breaks are added up
+MIN_BREAKS = 0.6  # squares of broken line in that window: two fingers. A crossing that is gone counts 1
+REACH_PX = 25  # the side of the patch round a break that counts as hidden
+GLARE = 0.97  # of a light square's level; a line whose two sides are both brighter is lost in glare
 
 
 @dataclass(frozen=True)
@@ -34,49 +34,52 @@ class Cover:
 
 
 def find_cover(view: Image, surface: Surface, excused: Image) -> Cover:
-    """`excused` is a mask of the view: where pieces may hide the board, or the picture has ended."""
-    toned = tones(cv2.blur(view, (3, 3)), np.median(surface.white, axis=(0, 1)))
-    broken = _broken_uprights(toned, surface.light) | _broken_uprights(toned.swapaxes(0, 1), surface.light.T).T
-    white = cv2.erode(np.ascontiguousarray(toned[..., 0]), np.ones((2 * GAP_PX + 1,) * 2, np.uint8)) > GLARE
-    white = cv2.dilate((white & broken).astype(np.uint8), np.ones((SQUARE_PX + 1,) * 2, np.uint8)) > 0
-    signs = broken / np.float32(SQUARE_PX)
-    gone = np.zeros_like(signs)
-    inner = (slice(MARGIN_PX + SQUARE_PX, -MARGIN_PX - 1, SQUARE_PX),) * 2
-    gone[inner] = cv2.boxFilter(signs, -1, (2 * ARM_PX + 1,) * 2, normalize=False)[inner] * SQUARE_PX > 3 * (
-        ARM_PX - GAP_PX
-    )
-    signs += gone
-    return Cover(_hidden(signs * ~white, excused), _hidden(signs * white, excused))
+    """`excused` is a mask of the view: where pieces hide the board, or the picture has ended."""
+    view, white = cv2.blur(view, (3, 3)), surface.usual_white
+    broken = _broken_uprights(view, white, surface.light)
+    broken |= _broken_uprights(view.swapaxes(0, 1), white, surface.light.T).T
+    breaks = broken / np.float32(SQUARE_PX)
+    crossings = (slice(MARGIN_PX + SQUARE_PX, -MARGIN_PX - 1, SQUARE_PX),) * 2
+    arms = _sums(breaks, 2 * ARM_PX)[crossings] * SQUARE_PX / (ARM_PX - GAP_PX)
+    breaks[crossings] += arms > 3
+    if breaks[~excused].sum() <= MIN_BREAKS:
+        return Cover(*np.zeros((2, *surface.light.shape), bool))
+    darkest = cv2.erode(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), np.ones((2 * GAP_PX + 1,) * 2, np.uint8))
+    dazzled = _sums(broken & (darkest > GLARE * white.mean()), SQUARE_PX) > MIN_RUN_PX
+    return Cover(_hidden(breaks * ~dazzled, excused), _hidden(breaks * dazzled, excused))
 
 
-def _hidden(signs: Image, excused: Image) -> Image:
-    nearby = cv2.boxFilter(signs * ~excused, -1, (HAND_SQUARES * SQUARE_PX + 1,) * 2, normalize=False)
-    hiding = ((signs > 0) & (nearby > MIN_SIGNS / 2) & (nearby.max() > MIN_SIGNS)).astype(np.uint8)
+def _sums(values: Image, side: int) -> Image:
+    return cv2.boxFilter(values.astype(np.float32, copy=False), -1, (side + 1, side + 1), normalize=False)
+
+
+def _hidden(breaks: Image, excused: Image) -> Image:
+    nearby = _sums(breaks * ~excused, HAND_SQUARES * SQUARE_PX)
+    hiding = ((breaks > 0) & (nearby > MIN_BREAKS / 2) & (nearby.max() > MIN_BREAKS)).astype(np.uint8)
     return np.asarray(by_square(cv2.dilate(hiding, np.ones((REACH_PX, REACH_PX), np.uint8))).any(axis=(-2, -1)))
 
 
-def _broken_uprights(toned: Image, light: Image) -> Image:
+def _broken_uprights(view: Image, white: Image, light: Image) -> Image:
     """A mask of the view: the pixels on those parts of the lines from top to bottom that do not show."""
-    files = light.shape[1]
-    rows = slice(MARGIN_PX, -MARGIN_PX)
+    files, rows = light.shape[1], slice(MARGIN_PX, -MARGIN_PX)
     light_after = np.repeat(np.c_[light, ~light[:, -1]], SQUARE_PX, axis=0)
-    within = np.arange(len(light_after)) % SQUARE_PX
-    clear = (within >= GAP_PX) & (within < SQUARE_PX - GAP_PX)  # at a crossing the colours swap
-    mask = np.zeros(toned.shape[:2], bool)
+    within = np.arange(len(light_after))[:, None] % SQUARE_PX
+    off_crossings = (within >= GAP_PX) & (within < SQUARE_PX - GAP_PX)  # there the colours swap
+    mask = np.zeros(view.shape[:2], bool)
     for lines, slips, least in (
         ([0], BORDER_SLIP_PX, MIN_BORDER_STEP),
         ([files], BORDER_SLIP_PX, MIN_BORDER_STEP),
         (list(range(1, files)), SLIP_PX, 0),
     ):
         columns = MARGIN_PX + SQUARE_PX * np.array(lines)
-        after = columns[:, None] + np.array(slips) + GAP_PX // 2
-        steps = (toned[rows, after] - toned[rows, after - GAP_PX]) * STEP_WEIGHTS
+        beyond = columns[:, None] + np.array(slips) + GAP_PX // 2
+        levels = np.moveaxis(view[rows, np.array([beyond - GAP_PX, beyond])], -1, 0)
+        before, after = tones(levels, white[:, None, None, None, None]).transpose(2, 1, 3, 4, 0)
+        steps = (after - before) * STEP_WEIGHTS  # [row, line, slip, tone]
         broken = np.zeros(steps.shape[:2], np.uint8)
         for kind in (light_after[:, lines], ~light_after[:, lines]):
-            usual = max(np.median(steps[kind], axis=0), key=np.linalg.norm)
+            usual = max(np.median(steps[kind][::3], axis=0), key=np.linalg.norm)
             if np.linalg.norm(usual) > least:
                 broken[kind] = (steps[kind] @ usual).max(axis=1) < MIN_STEP * usual @ usual
-        mask[rows, columns] = (
-            cv2.morphologyEx(broken, cv2.MORPH_OPEN, np.ones((MIN_RUN_PX, 1), np.uint8)) & clear[:, None]
-        )
+        mask[rows, columns] = cv2.morphologyEx(broken, cv2.MORPH_OPEN, np.ones((MIN_RUN_PX, 1), np.uint8)) & off_crossings
     return mask

@@ -8,29 +8,32 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 
-from kibitz.vision.mirror.pose import SQUARE_PX, by_square
+from kibitz.vision.mirror.pose import SQUARE_PX
 from kibitz.vision.mirror.tones import FACETS, SHADE, Surface, corners_of, unlikeness
 from kibitz.vision.photo import Image
 
 PATCH_PX = 13  # the side of a patch that fits on the smallest base
 STRAY_PX = 5  # how far from its square's middle a patch is looked for
 MIN_FREE = 0.45  # share of a patch that must be in view for it to count
-CLEAR_LEAD = 0.1  # in tone; a pixel this much nearer to one colour than to all others has that colour
+CLEAR_LEAD = (0.04, 0.1)  # in tone; a pixel this much nearer to a side than to all else is that side's
+CLEAR_SIDE = 0.67  # of the way between the sides' tones, by which a pixel is wholly the one and not the other
 ANY_SHADE = (-2.0, 0.3)  # brightness that even the deepest shadow, or a spot of light, adds to a bare square
 FOREIGN = 0.22  # in tone; coloured shadows and wood grain stay closer than this to their square
+TINGED = 0.12  # in tone; a thin frame that blurs into its portrait still differs this much
+MIN_HUES_APART = 0.4  # in tone; sides that are closer differ mainly in brightness, as white and black do
 RIM_PX = 5  # of a square, whose edges are the board's own
-DIRECTIONS = 8
-CLEAR_SIDE = 0.67  # of the way between the sides' tones, by which a pixel is wholly one side's
+FRINGE_PX = 2  # of a square, where its colour mixes with its neighbour's
 CORE_PX = 3.5  # the spread of the pixels that say whose a piece is
+DIRECTIONS = 8
+MIN_CONTRAST = 0.05  # keeps the slopes finite under full glare
 
 _INNER = slice(RIM_PX, -RIM_PX)
 _OFFSETS = np.arange(SQUARE_PX, dtype=np.float32) - (SQUARE_PX - 1) / 2
-_STARTS = np.arange(-STRAY_PX, STRAY_PX + 1) + (SQUARE_PX - PATCH_PX) // 2
-_INSIDE = np.arange(SQUARE_PX) - _STARTS[:, None]
-_WINDOWS = (((_INSIDE >= 0) & (_INSIDE < PATCH_PX)) / PATCH_PX).astype(np.float32)
+_WINDOWS = (np.abs(_OFFSETS - np.arange(-STRAY_PX, STRAY_PX + 1)[:, None] + 0.5) < PATCH_PX / 2) / np.float32(PATCH_PX)
+_UNFRINGED = np.pad(np.ones((SQUARE_PX - 2 * FRINGE_PX,) * 2, bool), FRINGE_PX)
+_BEFORE = np.triu(np.ones((SQUARE_PX, SQUARE_PX), np.float32))
 _ANGLES = np.arange(DIRECTIONS) * np.pi / DIRECTIONS
 _ALONG = np.array([np.cos(_ANGLES) ** 2, np.sin(_ANGLES) ** 2, np.sin(2 * _ANGLES)], np.float32).T
 
@@ -40,54 +43,79 @@ class Evidence:
     """Maps of the squares' pixels, [y, x, row, column]."""
 
     sides: Image  # for gold and for blue: from 0 to 1, how surely the pixel has that colour
+    framed: Image  # [side, y, x]: whether that colour is so clear there that what it encloses is the piece's too
     leaning: Image  # from 1, nearer to gold, to -1, nearer to blue, whatever else it may be
-    foreign: Image  # whether it is not the square's own colour
+    tinge: Image  # how far it is from the square's own colour, in any shade
     slopes: Image  # for each direction, how fast the tone changes; the rim is left out
 
     @classmethod
     def of(cls, surface: Surface, side_tones: Image) -> Evidence:
-        tones = np.ascontiguousarray(by_square(surface.tones))
-        from_bare = tones - surface.bare[:, :, None, None]
-        to_bare = unlikeness(from_bare, SHADE)
-        to_sides = np.array([unlikeness(tones - tone, FACETS) for tone in side_tones])
-        sides = np.clip((np.minimum(to_bare, to_sides[::-1]) - to_sides) / CLEAR_LEAD, 0, 1)
-        apart = unlikeness(side_tones[0] - side_tones[1], FACETS)
-        leaning = np.clip((to_sides[1] - to_sides[0]) / (CLEAR_SIDE * apart), -1, 1)
-        foreign = unlikeness(from_bare, ANY_SHADE) > FOREIGN
-        # A coloured shadow tints the square's corners too.
-        foreign &= unlikeness(tones - np.median(corners_of(tones), axis=2)[:, :, None, None], ANY_SHADE) > FOREIGN
-        return cls(sides, leaning, foreign, slopes(surface))
+        tones = surface.tones
+        from_bare = tones - surface.bare[..., None, None]
+        to_sides = np.array([unlikeness(tones - tone[:, None, None, None, None], FACETS) for tone in side_tones])
+        off_bare = np.array([unlikeness(tone[:, None, None] - surface.bare, SHADE) for tone in side_tones])
+        apart = float(unlikeness(side_tones[0] - side_tones[1], FACETS))
+        # Sheen, or a coloured shadow, tints the square's corners too.
+        from_corners = tones - np.median(corners_of(tones), axis=-1)[..., None, None]
+        to_bare = np.minimum(unlikeness(from_bare, SHADE), unlikeness(from_corners, SHADE))
+        lead = np.minimum(to_bare, to_sides[::-1]) - to_sides
+        return cls(
+            sides=np.clip(lead / np.clip(off_bare, *CLEAR_LEAD)[..., None, None], 0, 1),
+            framed=(off_bare > FOREIGN) & differ_in_hue(side_tones),
+            leaning=np.clip((to_sides[1] - to_sides[0]) / (CLEAR_SIDE * apart), -1, 1),
+            tinge=np.minimum(unlikeness(from_bare, ANY_SHADE), unlikeness(from_corners, ANY_SHADE)),
+            slopes=slopes(surface),
+        )
+
+    @cached_property
+    def bodies(self) -> Image:
+        """`sides`, with the portraits and mirrors that they enclose."""
+        return self.bodies_within(_UNFRINGED)
 
     @cached_property
     def solid(self) -> Image:
         """Whether the pixel shows anything but its square."""
-        return np.asarray(self.foreign | (self.sides.max(axis=0) > 0.5))
+        return np.asarray(((self.tinge > TINGED) & _UNFRINGED) | (self.bodies.max(axis=0) > 0.5))
 
-    def goldness(self, free: Image | None) -> Image:
+    def bodies_within(self, free: Image) -> Image:
+        frames = ((self.sides == 1) & self.framed[..., None, None] & (free & _UNFRINGED)).astype(np.float32)
+        enclosed = (frames @ _BEFORE) * (frames @ _BEFORE.T) + (_BEFORE @ frames) * (_BEFORE.T @ frames)
+        return np.asarray(np.maximum(self.sides, np.minimum(enclosed, 1)))
+
+    def goldness(self, free: Image) -> Image:
         """[y, x]: from 1 for gold to -1 for blue, amid the square's edges, which is where a piece would stand."""
         edges = self.slopes.mean(axis=0)
         edges = np.minimum(edges, 2 * edges.mean(axis=(-2, -1), keepdims=True)) + 1e-6
-        rows, columns = (
-            np.exp(
-                -((_OFFSETS - (profile @ _OFFSETS[_INNER] / profile.sum(axis=-1))[..., None]) ** 2) / (2 * CORE_PX**2)
-            )
-            for profile in (edges.sum(axis=-1), edges.sum(axis=-2))
-        )
-        weights = rows[..., None] * columns[:, :, None] * (1 if free is None else free)
+
+        def around_middle(profile: Image) -> Image:
+            middle = profile @ _OFFSETS[_INNER] / profile.sum(axis=-1)
+            return np.asarray(np.exp((_OFFSETS - middle[..., None]) ** 2 / (-2 * CORE_PX**2)))
+
+        weights = around_middle(edges.sum(axis=-1))[..., None] * around_middle(edges.sum(axis=-2))[..., None, :] * free
         return np.asarray((self.leaning * weights).sum(axis=(-2, -1)) / (weights.sum(axis=(-2, -1)) + 1e-6))
+
+    def only(self, squares: Image) -> Evidence:
+        """With one axis for the chosen squares in place of y and x."""
+        sides, framed, slopes = self.sides[:, squares], self.framed[:, squares], self.slopes[:, squares]
+        return Evidence(sides, framed, self.leaning[squares], self.tinge[squares], slopes)
+
+
+def differ_in_hue(side_tones: Image) -> bool:
+    return bool(np.linalg.norm((side_tones[0] - side_tones[1])[1:]) > MIN_HUES_APART)
 
 
 def slopes(surface: Surface) -> Image:
     """Relative to the board's contrast, which glare and the camera's tone curve change as they do a piece's."""
-    across, down = (cv2.Sobel(surface.tones, cv2.CV_32F, *order, ksize=1, scale=0.5) for order in ((1, 0), (0, 1)))
-    products = [cv2.transform(a * b, np.ones((1, 3))) for a, b in ((across, across), (down, down), (across, down))]
-    inner = np.array([by_square(product)[:, :, _INNER, _INNER] for product in products])
-    steepness = np.sqrt(np.abs(np.tensordot(_ALONG, inner, axes=1)))
-    return np.asarray(steepness / np.maximum(surface.contrast, 0.05)[:, :, None, None])
+    before, after = slice(RIM_PX - 1, -RIM_PX - 1), slice(RIM_PX + 1, 1 - RIM_PX)
+    across = surface.tones[..., _INNER, after] - surface.tones[..., _INNER, before]
+    down = surface.tones[..., after, _INNER] - surface.tones[..., before, _INNER]
+    products = np.array([(across * across).sum(axis=0), (down * down).sum(axis=0), (across * down).sum(axis=0)])
+    products /= (2 * np.maximum(surface.contrast, MIN_CONTRAST)[..., None, None]) ** 2
+    return np.asarray(np.sqrt(np.abs(np.tensordot(_ALONG, products, axes=1))))
 
 
 def fill(pixels: Image, free: Image | None = None) -> Image:
-    """[y, x]: the largest share of a patch that the pixels fill; -1 where no patch is free enough to tell."""
+    """For each square, the largest share of a patch that the pixels fill; -1 where no patch is free enough to tell."""
     if free is None:
         return np.asarray(_patches(pixels).max(axis=(-2, -1)))
     seen = _patches(free)
@@ -95,11 +123,12 @@ def fill(pixels: Image, free: Image | None = None) -> Image:
 
 
 def unrest(slopes: Image, free: Image | None = None) -> Image:
-    """[y, x]: the logarithm of the mean slope in the calmest direction. Grain and a shadow's edge have a calm one."""
+    """For each square, the logarithm of its mean slope in the calmest direction. Grain and shadows have a calm one."""
     if free is None:
-        return np.asarray(np.log(slopes.mean(axis=(-2, -1)).min(axis=0) + 1e-3))
-    inner = free[:, :, _INNER, _INNER]
-    mean = (slopes * inner).sum(axis=(-2, -1)) / (inner.sum(axis=(-2, -1)) + 1)
+        mean = slopes.mean(axis=(-2, -1))
+    else:
+        inner = free[..., _INNER, _INNER]
+        mean = (slopes * inner).sum(axis=(-2, -1)) / (inner.sum(axis=(-2, -1)) + 1)
     return np.asarray(np.log(mean.min(axis=0) + 1e-3))
 
 

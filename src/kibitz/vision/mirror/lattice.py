@@ -20,6 +20,7 @@ SNAP = 0.14  # squares; how far a crossing may lie from its place in the lattice
 REACH = 2  # squares; the lattice grows past one hidden crossing at a time
 MAX_SEEDS = 12  # bounds the time spent on a patterned table
 MAX_GROWTH_STEPS = 12
+MAX_STRAY = 5  # times the usual miss of a crossing
 BEND_SQUARES = 3.0  # lenses and curled mats bend the lattice over about this distance
 BEND_STIFFNESS = 0.03  # a crossing's own error over the bend, as variances
 
@@ -58,6 +59,13 @@ class Lattice:
         fitted = cv2.findHomography(nodes, points)[0] if spread else None
         return self if fitted is None else Lattice(fitted, nodes, points)
 
+    def without_strays(self) -> Lattice:
+        """Drops the crossings that lie off where the others put them: a piece's edge has pulled at those."""
+        inverse = np.linalg.inv(self._stiffness())
+        misses = np.linalg.norm(self._bend, axis=1) / np.diag(inverse)
+        kept = misses <= MAX_STRAY * np.median(misses)
+        return Lattice(self.homography, self.nodes[kept], self.points[kept])
+
     def scaled(self, factor: float) -> Lattice:
         """For the same picture at another size."""
         shift = (factor - 1) / 2
@@ -69,11 +77,13 @@ class Lattice:
         nearness: Image = np.exp((across**2 + down**2) / (-2 * BEND_SQUARES**2))
         return nearness
 
+    def _stiffness(self) -> Image:
+        return np.asarray(self._nearness(self.nodes) + BEND_STIFFNESS * np.eye(len(self.nodes)))
+
     @cached_property
     def _bend(self) -> Image:
         """Kernel regression on what the homography leaves unexplained."""
-        stiff = self._nearness(self.nodes) + BEND_STIFFNESS * np.eye(len(self.nodes))
-        return np.linalg.solve(stiff, self.points - projected(self.homography, self.nodes))
+        return np.linalg.solve(self._stiffness(), self.points - projected(self.homography, self.nodes))
 
 
 def lattices(crossings: Crossings) -> Iterator[Lattice]:

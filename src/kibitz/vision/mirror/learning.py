@@ -13,9 +13,9 @@ from kibitz.vision.mirror.looks import Looks
 from kibitz.vision.mirror.outline import find_outline
 from kibitz.vision.mirror.pose import Pose, side_length
 from kibitz.vision.mirror.reader import MirrorReader, square_names
-from kibitz.vision.mirror.seals import Seals
+from kibitz.vision.mirror.seals import Scene, Seals
 from kibitz.vision.mirror.tones import Surface, colour_of
-from kibitz.vision.photo import Image, Quad
+from kibitz.vision.photo import Image, Point, Quad
 
 MIN_SQUARE_PX = 20  # below this a pawn is a few pixels
 MIN_SPOT_GAP = 0.4  # squares between the spot and the board's squares
@@ -28,24 +28,19 @@ def learn(lessons: Sequence[MirrorLesson]) -> MirrorReader:
     photo, standing = lesson.photo.decoded(), lesson.standing
     pose = tapped_pose(photo, lesson.corners, lesson.size)
     view = pose.view(photo)
-    start = Surface.of(view, pose.light)
-
-    bare_photo, bare_pose, bare_view, bare = photo, pose, view, None
+    start = Scene(photo, pose, Surface.of(view, pose.light))
     if lesson.empty_photo:
-        bare_photo = lesson.empty_photo.decoded()
-        bare_pose = _same_board(bare_photo, pose)
-        bare_view = bare_pose.view(bare_photo)
-        bare = Surface.of(bare_view, pose.light)
-
-    looks = Looks.learnt(start, standing, bare)
+        bare = _same_board(lesson.empty_photo.decoded(), pose)
+        looks = Looks.learnt(start.surface, standing, bare.surface)
+        ends = Ends.learnt(pose, bare.pose.view(bare.picture), np.zeros_like(pose.light), standing)
+    else:
+        bare = start
+        looks = Looks.learnt(start.surface, standing, None)
+        ends = Ends.learnt(pose, view, standing.any(axis=0), standing)
     seals = None
     if lesson.seals and lesson.spot:
-        spot = pose.place(lesson.spot)
-        if ((spot > -MIN_SPOT_GAP) & (spot < np.add(pose.size, MIN_SPOT_GAP))).all():
-            raise Refusal("mirror_spot_on_board")
-        seals = Seals.learnt(spot, bare_photo, bare_pose, bare or start, lesson.seals)
-    ends = Ends.learnt(pose, bare_view, standing.any(axis=0) & (bare is None), standing)
-    reader = MirrorReader(pose, pose.pitch / max(photo.shape[:2]), looks, ends, seals, _facts(lesson, start, looks))
+        seals = Seals.learnt(_spot(pose, lesson.spot), start, bare, lesson.seals)
+    reader = MirrorReader(pose, pose.pitch / max(photo.shape[:2]), looks, ends, seals, _facts(lesson, start.surface, looks))
 
     possible = reader.look(photo, pose).verdicts.possible
     told = np.array([*standing, ~standing.any(axis=0)])
@@ -67,22 +62,28 @@ def tapped_pose(photo: Image, corners: Quad, size: tuple[int, int]) -> Pose:
     return pose
 
 
-def _same_board(photo: Image, start: Pose) -> Pose:
+def _spot(pose: Pose, tap: Point) -> Image:
+    spot = pose.place(tap)
+    if ((spot > -MIN_SPOT_GAP) & (spot < np.add(pose.size, MIN_SPOT_GAP))).all():
+        raise Refusal("mirror_spot_on_board")
+    return spot
+
+
+def _same_board(photo: Image, start: Pose) -> Scene:
     """The board may have been nudged while it was cleared."""
     outline = find_outline(photo, start.size, start.corners)
     pose = outline.pose.counted_from(start.corners[0]) if outline and outline.certain else None
     if pose is None or not pose.is_like(start):
         raise Refusal("mirror_empty_photo_differs")
-    return pose
+    return Scene(photo, pose, Surface.of(pose.view(photo), pose.light))
 
 
 def _facts(lesson: MirrorLesson, start: Surface, looks: Looks) -> Json:
-    white = np.median(start.white, axis=(0, 1))
     tones = {"gold": looks.tones[0], "blue": looks.tones[1]}
-    tones |= {"light": np.zeros(3), "dark": np.median(start.bare[~start.light], axis=0)}
+    tones |= {"light": np.zeros(3), "dark": np.median(start.bare[:, ~start.light], axis=1)}
     return {
         "start": list(lesson.start),
-        "colours": {name: colour_of(tone, white) for name, tone in tones.items()},
+        "colours": {name: colour_of(tone, start.usual_white) for name, tone in tones.items()},
         "a1_dark": not start.light[-1, 0],
         "reads_seals": bool(lesson.seals and lesson.spot),
     }

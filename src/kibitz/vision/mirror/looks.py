@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from kibitz.rules.message import Refusal
-from kibitz.vision.mirror.evidence import FOREIGN, Evidence, fill, slopes, unrest
-from kibitz.vision.mirror.pose import SQUARE_PX, by_square
+from kibitz.vision.mirror.evidence import FOREIGN, Evidence, differ_in_hue, fill, slopes, unrest
+from kibitz.vision.mirror.pose import SQUARE_PX
 from kibitz.vision.mirror.tones import FACETS, SHADE, Surface, unlikeness
 from kibitz.vision.photo import Image
 
@@ -18,8 +18,10 @@ TONE_CANDIDATES = 150
 MIN_SIDES_APART = 0.2  # in tone
 LIGHT_DRIFT = 0.03  # in tone; what another lamp adds to the spread of a bare square
 TRUST = (0.15, 0.8)  # the least and the most say that colour has against edges
+TRUST_IN_GREYS = (0.15, 0.6)  # less where the sides differ in brightness alone, which shadows and sheen change too
 FULL_TRUST_APART = 4.0  # spreads of a bare square between it and a side, from which colour has the most say
 MAX_USUAL_FILL = 0.8  # a portrait or a highlight may take the rest of any patch
+PRINT_UNREST = 0.4  # above other squares', from which a bare square carries print
 CALM_SHARE = 0.25  # the calmest quarter of the squares stands for a bare one
 
 
@@ -32,23 +34,26 @@ class Looks:
     fill: Image  # of a usual piece
     unrest: Image  # of a calm piece
     bare_unrest: Image  # [shade]: of a calm bare square
-    print_unrest: Image  # [y, x]: of that square when bare; NaN where it was never seen so
+    when_bare: Image  # [y, x]: that square's own unrest; NaN where it was never seen bare
+    labelled: Image  # [y, x]: whether it is a start square with print on it
+    plain: Image  # [y, x]: whether it certainly has neither print nor grain
 
     @classmethod
     def learnt(cls, start: Surface, standing: Image, empty: Surface | None) -> Looks:
         """`standing` is [side, y, x]: whether a piece of that side stands there in the start position."""
         vacant = ~standing.any(axis=0)
-        core = by_square(start.tones)[:, :, CORE, CORE]
-        off_bare = unlikeness(core - start.bare[:, :, None, None], SHADE)
-        tones = np.array([_commonest(core[squares], off_bare[squares]) for squares in standing])
+        core = start.tones[..., CORE, CORE]
+        off_bare = unlikeness(core - start.bare[..., None, None], SHADE)
+        tones = np.array([_commonest(core[:, squares], off_bare[squares]) for squares in standing])
         if unlikeness(tones[0] - tones[1], FACETS) < MIN_SIDES_APART:
             raise Refusal("mirror_sides_alike")
         evidence = Evidence.of(start, tones)
-        fills, unrests = fill(evidence.sides), unrest(evidence.slopes)
+        fills, unrests = fill(evidence.bodies), unrest(evidence.slopes)
         shades = (~start.light, start.light)
         bare = [shade & vacant if (shade & vacant).any() else vacant for shade in shades]
         spread = np.array([np.quantile(off_bare[squares], 0.9) for squares in bare]) + LIGHT_DRIFT
-        apart = unlikeness(tones[:, None] - [np.median(start.bare[shade], axis=0) for shade in shades], SHADE)
+        shade_tones = [np.median(start.bare[:, shade], axis=1) for shade in shades]
+        apart = np.array([[unlikeness(tone - shade, SHADE) for shade in shade_tones] for tone in tones])
         usual_fill, calm_unrest = np.zeros((2, 2, 2))
         for side, shade in np.ndindex(2, 2):
             # A side that was taught on one shade alone shows as much less on the other as it differs less.
@@ -57,19 +62,24 @@ class Looks:
             fainter = min(1, (apart[side, shade] + SAME_TONE) / (apart[side, taught] + SAME_TONE))
             usual_fill[side, shade] = min(np.median(fills[side][squares]) * fainter**0.5, MAX_USUAL_FILL)
             calm_unrest[side, shade] = np.quantile(unrests[squares], CALM_SHARE) + np.log(fainter)
+        bare_unrest = np.array([np.quantile(unrests[squares], CALM_SHARE) for squares in bare])
+        when_bare = np.where(vacant, unrests, unrest(slopes(empty)) if empty else np.nan)
+        grain = np.array([unrests[squares].max() for squares in bare])[start.light.astype(int)]
         return cls(
             tones.astype(np.float32),
-            np.interp(apart / spread, (1, FULL_TRUST_APART), TRUST),
+            np.interp(apart / spread, (1, FULL_TRUST_APART), TRUST if differ_in_hue(tones) else TRUST_IN_GREYS),
             usual_fill,
             calm_unrest,
-            np.array([np.quantile(unrests[squares], CALM_SHARE) for squares in bare]),
-            np.where(vacant, unrests, unrest(slopes(empty)) if empty else np.nan),
+            bare_unrest,
+            when_bare,
+            labelled=when_bare > grain + PRINT_UNREST,
+            plain=vacant & (when_bare < bare_unrest[start.light.astype(int)] + PRINT_UNREST),
         )
 
 
 def _commonest(tones: Image, off_bare: Image) -> Image:
     """The body's tone: portraits and mirrors differ from piece to piece, and the bare square counts for little."""
-    tones, weights = tones.reshape(-1, 3), np.minimum(off_bare.ravel() / FOREIGN, 1) + 0.05
-    candidates = tones[:: len(tones) // TONE_CANDIDATES + 1]
-    alike = (unlikeness(tones - candidates[:, None], FACETS) < SAME_TONE) * weights
-    return np.asarray(np.average(tones, axis=0, weights=alike[alike.sum(axis=1).argmax()]))
+    tones, weights = tones.reshape(3, -1), np.minimum(off_bare.ravel() / FOREIGN, 1) + 0.05
+    candidates = tones[:, :: len(weights) // TONE_CANDIDATES + 1]
+    alike = (unlikeness(tones[:, None] - candidates[..., None], FACETS) < SAME_TONE) * weights
+    return np.asarray(np.average(tones, axis=1, weights=alike[alike.sum(axis=1).argmax()]))

@@ -117,7 +117,7 @@ class Lines:
 
     def _pose(self, size: Size, corner: tuple[int, int]) -> Pose:
         x, y = self.origin + corner[::-1]
-        lattice = self.lattice.renumbered(np.array([[1, 0, x], [0, 1, y], [0, 0, 1]])).within(size)
+        lattice = self.lattice.renumbered(np.array([[1, 0, x], [0, 1, y], [0, 0, 1]])).within(size).without_strays()
         return Pose(lattice.scaled(self.shrink), size, first_light=bool((x + y) % 2 == 0))
 
     def _counts(self, width: int, height: int) -> Image:

@@ -23,8 +23,9 @@ MAX_RADIUS = 0.7  # of a wide base that stands far off the middle
 TOP_DEPTH = 0.15  # how far a piece's top reaches past its axis
 STEP = 0.06  # a leaning piece is followed in slices this thick
 MIN_SOLID = 0.06  # share of a slice that shows a piece, even where it is all portrait within a thin frame
+MIN_GAP = 4  # slices; a shorter gap may be the fringe between two squares
 MIN_TRUST = 0.5  # only where a side's colour shows can its end be seen
-PORTRAIT_PX = 15  # the side of the patch round a pixel in a side's colour that may belong to the same piece
+BLUR_PX = 13  # the side of the patch round a piece's pixel in which it may disturb a line
 
 _PIXELS = (grid(np.arange(SQUARE_PX), np.arange(SQUARE_PX)) + 0.5) / SQUARE_PX @ (1, 1j)
 _ACROSS = 1j * np.linspace(-HALF_WIDTH, HALF_WIDTH, round(2 * HALF_WIDTH * SQUARE_PX))
@@ -54,23 +55,24 @@ class Overhang:
 
     def is_clear(self, y: int, x: int) -> bool:
         """Whether the bare board shows somewhere along the way that any piece on this square would lean."""
-        distances = np.arange(0, abs(self.leans[y, x]) * MIN_HEIGHT + TOP_DEPTH, STEP)
+        distances = np.arange(-MIN_GAP * STEP, min(abs(self.leans[y, x]) * MIN_HEIGHT + TOP_DEPTH, 0.5), STEP)
         return bool(self._slices(y, x, distances, np.ones(2, bool))[0].any())
 
     def _slices(self, y: int, x: int, distances: Image, sides: Image) -> tuple[Image, Image]:
-        """Whether each slice across the way of a piece is certainly bare, and the squares that it passes."""
+        """Whether a gap begins at each slice across the way of a piece, and the squares that it passes."""
         ranks, files = self.leans.shape
         places = complex(x + 0.5, y + 0.5) + np.exp(1j * np.angle(self.leans[y, x])) * (distances[:, None] + _ACROSS)
         ys, rows = np.divmod(np.clip(places.imag * SQUARE_PX, 0, ranks * SQUARE_PX - 1).astype(int), SQUARE_PX)
         xs, columns = np.divmod(np.clip(places.real * SQUARE_PX, 0, files * SQUARE_PX - 1).astype(int), SQUARE_PX)
         unseen = self.trust[sides].min(axis=0) < MIN_TRUST
-        return (self.evidence.solid[ys, xs, rows, columns] | unseen[ys, xs]).mean(axis=1) < MIN_SOLID, ys * files + xs
+        bare = (self.evidence.solid[ys, xs, rows, columns] | unseen[ys, xs]).mean(axis=1) < MIN_SOLID
+        return np.convolve(bare, np.ones(MIN_GAP))[MIN_GAP - 1 :] == MIN_GAP, ys * files + xs
 
 
 def footprints(standing: Image, evidence: Evidence, leans: Image) -> Image:
     """A mask of the view: what the pieces cover, going by their places and colours. `standing` is [side, y, x]."""
     covered = np.zeros(np.array(leans.shape) * SQUARE_PX + 2 * MARGIN_PX, np.uint8)
-    for squares, pixels in zip(standing, evidence.sides, strict=True):
+    for squares, pixels in zip(standing, evidence.bodies, strict=True):
         coloured, reached = np.zeros_like(covered), np.zeros_like(covered)
         by_square(coloured)[:] = pixels > 0.5
         for y, x in np.argwhere(squares):
@@ -78,5 +80,5 @@ def footprints(standing: Image, evidence: Evidence, leans: Image) -> Image:
             foot, top = ((int(place.real) + MARGIN_PX, int(place.imag) + MARGIN_PX) for place in places)
             cv2.line(reached, foot, top, (1,), round(2 * (HALF_WIDTH + STEP) * SQUARE_PX))
             cv2.circle(reached, foot, round(MAX_RADIUS * SQUARE_PX), (1,), -1)
-        covered |= reached & cv2.dilate(coloured, np.ones((PORTRAIT_PX, PORTRAIT_PX), np.uint8))
+        covered |= reached & cv2.dilate(coloured, np.ones((BLUR_PX, BLUR_PX), np.uint8))
     return covered.astype(bool)

@@ -132,8 +132,7 @@ def by_square(view: Image) -> Image:
     return board.reshape(ranks, SQUARE_PX, files, SQUARE_PX, *board.shape[2:]).swapaxes(1, 2)
 
 
-def over_view(values: Image) -> Image:
-    """A view in which each square is filled with its value. The margin repeats the outer squares'."""
-    ranks, files = values.shape[:2]
-    board = cv2.resize(values, (files * SQUARE_PX, ranks * SQUARE_PX), interpolation=cv2.INTER_NEAREST)
-    return cv2.copyMakeBorder(board, *[MARGIN_PX] * 4, cv2.BORDER_REPLICATE)
+def over_view(squares: Image) -> Image:
+    """A mask of the view from one of the squares. The margin goes with the outer squares."""
+    padded = np.pad(squares, MARGIN_PX // SQUARE_PX, mode="edge")
+    return np.asarray(padded.repeat(SQUARE_PX, axis=1).repeat(SQUARE_PX, axis=0))

@@ -10,7 +10,7 @@ from kibitz.vision.mirror.evidence import Evidence, slopes, unrest
 from kibitz.vision.mirror.lattice import UNIT_SQUARE
 from kibitz.vision.mirror.looks import CORE, Looks
 from kibitz.vision.mirror.outline import find_outline
-from kibitz.vision.mirror.pose import Pose, by_square
+from kibitz.vision.mirror.pose import Pose
 from kibitz.vision.mirror.squares import judge
 from kibitz.vision.mirror.tones import SHADE, Surface, unlikeness
 from kibitz.vision.photo import Image, Quad
@@ -40,7 +40,7 @@ def propose(photo: Image, known: Json) -> Json:
 
 def _first_guess(surface: Surface) -> tuple[Image, Image]:
     """[y, x]: whether a piece seems to stand there, and the tone of the square's middle."""
-    middles = np.median(by_square(surface.tones)[:, :, CORE, CORE], axis=(2, 3))
+    middles = np.median(surface.tones[..., CORE, CORE], axis=(-2, -1))
     unrests = unrest(slopes(surface))
     calm = np.where(surface.light, *(np.quantile(unrests[shade], 0.1) for shade in (surface.light, ~surface.light)))
     return (unrests > calm + RESTLESS) | (unlikeness(middles - surface.bare, SHADE) > STANDS_OUT), middles
@@ -51,7 +51,7 @@ def _with_gold_below(photo: Image, pose: Pose) -> Pose:
     occupied, middles = _first_guess(Surface.of(pose.view(photo), pose.light))
     if occupied.sum() < MIN_GUESSES:
         return pose.counted_from((0, 0))
-    goldness = middles @ (1, 1, 0)
+    goldness = middles[0] + middles[1]
     weights = (goldness - goldness[occupied].mean()) * occupied
 
     def downwards(turn: int) -> float:

@@ -18,7 +18,7 @@ from kibitz.vision.mirror.outline import find_outline
 from kibitz.vision.mirror.overhang import footprints
 from kibitz.vision.mirror.pose import Pose, over_view
 from kibitz.vision.mirror.reading import MirrorReading
-from kibitz.vision.mirror.seals import Seals
+from kibitz.vision.mirror.seals import Scene, Seals
 from kibitz.vision.mirror.squares import CONTENTS, VACANT, Verdicts, judge
 from kibitz.vision.mirror.tones import Surface
 from kibitz.vision.photo import Image
@@ -74,7 +74,7 @@ class MirrorReader:
         look = self._facing_gold(frame, poses, last)
         if look is None:
             return self._blind(say("mirror_ends_unclear"), last)
-        if np.median(look.surface.white.max(axis=2)) < MIN_LEVEL:
+        if look.surface.usual_white.max() < MIN_LEVEL:
             return self._blind(say("mirror_too_dark"), look.pose)
         return self._reading(frame, look)
 
@@ -100,15 +100,10 @@ class MirrorReader:
     def _reading(self, frame: Image, look: Look) -> MirrorReading:
         pose = look.pose
         outside = ~pose.in_frame(frame, pose.middles()[:, :, None] + SEEN_PART * (UNIT_SQUARE - 0.5)).all(axis=2)
-        pieces = ~look.verdicts.possible[VACANT]
-        cover = find_cover(
-            look.view,
-            look.surface,
-            footprints(look.verdicts.possible[:VACANT] & pieces, look.evidence, look.leans)
-            | (over_view(np.uint8(outside)) > 0),
-        )
-        verdicts = look.verdicts.hiding(outside | cover.hand | (cover.glare & ~pieces))
-        shown = self.seals.read(frame, pose, look.surface, self.looks.tones) if self.seals else None
+        excused = footprints(look.verdicts.possible[:VACANT], look.evidence, look.leans) | over_view(outside)
+        cover = find_cover(look.view, look.surface, excused)
+        verdicts = look.verdicts.allowing(outside | cover.hand | (cover.glare & look.verdicts.possible[VACANT]))
+        shown = self.seals.read(Scene(frame, pose, look.surface), self.looks.tones) if self.seals else None
         doubt = _doubt(verdicts, outside, cover) or (shown if isinstance(shown, Message) else None)
         return MirrorReading(
             status="unsure" if doubt else "ok",

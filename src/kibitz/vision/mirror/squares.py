@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
-from kibitz.vision.mirror.evidence import Evidence, fill, unrest
+from kibitz.vision.mirror.evidence import FOREIGN, Evidence, differ_in_hue, fill, unrest
 from kibitz.vision.mirror.looks import CALM_SHARE, Looks
 from kibitz.vision.mirror.overhang import Overhang
 from kibitz.vision.mirror.tones import Surface
@@ -17,13 +17,15 @@ VACANT = CONTENTS.index(".")
 
 # Scores run from about -1, like a bare square, to 1, like a taught piece.
 SURE = 0.2
-HALF_FILL = 0.5  # of a usual piece's fill scores 0
+HALF_FILL = 0.44  # of a usual piece's fill scores 0
 FILL_SPAN = 0.4  # and this much more scores 1
 MIN_FILL = 0.25  # taken as the usual where a side all but vanishes on its square
-HALF_UNREST = 0.7  # of the way from a bare square's unrest to a piece's scores 0: shadows and overhangs come close
+HALF_UNREST = 0.68  # of the way from a bare square's unrest to a piece's scores 0: shadows and overhangs come close
 MIN_UNREST_GAP = 1.0  # a piece has at least e times the slopes of a bare square
 MAX_NOISE_RISE = 0.8  # how much noisier than when taught a bare square can be
-PRINT_MARGIN = 0.3  # how much more unrest than when taught a printed square can have
+GRAIN_MARGIN = 0.3  # how much more unrest than when taught a bare square can have
+MAX_BY_EDGES = 1.5
+MAX_BY_EDGES_ON_PRINT = 0.3  # print gains edges with every bit of sharpness, so there they prove little
 STRANGE_FILL = 0.5  # a patch this full of another colour is not bare
 
 
@@ -43,8 +45,8 @@ class Verdicts:
         """[side, y, x]: where a piece of that side certainly stands."""
         return np.asarray(self.possible[:VACANT] & ~self.doubtful)
 
-    def hiding(self, hidden: Image) -> Verdicts:
-        return Verdicts(self.scores, self.possible | hidden)
+    def allowing(self, also: Image) -> Verdicts:
+        return Verdicts(self.scores, self.possible | also)
 
     def spelt(self) -> tuple[tuple[str, ...], ...]:
         order = np.argsort(-self.scores, axis=0, kind="stable")
@@ -55,20 +57,28 @@ class Verdicts:
 def judge(looks: Looks, surface: Surface, evidence: Evidence, leans: Image) -> Verdicts:
     scale = _Scale.of(looks, surface, evidence)
     overhang = Overhang(evidence, scale.trust, leans)
-    verdicts = first = scale.weigh(evidence, None)
-    # What leans over a square is discounted. That can clear a square, which then leans over nothing: so twice.
-    for _ in range(2):
-        free = overhang.free(verdicts.possible[:VACANT])
-        overhung = ~free.all(axis=(-2, -1)) & first.possible[:VACANT].any(axis=0)
-        if not overhung.any():
-            return first
-        second = scale.weigh(evidence, free)
-        for y, x in np.argwhere(overhung & second.possible[VACANT]):
-            second.possible[:VACANT, y, x] |= not overhang.is_clear(y, x)
-        verdicts = Verdicts(
-            np.where(overhung, second.scores, first.scores), np.where(overhung, second.possible, first.possible)
-        )
+    first = scale.weigh(evidence, None)
+    verdicts = _discounting(overhang, first.possible[:VACANT], first, scale)
+    if (verdicts.possible[:VACANT] != first.possible[:VACANT]).any():  # a square that was cleared leans over nothing
+        verdicts = _discounting(overhang, verdicts.possible[:VACANT], first, scale)
+    if not differ_in_hue(looks.tones) and (verdicts.possible[:VACANT].all(axis=0) & ~verdicts.possible[VACANT]).any():
+        # A light that leaves one pale piece in doubt can make another look quite like a dark one.
+        paler = int(looks.tones[:, 0].argmax())
+        verdicts.possible[paler] |= verdicts.possible[1 - paler]
     return verdicts
+
+
+def _discounting(overhang: Overhang, standing: Image, first: Verdicts, scale: _Scale) -> Verdicts:
+    """Weighs again, without those pixels, the squares over which a piece may lean."""
+    free = overhang.free(standing)
+    overhung = ~free.all(axis=(-2, -1)) & first.possible[:VACANT].any(axis=0)
+    scores, possible = first.scores.copy(), first.possible.copy()
+    if overhung.any():
+        second = scale.only(overhung).weigh(overhang.evidence.only(overhung), free[overhung])
+        scores[:, overhung], possible[:, overhung] = second.scores, second.possible
+    for y, x in np.argwhere(overhung & possible[VACANT]):
+        possible[:VACANT, y, x] |= not overhang.is_clear(y, x)
+    return Verdicts(scores, possible)
 
 
 @dataclass(frozen=True)
@@ -79,7 +89,8 @@ class _Scale:
     usual_fill: Image
     half_unrest: Image
     unrest_span: Image
-    print_known: Image
+    labelled: Image  # [y, x]
+    plain: Image  # [y, x]
 
     @classmethod
     def of(cls, looks: Looks, surface: Surface, evidence: Evidence) -> _Scale:
@@ -88,26 +99,22 @@ class _Scale:
         calm = np.array([np.quantile(unrests[shade == one], CALM_SHARE / 2) for one in (0, 1)])
         bare = np.clip(calm, looks.bare_unrest, looks.bare_unrest + MAX_NOISE_RISE)[shade]
         gap = np.maximum(looks.unrest[:, shade] - bare, MIN_UNREST_GAP)
-        return cls(
-            looks.trust[:, shade],
-            np.maximum(looks.fill[:, shade], MIN_FILL),
-            np.fmax(bare + HALF_UNREST * gap, looks.print_unrest + PRINT_MARGIN),
-            (1 - HALF_UNREST) * gap,
-            ~np.isnan(looks.print_unrest),
-        )
+        usual_fill = np.maximum(looks.fill[:, shade], MIN_FILL)
+        half, span = np.fmax(bare + HALF_UNREST * gap, looks.when_bare + GRAIN_MARGIN), (1 - HALF_UNREST) * gap
+        return cls(looks.trust[:, shade], usual_fill, half, span, looks.labelled, looks.plain)
+
+    def only(self, squares: Image) -> _Scale:
+        return _Scale(*(getattr(self, field.name)[..., squares] for field in fields(self)))
 
     def weigh(self, evidence: Evidence, free: Image | None) -> Verdicts:
-        fills = fill(evidence.sides, free)
+        fills = fill(evidence.bodies if free is None else evidence.bodies_within(free), free)
         by_colour = np.clip((fills / self.usual_fill - HALF_FILL) / FILL_SPAN, -1, 1)
-        by_edges = np.clip((unrest(evidence.slopes, free) - self.half_unrest) / self.unrest_span, -1.5, 1.5)
-        scores = self.trust * by_colour + (1 - self.trust) * by_edges
-        best = scores.max(axis=0)
-        strange = (fill(evidence.foreign, free) > STRANGE_FILL) & (by_edges.max(axis=0) > -1)
-        restless = self.print_known & (by_edges.min(axis=0) > 1)
-        occupied = (best > -SURE) | strange | restless
-        gold = (fills[0] - fills[1] + evidence.goldness(free)) / 2
-        either = (best < SURE) & (strange | restless)
-        possible = np.array([occupied & ((gold > -SURE) | either), occupied & ((gold < SURE) | either), best < SURE])
-        return Verdicts(
-            np.array([best + np.minimum(gold, 0), best - np.maximum(gold, 0), -best]), possible | (fills[0] < 0)
-        )
+        by_edges = (unrest(evidence.slopes, free) - self.half_unrest) / self.unrest_span
+        by_edges = np.clip(by_edges, -MAX_BY_EDGES, np.where(self.labelled, MAX_BY_EDGES_ON_PRINT, MAX_BY_EDGES))
+        best = (self.trust * by_colour + (1 - self.trust) * by_edges).max(axis=0)
+        strange = (fill(evidence.tinge > FOREIGN, free) > STRANGE_FILL) & (by_edges.max(axis=0) > -0.5)
+        restless = self.plain & (by_edges.min(axis=0) > 1)
+        unknown = ((strange | restless) & (best < SURE)) | (fills[0] < 0)
+        gold = (fills[0] - fills[1] + evidence.goldness(np.ones(1, bool) if free is None else free)) / 2
+        possible = np.array([(best > -SURE) & (gold > -SURE), (best > -SURE) & (gold < SURE), best < SURE])
+        return Verdicts(np.array([best + np.minimum(gold, 0), best - np.maximum(gold, 0), -best]), possible | unknown)

@@ -1,7 +1,7 @@
-"""The view's colours with the light divided out, as the board's own light squares show it.
+"""Colours with the light divided out, as the board's own light squares show it.
 
 A tone is (brightness, yellowness, redness) in logarithms, so a shadow changes little but the first. The light
-squares have the tone (0, 0, 0).
+squares have the tone (0, 0, 0). In an array of tones, these three are the first axis.
 """
 
 from __future__ import annotations
@@ -11,12 +11,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from kibitz.vision.mirror.pose import SQUARE_PX, by_square, over_view
+from kibitz.vision.mirror.pose import SQUARE_PX, by_square
 from kibitz.vision.photo import Image
 
 FLOOR = 0.08  # of a light square's level, added before the logarithm: black has no colour to speak of
 NOISE_LEVELS = 6  # grey levels added as well, for a dim picture
 CORNER_PX = (3, 4, SQUARE_PX - 5, SQUARE_PX - 4)  # rows and columns at which a piece leaves its square bare
+MAX_LIGHT_TINT = 0.22  # in tone; how far a second lamp or a window tints one part of the board
 SHADE = (-0.7, 0.1)  # brightness that a shadow or a spot of light adds to a bare square
 FACETS = (-0.5, 0.3)  # brightness that a piece's surfaces get from facing away from the lamp or towards it
 BRIGHTNESS_WEIGHT = 0.1  # against colour, within those ranges
@@ -25,10 +26,16 @@ BEYOND_WEIGHT = 0.5  # and beyond them
 _AXES = np.array([[0.2, 0.5, 0.3], [-1, 1, 0], [0, -1, 1]], np.float32)
 
 
-def tones(pixels: Image, white: Image) -> Image:
-    """`white` is a light square's colour there; both are BGR."""
-    ratio = (pixels.astype(np.float32) + NOISE_LEVELS) / (white.astype(np.float32) + NOISE_LEVELS)
-    return cv2.transform(cv2.log((ratio + FLOOR) / (1 + FLOOR)), _AXES)
+def tones(levels: Image, white: Image) -> Image:
+    """`white` is a light square's colour there. Both have blue, green and red as their first axis."""
+    gain = 1 / ((white.astype(np.float32) + NOISE_LEVELS) * (1 + FLOOR))
+    ratio = levels * gain
+    ratio += NOISE_LEVELS * gain + FLOOR / (1 + FLOOR)
+    return np.tensordot(_AXES, np.log(ratio), axes=1)
+
+
+def tones_of_picture(picture: Image, white: Image) -> Image:
+    return tones(np.array(cv2.split(picture)), white[:, None, None])
 
 
 def colour_of(tone: Image, white: Image) -> str:
@@ -40,40 +47,49 @@ def colour_of(tone: Image, white: Image) -> str:
 
 def unlikeness(difference: Image, allowed: tuple[float, float]) -> Image:
     """How far apart two tones are, given that the first may be darker or brighter by `allowed`."""
-    brightness, yellow, red = np.moveaxis(difference, -1, 0)
-    beyond = brightness - np.clip(brightness, *allowed)
+    brightness, yellow, red = difference
+    beyond = brightness - brightness.clip(*allowed)
     return np.asarray(
         np.sqrt((BRIGHTNESS_WEIGHT * brightness) ** 2 + (BEYOND_WEIGHT * beyond) ** 2 + yellow**2 + red**2)
     )
 
 
 def corners_of(squares: Image) -> Image:
-    """[y, x]: a few pixels from each corner of that square."""
-    return squares[:, :, CORNER_PX][:, :, :, CORNER_PX].reshape(*squares.shape[:2], -1, 3)
+    """A few pixels from the corners of each square, in place of its rows and columns."""
+    return squares[..., CORNER_PX, :][..., CORNER_PX].reshape(*squares.shape[:-2], -1)
 
 
 @dataclass(frozen=True)
 class Surface:
-    """The board as one frame shows it."""
+    """The board as one frame shows it. Each array runs over the squares, [y, x]."""
 
-    light: Image  # [y, x]: whether that is a light square
-    white: Image  # [y, x]: BGR of a light square there
-    bare: Image  # [y, x]: the square's tone if nothing stood on it
-    contrast: Image  # [y, x]: by how much light squares are brighter than dark ones there
-    tones: Image  # of the view
+    light: Image  # whether it is a light square
+    white: Image  # blue, green and red of a light square there
+    bare: Image  # the square's tone if nothing stood on it
+    contrast: Image  # by how much light squares are brighter than dark ones there
+    tones: Image  # of its rows and columns of pixels
 
     @classmethod
     def of(cls, view: Image, light: Image) -> Surface:
-        view = cv2.medianBlur(view, 3)
+        levels = np.array([by_square(plane) for plane in cv2.split(cv2.medianBlur(view, 3))])
+        around = np.pad(corners_of(levels).astype(np.float32), ((0, 0), (1, 1), (1, 1), (0, 0)), mode="reflect")
         ranks, files = light.shape
-        corners = corners_of(by_square(view))
-        around = np.pad(corners, ((1, 1), (1, 1), (0, 0), (0, 0)), mode="reflect")
 
         def usual(*steps: tuple[int, int]) -> Image:
-            samples = [around[1 + dy : 1 + dy + ranks, 1 + dx : 1 + dx + files] for dx, dy in steps]
-            return np.asarray(np.median(np.concatenate(samples, axis=2), axis=2), np.float32)
+            samples = [around[:, 1 + dy : 1 + dy + ranks, 1 + dx : 1 + dx + files] for dx, dy in steps]
+            ordered = np.sort(np.concatenate(samples, axis=-1))
+            return ordered[..., ordered.shape[-1] // 2]
 
         own = usual((0, 0), (0, 0), (-1, -1), (-1, 1), (1, -1), (1, 1))
         other = usual((-1, 0), (1, 0), (0, -1), (0, 1))
-        white, black = np.where(light[..., None], own, other), np.where(light[..., None], other, own)
-        return cls(light, white, tones(own, white), -tones(black, white)[..., 0], tones(view, over_view(white)))
+        white, black = np.where(light, own, other), np.where(light, other, own)
+        # Where the light squares seem to have another colour, it is a hand's.
+        usual_white, usual_black = (np.median(levels, axis=(1, 2), keepdims=True) for levels in (white, black))
+        strayed = np.linalg.norm(tones(white, usual_white)[1:], axis=0) > MAX_LIGHT_TINT
+        white, black = np.where(strayed, usual_white, white), np.where(strayed, usual_black, black)
+        own = np.where(light, white, black)
+        return cls(light, white, tones(own, white), -tones(black, white)[0], tones(levels, white[..., None, None]))
+
+    @property
+    def usual_white(self) -> Image:
+        return np.asarray(np.median(self.white, axis=(1, 2)))
