@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -16,6 +17,7 @@ RING_WIDTH = 0.8  # px, the standard deviation of the ring that edges are gather
 SPOKES = directions(np.linspace(0, 2 * np.pi, 40, endpoint=False))
 RIM_SEARCH = np.linspace(0.6, 1.4, 25)  # radii along each spoke
 RIM_TOLERANCE = 0.1  # radii by which a point of the rim may miss the circle
+OTHER_COLOUR = 0.3  # change of log colour that is certainly more than shading
 RIM_STEP = 0.04  # change of log colour across the faintest rim that is told from noise
 
 _LOGARITHMS = np.log(np.arange(256) + BLACK_LEVEL).astype(np.float32)
@@ -87,13 +89,25 @@ def peaks(heights: Array, least: float, apart: float, most: int) -> Array:
     return summits(heights, x[best], y[best])
 
 
-def traced(image: Image, centres: Array, radius: float) -> list[Circle]:
+def any_steps(logs: Array) -> Array:
+    """Every change of colour along the spokes; `logs` is [circle, spoke, radius, channel]."""
+    return np.asarray(np.linalg.norm(logs[:, :, 4:] - logs[:, :, :-4], axis=-1))
+
+
+def steps_out(logs: Array) -> Array:
+    """Only the step out of the colour inside, not a stronger one from a line nearby to the paper."""
+    apart = np.linalg.norm(logs - np.median(logs[:, :, :1], axis=1, keepdims=True), axis=-1)
+    apart = np.minimum(apart, np.maximum(np.median(apart[:, :, -1:], axis=1, keepdims=True), OTHER_COLOUR))
+    return np.asarray(apart[:, :, 4:] - apart[:, :, :-4])
+
+
+def traced(image: Image, centres: Array, radius: float, steps_of: Callable[[Array], Array] = any_steps) -> list[Circle]:
     """Fits a circle of about that radius to the steps in colour around each centre."""
     if not len(centres):
         return []
     spokes = sampled(image, centres[:, None, None] + radius * SPOKES[:, None] * RIM_SEARCH[:, None])
     logs = np.log(spokes.astype(np.float32) + BLACK_LEVEL)
-    steps = np.linalg.norm(logs[:, :, 4:] - logs[:, :, :-4], axis=-1)
+    steps = steps_of(logs)
     along, basis = RIM_SEARCH[2:-2], np.c_[SPOKES, np.ones(len(SPOKES))]
     fit = np.tile([0.0, 0.0, 1.0], (len(centres), 1))  # shift and radius, in radii
     for leeway in (0.25, 0.15, 0.15):

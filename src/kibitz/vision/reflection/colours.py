@@ -12,12 +12,14 @@ from kibitz.vision.reflection.view import Array
 Name = TypeVar("Name", bound=str)
 
 FLOOR = 0.1  # of white, added before the logarithm: a channel darker than this tells little
-SHEENS = np.array([0, 0.15, 0.3])  # of white: what a lamp's reflection may add to a surface
-SHADE = 0.25  # log brightness that shading and uneven light change at no cost
-BRIGHTNESS_WEIGHT = 0.5  # against hue and saturation, which light changes less
+SHEENS = np.array([0, 0.15, 0.3, 0.45])  # of white: what a lamp's reflection may add to a surface
+SHEEN_COST = 0.45  # distance for each unit of sheen, or else white in shade would pass for black in a sheen
+UNEVEN = 1.2  # how much lighter paper can be under uneven light alone
+SHADE = 0.2  # log brightness that shading and uneven light change at no cost
+BRIGHTNESS_WEIGHT = 0.6  # against hue and saturation, which light changes less
 FAR = 0.4  # distance beyond which a colour is none of the taught ones
-MARGIN = 0.15  # distance by which the nearest colour must beat the next
-ALIKE = 0.22  # distance below which two taught colours cannot be told apart
+MARGIN = 0.1  # distance by which the next colour must be farther than one and a half times the nearest
+ALIKE = 0.18  # distance below which two taught colours cannot be told apart
 SURFACE = np.array([0.5, 0.25, 0.2], np.float32)  # the most that each part of the tone varies over a grey thing
 
 _TONES = (np.array([(1, 1, 1), (-1, 0, 1), (1, -2, 1)]).T / (3, np.sqrt(2), np.sqrt(6))).astype(np.float32)
@@ -32,7 +34,7 @@ def unlikeness(colours: Array, taught: Array) -> Array:
     """How far each of `colours` is from the taught one, under whichever sheen suits best."""
     gap = tone(colours)[..., None, :] - tone(np.hypot(taught, SHEENS[:, None]))
     brightness = BRIGHTNESS_WEIGHT * np.maximum(np.abs(gap[..., 0]) - SHADE, 0)
-    return np.asarray(np.sqrt(brightness**2 + gap[..., 1] ** 2 + gap[..., 2] ** 2).min(axis=-1))
+    return np.asarray((np.sqrt(brightness**2 + gap[..., 1] ** 2 + gap[..., 2] ** 2) + SHEEN_COST * SHEENS).min(axis=-1))
 
 
 def same_surface(colours: Array, colour: Array) -> Array:
@@ -48,6 +50,12 @@ def beyond_shadow(colour: Array, paper: Array) -> float:
     return float(np.linalg.norm([max(gap[0], 0), *gap[1:]]))
 
 
+def without_sheen(colour: Array, paper: Array, taught_paper: Array) -> Array:
+    """Takes off the reflection that makes the paper beside it lighter than it was taught. Light adds as squares."""
+    sheen = (paper**2 - (UNEVEN * taught_paper) ** 2).max(initial=0)
+    return np.asarray(np.sqrt(np.maximum(colour**2 - sheen, 0)))
+
+
 class Palette(Generic[Name]):
     def __init__(self, colours: Mapping[Name, Array]) -> None:
         self.colours = colours
@@ -55,7 +63,7 @@ class Palette(Generic[Name]):
     def name(self, colour: Array) -> Name | None:
         """None unless one taught colour is near and clearly the nearest."""
         ranked = sorted((float(unlikeness(colour, taught)), name) for name, taught in self.colours.items())
-        if not ranked or ranked[0][0] > FAR or (ranked[1:] and ranked[1][0] - ranked[0][0] < MARGIN):
+        if not ranked or ranked[0][0] > FAR or (ranked[1:] and ranked[1][0] < 1.5 * ranked[0][0] + MARGIN):
             return None
         return ranked[0][1]
 

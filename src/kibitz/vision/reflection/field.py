@@ -31,8 +31,9 @@ def strangeness(field: Box, plain: Image, white: Array, circles: list[Circle]) -
     free = cv2.resize(doubtful[rows, columns], size, interpolation=cv2.INTER_NEAREST) == 0
     gap = tones - _paper(tones, free)
     brightness = gap[..., 0] - np.percentile(gap[free, 0], 85)
+    lighter = np.minimum(brightness, tones[..., 0] - np.percentile(tones[free, 0], 85))
     tint = np.hypot(*(gap[..., 1 + n] / (TINT[n] + SHADOW_TINT[n] * np.abs(brightness)) for n in range(2)))
-    strange = np.maximum(tint, np.maximum(brightness / BRIGHTEST_PAPER, -brightness / DEEPEST_SHADOW))
+    strange = np.maximum(tint, np.maximum(lighter / BRIGHTEST_PAPER, -brightness / DEEPEST_SHADOW))
     whole = np.zeros(plain.shape[:2], np.float32)
     whole[rows, columns] = cv2.resize(strange, (width, height))
     return whole

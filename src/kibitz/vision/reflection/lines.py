@@ -12,14 +12,17 @@ from kibitz.vision.reflection.circles import logarithm
 from kibitz.vision.reflection.view import CARD_SIDE, Array, Box, directions, sampled
 
 THIN = 9  # px: ink is whatever is thinner than this, such as two lines that run together
+KNOT = 15  # px: the same where several lines cross
 ANGLES = np.radians(np.arange(0, 360, 0.5))
 STATIONS = np.linspace(0, 1, 48)  # where a ray is looked at, from entering the field to leaving it
 ACROSS = np.arange(-7.0, 7.5)  # px to either side of a ray
 SHORTEST = CARD_SIDE / 5  # px of a line in the field
 LOOSE_END = 6  # px of the field along its edge, where a line may end or merge with the border
 ROUGH_SHARE = 0.6  # of a ray that must be near ink for it to be followed
+IN_VIEW = 0.55  # of a ray: more of it than the rest is never put down to spheres and tokens
 RAYS_FOLLOWED = 5  # from each number
 FAINT = 0.35  # of this card's usual ink; glare or a hand has taken a line that is fainter
+BORDER_GAIN = 2.5  # a line may show that much less on the border
 NO_INK = 0.05  # contrast of noise
 LONGEST_GAP = 5  # px of a line that may be missing
 OFF_CENTRE = 0.35  # disc radii by which a line may miss its number's centre
@@ -50,10 +53,10 @@ def without_lines(view: Image, dark: bool) -> Image:
     return _thin_removed(cv2.blur(view, (3, 3)), dark, THIN - 2)
 
 
-def ink_of(view: Image, dark: bool) -> Array:
+def ink_of(view: Image, dark: bool, thinner_than: int = THIN) -> Array:
     """The contrast of thin dark (or light) strokes against what lies beside them."""
     grey = cv2.GaussianBlur(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), (3, 3), 0)
-    return cv2.absdiff(logarithm(_thin_removed(grey, dark, THIN)), logarithm(grey))
+    return cv2.absdiff(logarithm(_thin_removed(grey, dark, thinner_than)), logarithm(grey))
 
 
 def widened(image: Array, by: int) -> Array:
@@ -64,7 +67,7 @@ class Fan:
     """The rays from one number across the field."""
 
     def __init__(self, centre: Array, radius: float, field: Box) -> None:
-        self._centre, self._radius, self._field = centre, radius, field.inset(LOOSE_END)
+        self._centre, self._radius, self.field = centre, radius, field.inset(LOOSE_END)
         near, far = self._spans(centre, directions(ANGLES))
         self._headings = directions(ANGLES)[far - near > SHORTEST]
         self._stations = self._along(centre, self._headings, STATIONS).astype(np.float32)
@@ -73,8 +76,10 @@ class Fan:
         return len(self._headings)
 
     def _spans(self, start: Array, headings: Array) -> tuple[Array, Array]:
-        walls = (self._field.corners[::2] - start[..., None, :]) / (headings[..., None, :] + 1e-9)
-        return np.maximum(walls.min(axis=-2).max(axis=-1), 1.3 * self._radius), walls.max(axis=-2).min(axis=-1)
+        """How far from `start` each ray enters and leaves the field. One that only grazes it counts from its disc."""
+        walls = (self.field.corners[::2] - start[..., None, :]) / (headings[..., None, :] + 1e-9)
+        near, far = walls.min(axis=-2).max(axis=-1), walls.max(axis=-2).min(axis=-1)
+        return np.maximum(near * (far - near > SHORTEST), 1.3 * self._radius), far
 
     def _along(self, start: Array, headings: Array, shares: Array) -> Array:
         near, far = self._spans(start, headings)
@@ -85,8 +90,12 @@ class Fan:
         """[ray, station]"""
         return sampled(image, self._stations)
 
-    def lines(self, shares: Array, ink: Array, inked: Image) -> list[Line]:
-        """The unbroken lines among the rays; `shares` tells how much of each is near ink."""
+    def lines(self, near_ink: Array, covered: Image, ink: Array, inked: Image) -> list[Line]:
+        """The unbroken lines among the rays."""
+        in_view = self.glance(covered) == 0
+        shares = (self.glance(near_ink) * in_view).sum(axis=1) / np.maximum(
+            in_view.sum(axis=1), IN_VIEW * len(STATIONS)
+        )
         crests = np.flatnonzero((shares > ROUGH_SHARE) & (shares >= widened(shares[None], 2)[0]))
         found: list[Line] = []
         for ray in crests[np.argsort(-shares[crests], kind="stable")][:RAYS_FOLLOWED]:
@@ -138,10 +147,12 @@ def follow(
     usual = np.median([np.median(rays[rays.mean(axis=1).argmax()]) for rays in (fan.glance(thick) for fan in fans)])
     usual = max(float(usual), NO_INK)
     strength = ink / usual
-    bare = np.minimum(strength, 1) * (covered == 0)
-    near_ink = np.maximum(widened(bare, 2), covered * np.float32(0.8))
-    inked = ((widened(strength, 1) > FAINT) | (covered > 0)).astype(np.uint8)
-    choices = [fan.lines(fan.glance(near_ink).mean(axis=1), bare, inked) for fan in fans]
+    gain = np.full(ink.shape, BORDER_GAIN / usual, np.float32)
+    gain[fans[0].field.slices] = 1 / usual
+    bare = np.minimum(ink * gain, 1) * (covered == 0)
+    near_ink = widened(bare, 2)
+    inked = ((widened(ink_of(view, dark, KNOT), 1) * gain > FAINT) | (covered > 0)).astype(np.uint8)
+    choices = [fan.lines(near_ink, covered, bare, inked) for fan in fans]
     _drop_taken(choices)
     if any(len(lines) > 1 for lines in choices):
         lightness = logarithm(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY)) / (usual if dark else -usual)

@@ -9,6 +9,7 @@ import numpy as np
 
 from kibitz.vision.photo import Image
 from kibitz.vision.reflection.circles import summits
+from kibitz.vision.reflection.colours import tone
 from kibitz.vision.reflection.view import Array, Box, directions, sampled
 
 TURNS = np.linspace(0, 2 * np.pi, 36, endpoint=False)
@@ -16,6 +17,8 @@ INNER = 0.74  # disc radii: the numeral without the disc's outline
 SOFTNESS = 0.07  # disc radii of blur, so that a sharp lesson matches a soft frame
 SHIFT = 0.4  # disc radii by which a numeral is sought around its place
 LEGIBLE = 0.75  # correlation with the taught numeral
+FADED = 0.3  # of the other numerals' contrast
+DISCOLOURED = 0.35  # change of tone against the other discs
 DISTINCT = 0.04  # correlation by which one numeral must beat another
 
 _GRID = np.array([(x, y) for y in np.linspace(-1, 1, 17) for x in np.linspace(-1, 1, 17) if x * x + y * y <= 1]) * INNER
@@ -52,6 +55,7 @@ class Numerals:
         self.turned = patterns(soft, centres[:, None], radius, TURNS)  # [numeral, turn]
         bearings = np.arctan2(*(centres - card.centre).T[::-1])
         self._brought = patterns(soft, centres, radius, bearings[:, None] - bearings)  # [to this place, numeral]
+        self._looks = _looks(view, centres, radius)
         self._half = round(0.6 * radius)  # the largest square that stays clear of the outline
         self._stamps = [_square(soft, centre, self._half) for centre in centres]
 
@@ -62,13 +66,28 @@ class Numerals:
         own = likeness.diagonal()
         rival = np.where(np.eye(len(own), dtype=bool), -1, likeness).max(axis=1)
         legible = (own > LEGIBLE) & (own > rival - DISTINCT)
+        legible &= self._printed(view, places, legible)
         return Sighting(places, legible, legible & (own > rival + DISTINCT), (rival > LEGIBLE) & ~legible)
+
+    def _printed(self, view: Image, places: Array, legible: Array) -> Array:
+        """Whether each has the others' colour and contrast: the shading of a pawn can have the shape of an 8."""
+        if not legible.any():
+            return legible
+        change = _looks(view, places, self.radius) - self._looks
+        change -= np.median(change[legible], axis=0)
+        return np.asarray((change[:, 0] > np.log(FADED)) & (np.hypot(change[:, 1], change[:, 2]) < DISCOLOURED))
 
     def _place(self, soft: Array, centre: Array, stamp: Array) -> Array:
         shift = round(SHIFT * self.radius)
         likeness = cv2.matchTemplate(_square(soft, centre, self._half + shift), stamp, cv2.TM_CCOEFF_NORMED)
         y, x = np.divmod([likeness.argmax()], likeness.shape[1])
         return np.asarray(centre + summits(likeness, x, y)[0] - shift)
+
+
+def _looks(view: Image, centres: Array, radius: float) -> Array:
+    """The tone of each disc, with its log contrast in place of its brightness."""
+    tones = tone(sampled(view, centres[:, None] + radius * _GRID) / np.float32(255))
+    return np.asarray(np.c_[np.log(tones[..., 0].std(axis=1) + 1e-3), tones[..., 1:].mean(axis=1)])
 
 
 def _square(image: Array, centre: Array, half: int) -> Array:

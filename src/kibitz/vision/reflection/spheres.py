@@ -8,15 +8,15 @@ import numpy as np
 
 from kibitz.rules.reflection.card import Colour
 from kibitz.vision.photo import Image
-from kibitz.vision.reflection.circles import Circle, Edges, peaks, traced
+from kibitz.vision.reflection.circles import Circle, Edges, peaks, steps_out, traced
 from kibitz.vision.reflection.colours import Palette, beyond_shadow, tone, unlikeness
 from kibitz.vision.reflection.layout import Light
 from kibitz.vision.reflection.view import Box, sampled
 
 ROUND_ENOUGH = 0.3  # roundness worth tracing
 MAX_CIRCLES = 80
-RIM = 0.65  # share of a sphere's outline that must be seen; a token may overlap the rest
-SUSPECT_RIM = 0.5  # with less than RIM and more than this, it may be a sphere
+RIM = 0.6  # share of a sphere's outline that must be seen; a token may overlap the rest
+SUSPECT_RIM = 0.45  # with less than RIM and more than this, it may be a sphere
 WHOLE_RIM = 0.85  # with this much it may be a sphere even in an unknown colour
 SIZE_TOLERANCE = 0.2  # of the taught radius
 CONTRAST = 0.15  # change of tone from a sphere to what is around it; paper that lines enclose has none
@@ -31,7 +31,7 @@ class SphereSet:
         """Whatever in the field has a sphere's outline. `edges` are those of `plain` at half its size."""
         spots = 2 * peaks(edges.roundness(self.radius / 2), ROUND_ENOUGH, self.radius / 2, MAX_CIRCLES)
         found: list[Circle] = []
-        for circle in traced(plain, spots[field.depth(spots) > 0], self.radius):
+        for circle in traced(plain, spots[field.depth(spots) > 0], self.radius, steps_out):
             fits = circle.rim >= SUSPECT_RIM and abs(circle.radius / self.radius - 1) < SIZE_TOLERANCE
             if fits and all(np.linalg.norm(circle.centre - other.centre) > 1.5 * self.radius for other in found):
                 found.append(circle)
@@ -50,9 +50,9 @@ class SphereSet:
                 continue
             name = self.palette.name(colour)
             tinted = beyond_shadow(colour, np.median(around, axis=0))
-            coloured = name is not None and tinted > max(CONTRAST, unlikeness(colour, self.palette.colours[name]))
+            coloured = name is not None and tinted > max(CONTRAST, 0.6 * unlikeness(colour, self.palette.colours[name]))
             if name and coloured and circle.rim >= RIM:
                 spheres.append((name, circle))
-            elif coloured or circle.rim >= WHOLE_RIM:
+            elif coloured or (circle.rim >= WHOLE_RIM and tinted > CONTRAST / 2):
                 suspects.append(circle)
         return spheres, suspects

@@ -40,12 +40,11 @@ def survey(frame: Image, placed: Placed, sphere_set: SphereSet, token_set: Token
     plain = without_lines(view, layout.dark_lines)
     edges = Edges(cv2.pyrDown(plain))
     light = Light(layout, view, placed.legible)
-    tokens = token_set.find(frame, placed, edges, light, sphere_set.radius)
-    circles = [
-        circle
-        for circle in sphere_set.circles(layout.field, plain, edges)
-        if not any(token.owns(circle) for token in tokens)
-    ]
+    circles = sphere_set.circles(layout.field, plain, edges)
+    tokens = token_set.find(
+        frame, placed, edges, light, [c for c in circles if layout.field.depth(c.centre) > c.radius]
+    )
+    circles = [circle for circle in circles if not any(token.owns(circle) for token in tokens)]
     strange = strangeness(layout.field, plain, light.white, circles)
     spheres, suspects = sphere_set.named(circles, plain, light)
     printed, standing, solid = np.zeros((3, *view.shape[:2]), np.uint8)

@@ -10,7 +10,7 @@ import numpy as np
 from kibitz.rules.message import Refusal
 from kibitz.vision.photo import Image
 from kibitz.vision.reflection.circles import SPOKES, Circle, traced
-from kibitz.vision.reflection.colours import Palette
+from kibitz.vision.reflection.colours import Palette, same_surface
 from kibitz.vision.reflection.layout import Layout, Light
 from kibitz.vision.reflection.lesson import ReflectionLesson
 from kibitz.vision.reflection.lines import Fan, Line, ink_of, widened, without_lines
@@ -19,7 +19,7 @@ from kibitz.vision.reflection.reader import ReflectionReader
 from kibitz.vision.reflection.search import Placed
 from kibitz.vision.reflection.spheres import SphereSet
 from kibitz.vision.reflection.taps import Rounds, disc_shape
-from kibitz.vision.reflection.tokens import BODY, FLAT_REACH, TokenSet, extents
+from kibitz.vision.reflection.tokens import BODY, FLAT_REACH, TokenSet, extents, lit_colour
 from kibitz.vision.reflection.view import CARD_SIDE, Array, Box, moved, pose_of, sampled, scale_at, view_of, window
 
 MIN_CARD_PX = 120  # the card's shorter side in the photo
@@ -28,9 +28,9 @@ DISC_RADII = np.geomspace(9, 30, 13)  # px
 SPHERE_RADII = np.geomspace(6, 22, 14)
 TOKEN_RADII = np.geomspace(9, 36, 15)
 ROUND = 0.55  # roundness of a tapped disc or sphere
-ROUND_TOKEN = 0.3  # less, as a token may have the table's colour
-DEBUG = 0
-FAINTEST_LINE = 0.4  # of the median line's ink
+ROUND_TOKEN = 0.4
+BLACK_AND_WHITE = np.array([(0.15,) * 3, (1,) * 3])  # such a token may show no outline on a table of its colour
+FAINTEST_LINE = 0.25  # of the median line's ink
 ARTWORK_SLACK = 3  # px
 
 
@@ -91,7 +91,7 @@ def _layout(view: Image, card: Box, numbers: tuple[int, ...], lines: list[Line],
             raise Refusal("reflection_same_disc", one=one, other=other)
     field = card.inset(max(radius, min(np.median(card.depth(ends)), np.median(card.depth(centres)) + 2.5 * radius)))
     paths = centres[:, None] + (ends - centres)[:, None] * np.linspace(0.2, 0.95, 30)[:, None]
-    dark, light = (np.percentile(sampled(widened(ink_of(view, d), 5), paths), 30, axis=1) for d in (True, False))
+    dark, light = (np.percentile(sampled(widened(ink_of(view, d), 5), paths), 50, axis=1) for d in (True, False))
     ink = max(dark, light, key=np.mean)
     fans = [Fan(centre, radius, field) for centre in centres]
     for number, line, fan, own in zip(numbers, lines, fans, ink, strict=True):
@@ -127,20 +127,21 @@ def _tokens(lesson: ReflectionLesson, photo: Image, taught: Placed, light: Light
     taps = moved(np.linalg.inv(taught.pose), np.array(list(lesson.tokens.values())))
     rounds = Rounds.near(photo, taught.pose, taps, TOKEN_RADII, 1.5)
     best = rounds.outermost()
-    if rounds.roundness[best].min() < ROUND_TOKEN:
-        raise Refusal("reflection_no_token_at_tap", token=names[rounds.roundness[best].argmin()])
     radius = float(TOKEN_RADII[best])
     colours, radii, reaches = {}, [], []
-    for name, centre in zip(names, rounds.centres[best], strict=True):
+    for name, tap, centre, roundness in zip(names, taps, rounds.centres[best], rounds.roundness[best], strict=True):
         half = round(BODY[-1] * radius)
         part = window(photo, taught.pose, Box(*(centre - half), *(centre + half)))
         [foot] = traced(part, np.full((1, 2), half), radius)
-        colours[name] = foot.colour(part)
+        tapped = lit_colour(Circle(tap - centre + half, radius / 2, 1).inside(part))
+        whole = lit_colour(foot.inside(part))  # on a patterned cloth the roundest thing may not be the token
+        colours[name] = whole if same_surface(whole / light.white, tapped / light.white) else tapped
+        if roundness < ROUND_TOKEN and not any(same_surface(tapped / light.white, grey) for grey in BLACK_AND_WHITE):
+            raise Refusal("reflection_no_token_at_tap", token=name)
         radii.append(foot.radius)
         spokes = sampled(part, foot.centre + foot.radius * SPOKES[:, None] * BODY[:, None])
         reaches.append(extents(spokes / light.white, colours[name] / light.white).max())
     tall = 2 * sum(FLAT_REACH < reach < BODY[-1] for reach in reaches) >= len(reaches)
-    DEBUG and print(np.round(reaches, 1), np.round(radii, 1), rounds.roundness.mean(axis=1).round(2))
     swatches = {name: "#" + bytes(colour[::-1].astype(np.uint8)).hex() for name, colour in colours.items()}
     palette = Palette({name: colour / light.white for name, colour in colours.items()})
     return TokenSet(palette, float(np.median(radii)), tall), swatches

@@ -9,7 +9,7 @@ import numpy as np
 
 from kibitz.vision.photo import Image
 from kibitz.vision.reflection.circles import SPOKES, Circle, Edges, peaks, traced
-from kibitz.vision.reflection.colours import Palette, same_surface, tone
+from kibitz.vision.reflection.colours import Palette, same_surface, tone, unlikeness, without_sheen
 from kibitz.vision.reflection.layout import Light
 from kibitz.vision.reflection.search import Placed
 from kibitz.vision.reflection.view import Array, Box, distances, moved, sampled
@@ -55,11 +55,22 @@ class Token:
         cv2.fillConvexPoly(mask, np.round(self.outline).astype(np.int32), 1)
 
 
+def lit_colour(samples: Array) -> Array:
+    """Of a token's better lit parts, which change least with the side that the lamp is on."""
+    order = np.argsort(samples.sum(axis=1))
+    return np.asarray(np.median(samples[order[len(order) // 3 :]], axis=0))
+
+
 def extents(colours: Array, colour: Array) -> Array:
     """How many radii the token's colour goes on along each spoke; `colours` are taken at BODY."""
     other = np.pad(~same_surface(colours, colour), ((0, 0), (0, 2)), constant_values=True)
     other = other[:, :-1] & other[:, 1:]  # a crease or a glint does not end it
     return np.asarray(BODY[other.argmax(axis=1) - 1] * ~other[:, 0])
+
+
+def _is_sphere(foot: Circle, circle: Circle) -> bool:
+    """Whether what was traced as a foot is only that circle of a sphere's size."""
+    return circle.holds(foot.centre) and (foot.radius < 1.2 * circle.radius or foot.rim < circle.rim)
 
 
 @dataclass(frozen=True)
@@ -68,13 +79,13 @@ class TokenSet:
     radius: float
     tall: bool
 
-    def find(self, frame: Image, placed: Placed, edges: Edges, light: Light, sphere_radius: float) -> list[Token]:
+    def find(self, frame: Image, placed: Placed, edges: Edges, light: Light, spheres: list[Circle]) -> list[Token]:
         """`edges` are those of the view at half its size."""
         tokens: list[Token] = []
         feet = traced(cv2.blur(placed.view, (3, 3)), self._spots(placed, edges), self.radius)
         for foot in sorted(feet, key=lambda foot: -foot.rim):
             apart = all(np.linalg.norm(foot.centre - token.foot.centre) > 1.6 * self.radius for token in tokens)
-            sphere = placed.layout.field.depth(foot.centre) > 0 and foot.radius < (self.radius + sphere_radius) / 2
+            sphere = any(_is_sphere(foot, circle) for circle in spheres)
             if apart and not sphere and foot.rim >= FAINT_RIM and (token := self._token(frame, placed, foot, light)):
                 tokens.append(token)
         return tokens
@@ -89,11 +100,22 @@ class TokenSet:
         clear = (gaps[:, placed.legible] > self.radius).all(axis=1)
         return np.vstack([spots[clear & (on_hidden | elsewhere)], numerals.centres[~placed.legible]])
 
+    def _name(self, placed: Placed, foot: Circle, colour: Array, white: Array) -> str | None:
+        """A sheen pales a token towards white, so it must have one name with the sheen and without."""
+        layout, around = placed.layout, foot.around(1.5)
+        border = around[(layout.card.depth(around) > 3) & (layout.field.depth(around) < -3)]
+        names = {self.palette.name(colour)}
+        if len(border):
+            paper = np.median(sampled(placed.view, border), axis=0) / white
+            names.add(self.palette.name(without_sheen(colour, paper, layout.papers[1])))
+        names.discard(None)
+        return names.pop() if len(names) == 1 else None
+
     def _token(self, frame: Image, placed: Placed, foot: Circle, light: Light) -> Token | None:
         layout, white = placed.layout, light.at(foot.centre)
         middle = foot.inside(placed.view) / white
-        colour = np.median(middle, axis=0)
-        name = self.palette.name(colour)
+        colour = lit_colour(middle)
+        name = self._name(placed, foot, colour, white)
         if name is None or same_surface(middle, colour).mean() < (BLANK if same_surface(layout.fill, colour) else EVEN):
             return None
         spokes = foot.centre + self.radius * SPOKES[:, None] * BODY[:, None]
@@ -104,22 +126,15 @@ class TokenSet:
         blends = bool(same_surface(layout.papers, colour).any())
         finger = not blends and (endless & smooth).sum() > 1
         closed = not blends and reach.max() <= most and np.percentile(reach, 20) >= 0.8
-        distinct = bool(closed or foot.rim >= WHOLE_RIM)
+        papery = (
+            min(unlikeness(colour, paper) for paper in layout.papers)
+            < unlikeness(colour, self.palette.colours[name]) - 0.05
+        )
+        distinct = bool(closed or (foot.rim >= WHOLE_RIM and not papery))
         gaps = np.linalg.norm(layout.numerals.centres - foot.centre, axis=1)
         on_number = gaps.min() < ON_NUMBER * layout.numerals.radius and not placed.legible[gaps.argmin()]
-        DEBUG and print(
-            "   tok",
-            name,
-            foot.centre.round(),
-            f"r {foot.radius / self.radius:.2f} rim {foot.rim:.2f} on {on_number} blends {blends} closed {closed} f {(endless & smooth).sum()} {reach.max():.1f} {np.percentile(reach, 20):.1f}",
-            np.sort([unlikeness(colour, c) for c in self.palette.colours.values()])[:2].round(2),
-        )
         if (finger and foot.rim < WHOLE_RIM) or not (distinct or on_number):
             return None
         rim = foot.centre + self.radius * SPOKES * np.clip(reach, foot.radius / self.radius, most)[:, None]
         outline = cv2.convexHull(rim.astype(np.float32))[:, 0]
         return Token(name, foot, outline, blends, distinct, layout.numbers[gaps.argmin()] if on_number else None)
-
-
-DEBUG = 0
-from kibitz.vision.reflection.colours import unlikeness
