@@ -81,5 +81,6 @@ def _broken_uprights(view: Image, white: Image, light: Image) -> Image:
             usual = max(np.median(steps[kind][::3], axis=0), key=np.linalg.norm)
             if np.linalg.norm(usual) > least:
                 broken[kind] = (steps[kind] @ usual).max(axis=1) < MIN_STEP * usual @ usual
-        mask[rows, columns] = cv2.morphologyEx(broken, cv2.MORPH_OPEN, np.ones((MIN_RUN_PX, 1), np.uint8)) & off_crossings
+        runs = cv2.morphologyEx(broken, cv2.MORPH_OPEN, np.ones((MIN_RUN_PX, 1), np.uint8))
+        mask[rows, columns] = (runs > 0) & off_crossings
     return mask

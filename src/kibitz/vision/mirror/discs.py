@@ -45,4 +45,6 @@ def find_discs(tones: Image, radius: float, searched: Image) -> list[Disc]:
     towards = (colour * WEIGHTS**2 / (np.linalg.norm(colour * WEIGHTS, axis=1, keepdims=True) + 1e-6))[..., None]
     relief = np.sort((inside @ towards)[..., 0])[:, 1] - np.sort((outside @ towards)[..., 0])[:, -2]
     best = relief.reshape(len(peaks), -1).argmax(axis=1) + len(_NUDGES) * np.arange(len(peaks))
-    return [Disc(places[i], radius, float(relief[i]), paper[i], colour[i]) for i in best[np.argsort(-relief[best])[:KEPT]]]
+    return [
+        Disc(places[i], radius, float(relief[i]), paper[i], colour[i]) for i in best[np.argsort(-relief[best])[:KEPT]]
+    ]

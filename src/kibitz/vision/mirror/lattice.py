@@ -46,7 +46,7 @@ class Lattice:
 
     def pixels(self, places: Image) -> Image:
         flat: Image = projected(self.homography, places)
-        return flat + (self._nearness(places.reshape(-1, 2)) @ self._bend).reshape(places.shape)
+        return np.asarray(flat + (self._nearness(places.reshape(-1, 2)) @ self._bend).reshape(places.shape))
 
     def renumbered(self, old_from_new: Image) -> Lattice:
         return Lattice(self.homography @ old_from_new, projected(np.linalg.inv(old_from_new), self.nodes), self.points)

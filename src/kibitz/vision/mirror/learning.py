@@ -36,15 +36,17 @@ def learn(lessons: Sequence[MirrorLesson]) -> MirrorReader:
     else:
         bare = start
         looks = Looks.learnt(start.surface, standing, None)
-        ends = Ends.learnt(pose, view, standing.any(axis=0), standing)
+        ends = Ends.learnt(pose, view, standing[0] | standing[1], standing)
     seals = None
     if lesson.seals and lesson.spot:
-        seals = Seals.learnt(_spot(pose, lesson.spot), start, bare, lesson.seals)
-    reader = MirrorReader(pose, pose.pitch / max(photo.shape[:2]), looks, ends, seals, _facts(lesson, start.surface, looks))
+        seals = Seals.learnt(_spot(pose, lesson.spot), start, bare, lesson.seals.items())
+    reader = MirrorReader(
+        pose, pose.pitch / max(photo.shape[:2]), looks, ends, seals, _facts(lesson, start.surface, looks)
+    )
 
     possible = reader.look(photo, pose).verdicts.possible
     told = np.array([*standing, ~standing.any(axis=0)])
-    if (differs := ~(possible & told).any(axis=0)).any():
+    if (differs := np.asarray(~(possible & told).any(axis=0))).any():
         raise Refusal("mirror_start_differs", squares=square_names(differs))
     return reader
 

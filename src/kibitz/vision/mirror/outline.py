@@ -51,6 +51,10 @@ def find_outline(frame: Image, size: Size | None, expected: Quad | None = None) 
     return max(found, key=lambda one: (one.certain, one.seen * len(one.pose.lattice.nodes)), default=None)
 
 
+def _lines_in(width: int, height: int) -> int:
+    return 2 * width * height - width - height
+
+
 def _shrinks(frame: Image) -> list[int]:
     """The usual size first, then larger for a distant board and smaller for a blurred one."""
     usual = max(1, round(max(frame.shape[:2]) / SEARCH_PX))
@@ -102,16 +106,17 @@ class Lines:
         close = [place for place in places if place[0] >= places[0][0] - MIN_LEAD * min(size)]
         if expected and len(close) > 1:
             close = [place for place in close if self._pose(*place[1:]).lies_at(expected)] or close
-        count, size, corner = close[0]
-        seen = count / (2 * size[0] * size[1] - sum(size))
-        return Outline(self._pose(size, corner), seen, len(close) == 1 and not self._goes_on(*corner, *size))
+        count, (width, height), corner = close[0]
+        seen = count / _lines_in(width, height)
+        certain = len(close) == 1 and not self._goes_on(*corner, width, height)
+        return Outline(self._pose((width, height), corner), seen, certain)
 
     def likeliest_size(self) -> Size:
         """The size whose best place has the most lines seen beyond what a plain border would show."""
         sides = range(MIN_SIDE, MAX_SIDE + 1)
 
         def surplus(size: Size) -> float:
-            return float(self._counts(*size).max()) - MAX_BEYOND * (2 * size[0] * size[1] - sum(size))
+            return float(self._counts(*size).max()) - MAX_BEYOND * _lines_in(*size)
 
         return max(((width, height) for width in sides for height in sides), key=surplus)
 

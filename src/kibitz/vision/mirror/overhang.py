@@ -39,7 +39,7 @@ class Overhang:
 
     def free(self, standing: Image) -> Image:
         """[y, x, row, column]: the pixels that no piece from another square may cover. `standing` is [side, y, x]."""
-        free = np.ones(self.evidence.solid.shape, bool)
+        free, files = np.ones(self.evidence.solid.shape, bool), self.leans.shape[1]
         for y, x in np.argwhere(standing.any(axis=0)).tolist():
             lean, foot = self.leans[y, x], complex(x + 0.5, y + 0.5)
             distances = np.arange(HALF_WIDTH, abs(lean) * MAX_HEIGHT + TOP_DEPTH, STEP)
@@ -47,8 +47,8 @@ class Overhang:
                 continue
             bare, squares = self._slices(y, x, distances, standing[:, y, x])
             length = int(bare.argmax()) if bare.any() else len(distances)
-            for other in set(squares[:length].flat) - {y * free.shape[1] + x}:
-                other_y, other_x = divmod(other, free.shape[1])
+            for other in set(squares[:length].flat) - {y * files + x}:
+                other_y, other_x = divmod(other, files)
                 along = (_PIXELS + complex(other_x, other_y) - foot) * abs(lean) / lean
                 free[other_y, other_x] &= (abs(along.imag) > HALF_WIDTH) | (along.real > distances[length - 1] + STEP)
         return free

@@ -111,7 +111,7 @@ class Pose:
         """Where a pixel lies, in squares."""
         inverse, pixel = np.linalg.inv(self.lattice.homography), np.array([point], float)
         rough = projected(inverse, pixel)
-        return np.asarray(2 * rough - projected(inverse, self.lattice.pixels(rough)))[0]
+        return np.ravel(2 * rough - projected(inverse, self.lattice.pixels(rough)))
 
 
 def side_length(corners: Quad, size: Size) -> float:

@@ -65,7 +65,7 @@ def _standing(photo: Image, pose: Pose) -> Image | None:
     """Each side starts in its own half, which is enough to learn the looks from."""
     surface = Surface.of(pose.view(photo), pose.light)
     lower = pose.middles()[..., 1] > pose.size[1] / 2
-    standing = _first_guess(surface)[0] & np.array([lower, ~lower])
+    standing: Image = _first_guess(surface)[0] & np.array([lower, ~lower])
     for _ in range(ROUNDS):
         if not standing.any(axis=(1, 2)).all() or standing.any(axis=0).all():
             return None

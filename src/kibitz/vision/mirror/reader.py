@@ -85,7 +85,7 @@ class MirrorReader:
         return Look(pose, view, surface, evidence, leans, judge(self.looks, surface, evidence, leans))
 
     def _plausible(self, pose: Pose, frame: Image) -> bool:
-        return 1 / MAX_ZOOM < pose.pitch / max(frame.shape[:2]) / self.square_share < MAX_ZOOM
+        return bool(1 / MAX_ZOOM < pose.pitch / max(frame.shape[:2]) / self.square_share < MAX_ZOOM)
 
     def _facing_gold(self, frame: Image, poses: list[Pose], last: Pose | None) -> Look | None:
         index, near = self.ends.nearest(poses, bearing(last) if last else None)
@@ -99,7 +99,8 @@ class MirrorReader:
 
     def _reading(self, frame: Image, look: Look) -> MirrorReading:
         pose = look.pose
-        outside = ~pose.in_frame(frame, pose.middles()[:, :, None] + SEEN_PART * (UNIT_SQUARE - 0.5)).all(axis=2)
+        middle_parts = pose.middles()[:, :, None] + SEEN_PART * (UNIT_SQUARE - 0.5)
+        outside = np.asarray(~pose.in_frame(frame, middle_parts).all(axis=2))
         excused = footprints(look.verdicts.possible[:VACANT], look.evidence, look.leans) | over_view(outside)
         cover = find_cover(look.view, look.surface, excused)
         verdicts = look.verdicts.allowing(outside | cover.hand | (cover.glare & look.verdicts.possible[VACANT]))

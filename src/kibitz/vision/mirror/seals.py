@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -61,7 +61,9 @@ class Scene:
     def table_tones(self) -> Image:
         corners = UNIT_SQUARE * np.add(self.pose.size, 2 * TABLE_GAP) - TABLE_GAP
         ring = np.linspace(corners, np.roll(corners, 1, axis=0), 20, endpoint=False)
-        return tones_of_picture(sampled(self.picture, self.pose.lattice.pixels(ring)), self.surface.usual_white).reshape(3, -1)
+        return tones_of_picture(
+            sampled(self.picture, self.pose.lattice.pixels(ring)), self.surface.usual_white
+        ).reshape(3, -1)
 
 
 @dataclass(frozen=True)
@@ -71,9 +73,9 @@ class Seals:
     taught: Mapping[str, Disc]
 
     @classmethod
-    def learnt(cls, spot: Image, start: Scene, shown: Scene, taps: Mapping[str, Point]) -> Seals:
+    def learnt(cls, spot: Image, start: Scene, shown: Scene, taps: Iterable[tuple[str, Point]]) -> Seals:
         taught = {}
-        for name, tap in taps.items():
+        for name, tap in taps:
             tones = shown.tones_round(shown.pose.place(tap))
             discs = [disc for radius in RADII_PX for disc in find_discs(tones, radius, _OFF_MIDDLE < MAX_TAP_MISS)]
             taught[name] = max(discs, key=lambda disc: disc.relief)

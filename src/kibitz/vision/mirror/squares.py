@@ -71,7 +71,7 @@ def judge(looks: Looks, surface: Surface, evidence: Evidence, leans: Image) -> V
 def _discounting(overhang: Overhang, standing: Image, first: Verdicts, scale: _Scale) -> Verdicts:
     """Weighs again, without those pixels, the squares over which a piece may lean."""
     free = overhang.free(standing)
-    overhung = ~free.all(axis=(-2, -1)) & first.possible[:VACANT].any(axis=0)
+    overhung = np.asarray(~free.all(axis=(-2, -1)) & first.possible[:VACANT].any(axis=0))
     scores, possible = first.scores.copy(), first.possible.copy()
     if overhung.any():
         second = scale.only(overhung).weigh(overhang.evidence.only(overhung), free[overhung])
