@@ -8,12 +8,12 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from kibitz.referee.ports import Clock, Frame
+from kibitz.referee.ports import CameraFault, Frame
 from kibitz.referee.snapshot import Snapshot
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules import GAMES
 from kibitz.rules.match import Seat
-from kibitz.rules.message import Json, Refusal
+from kibitz.rules.message import Json, Refusal, say
 from kibitz.simulator.players import Buttons, Gesture, Players, Script
 from kibitz.simulator.simulation import simulation_of
 from kibitz.simulator.table import practice_table
@@ -64,6 +64,9 @@ class Demo:
             if self._visitor is None or gesture not in self._gestures(self._visitor):
                 raise Refusal("demo_gesture_gone")
             self._plans[self._visitor] = (gesture, 0.0)
+
+    def press(self, button: str, down: bool) -> None:
+        self._buttons.drive(button, down)
 
     def next_frame(self, snapshot: Snapshot) -> Image:
         """The same array again for as long as nothing changes."""
@@ -122,12 +125,20 @@ class Demo:
 
 
 class DemoCamera:
-    def __init__(self, demo: Demo, snapshot: Callable[[], Snapshot], clock: Clock) -> None:
-        self._demo, self._snapshot, self._clock = demo, snapshot, clock
+    """It has to exist before the referee whom its players listen to, so it is connected afterwards."""
+
+    def __init__(self, demo: Demo) -> None:
+        self._demo = demo
+        self._snapshot: Callable[[], Snapshot] | None = None
+
+    def connect(self, snapshot: Callable[[], Snapshot]) -> None:
+        self._snapshot = snapshot
 
     def capture(self) -> Frame:
         time.sleep(FRAME_S)
-        return Frame(self._demo.next_frame(self._snapshot()), self._clock())
+        if self._snapshot is None:
+            raise CameraFault(say("camera_starting"))
+        return Frame(self._demo.next_frame(self._snapshot()), time.monotonic())
 
     def close(self) -> None:
         """There is no device to let go of."""

@@ -5,13 +5,10 @@ from __future__ import annotations
 import json
 import time
 from collections.abc import Iterator
-from typing import Literal
 
 from flask import Blueprint, Response, jsonify, request
 
-from kibitz.inputs import Model, validated
 from kibitz.referee.events import Order, Viewer
-from kibitz.referee.ports import BUTTONS
 from kibitz.referee.snapshot import Snapshot
 from kibitz.referee.view import view
 from kibitz.referee.words import LANGUAGES, catalogue
@@ -19,17 +16,12 @@ from kibitz.rules.message import Json, Refusal
 from kibitz.vision.photo import Image
 from kibitz.web.guards import json_body, phone, require_admitted, require_pictures
 from kibitz.web.replies import picture
-from kibitz.web.services import Demo, Services, services
+from kibitz.web.services import Services, services
 
 routes = Blueprint("play", __name__)
 
 LOOK_EVERY = 1.0  # seconds; admissions and the demo change without a new snapshot
 PING_EVERY = 3.0  # seconds; a page that has gone is noticed only by writing to it
-
-
-class _Press(Model):
-    button: Literal[BUTTONS]  # type: ignore[valid-type]
-    down: bool
 
 
 def current_view(parts: Services, own: str, snapshot: Snapshot | None = None) -> Json:
@@ -104,23 +96,3 @@ def question_picture() -> Response:
     if question is None or question.picture is None:
         raise Refusal("no_such_picture")
     return picture(question.picture())
-
-
-@routes.post("/demo/press")
-def demo_press() -> Json:
-    demo, press = _demo(), validated(_Press, json_body())
-    demo.press(press.button, press.down)
-    return {}
-
-
-@routes.post("/demo/gesture")
-def demo_gesture() -> Json:
-    _demo().act(json_body())
-    return get_view()
-
-
-def _demo() -> Demo:
-    require_admitted()
-    if (demo := services().demo) is None:
-        raise Refusal("not_a_demo")
-    return demo

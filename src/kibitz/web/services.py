@@ -23,7 +23,9 @@ class Demo(Protocol):
 
     def view(self) -> Json: ...
 
-    def act(self, gesture: Json) -> None:
+    def sit(self, seat: int | None) -> None: ...
+
+    def act(self, gesture: str) -> None:
         """Raises a Refusal for a gesture that makes no sense now."""
 
     def press(self, button: str, down: bool) -> None: ...
