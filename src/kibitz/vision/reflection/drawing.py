@@ -30,9 +30,8 @@ def drawn(frame: Image, reading: ReflectionReading, layout: Layout) -> Image:
     def label(text: str, point: Array) -> None:
         size = np.array(cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.5 * scale, pen)[0])
         start = np.round(moved(pose, point) + size * (-0.5, 0.5)).astype(int)
-        cv2.rectangle(
-            picture, (start + (-2, 4)).tolist(), (start + size * (1, -1) + (2, -2)).tolist(), BLACK, cv2.FILLED
-        )
+        left, bottom = start.tolist()
+        cv2.rectangle(picture, (left - 2, bottom + 4), (left + size[0] + 2, bottom - size[1] - 2), BLACK, cv2.FILLED)
         cv2.putText(picture, text, start.tolist(), cv2.FONT_HERSHEY_SIMPLEX, 0.5 * scale, WHITE, pen, cv2.LINE_AA)
 
     stroke(layout.card.corners, SURE if reading.status == "ok" else UNSURE)

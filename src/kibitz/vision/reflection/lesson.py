@@ -32,8 +32,8 @@ class ReflectionLesson(Lesson):
     """A further lesson of an edition may leave out the spheres and the tokens."""
 
     axes: Annotated[list[TaughtAxis], Field(min_length=MIN_AXES, max_length=MAX_AXES)]
-    spheres: Annotated[dict[Annotated[Colour, Folded], Point], BeforeValidator(_named_once)] = {}
-    tokens: Annotated[dict[Word, Point], Field(max_length=MAX_TOKENS), BeforeValidator(_named_once)] = {}
+    spheres: Annotated[dict[Annotated[Colour, Folded], Point], BeforeValidator(_named_once)] = Field(default={})
+    tokens: Annotated[dict[Word, Point], Field(max_length=MAX_TOKENS), BeforeValidator(_named_once)] = Field(default={})
 
     @model_validator(mode="after")
     def _possible(self) -> Self:

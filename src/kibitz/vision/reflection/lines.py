@@ -35,8 +35,12 @@ class Line:
     start: Array  # beside its number's centre
     end: Array
 
+    @property
+    def heading(self) -> Array:
+        return np.asarray((self.end - self.start) / np.linalg.norm(self.end - self.start))
+
     def offsets(self, points: Array) -> Array:
-        dx, dy = (self.end - self.start) / np.linalg.norm(self.end - self.start)
+        dx, dy = self.heading
         return np.asarray(np.abs((points - self.start) @ (dy, -dx)))
 
     def same_as(self, other: Line) -> bool:

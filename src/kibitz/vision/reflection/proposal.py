@@ -1,2 +1,152 @@
-def propose(photo, known):
-    return {}
+"""Finds what it can of a lesson, so that the owner mostly confirms."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from kibitz.inputs import Model, validated
+from kibitz.rules.message import Json
+from kibitz.rules.reflection.card import COLOURS
+from kibitz.vision.photo import Image, Quad, shrunk
+from kibitz.vision.reflection.circles import Circle, Edges, peaks
+from kibitz.vision.reflection.colours import beyond_shadow, tone
+from kibitz.vision.reflection.discs import Discs, find_discs
+from kibitz.vision.reflection.lines import Fan, Line, follow, widened, without_lines
+from kibitz.vision.reflection.teaching import DISC_RADII, SPHERE_RADII, card_at
+from kibitz.vision.reflection.tokens import lit_colour
+from kibitz.vision.reflection.view import CARD_SIDE, Array, Box, moved, pose_of, sampled, view_of, window
+
+PHOTO_SIDE = 1640  # px: larger photos are shrunk to this for the search
+DISC_SHARES = np.geomspace(0.009, 0.05, 14)  # a disc's radius over the photo's shorter side
+ROUND_SPHERE, ROUND_TOKEN = 0.55, 0.45
+TINTED = 0.25  # change of tone from the paper to a sphere
+TOKEN_SIZES = np.geomspace(0.9, 1.6, 6)  # disc radii
+TOKEN_REACH = 1.1  # card sides from the card's edge
+TOKENS_IN_BOX = 4
+PAINTS = {  # BGR, white being 1
+    "red": (0.2, 0.2, 0.8),
+    "blue": (0.8, 0.38, 0.18),
+    "green": (0.32, 0.62, 0.2),
+    "yellow": (0.2, 0.82, 0.98),
+    "orange": (0.18, 0.5, 0.95),
+    "purple": (0.65, 0.26, 0.52),
+    "black": (0.18, 0.17, 0.17),
+    "white": (0.95, 0.95, 0.95),
+}
+PAINT_WEIGHTS = (0.6, 1, 1)  # of the parts of a tone: light changes brightness most
+
+
+class _Known(Model):
+    corners: Quad | None = None
+
+
+def propose(photo: Image, known: Json) -> Json:
+    """The fields that `known` lacks. Numerals are not read, so the owner has to check the axes' numbers."""
+    tapped = validated(_Known, known).corners
+    corners = np.array(tapped) if tapped else _corners(photo)
+    if corners is None or not _outlines_card(photo, corners):
+        return {}
+    found = {"corners": corners.round(1).tolist(), **_within(photo, corners)}
+    return {key: value for key, value in found.items() if value and not known.get(key)}
+
+
+def _corners(photo: Image) -> Array | None:
+    small = shrunk(photo, PHOTO_SIDE)
+    radii = DISC_SHARES * min(small.shape[:2])
+    discs = find_discs(small, radii[radii > 4])
+    corners = discs.outline(small) if discs else None
+    return None if corners is None else corners * photo.shape[1] / small.shape[1]
+
+
+def _outlines_card(photo: Image, corners: Array) -> bool:
+    if not ((corners >= 0) & (corners <= photo.shape[1::-1])).all():
+        return False
+    outline = corners.astype(np.float32)
+    return bool(cv2.isContourConvex(outline) and cv2.contourArea(outline, oriented=True) > 0)
+
+
+def _within(photo: Image, corners: Array) -> Json:
+    card = card_at(corners)
+    pose = pose_of(card, corners)
+    view = view_of(photo, pose, card)
+    discs = find_discs(view, np.geomspace(DISC_RADII[0], DISC_RADII[-1], 2 * len(DISC_RADII)))
+    if discs is None or card.depth(discs.centres).min() < 0:
+        return {}
+    field = card.inset(min(2 * np.median(card.depth(discs.centres)), card.size.min() / 4))
+    paper = np.median(view[field.slices], axis=(0, 1))
+    fill = np.median([sampled(view, Circle(centre, discs.radius, 1).around(0.75)) for centre in discs.centres], (0, 1))
+    white = np.maximum(max(paper, fill, key=np.min), 1)
+    dark_lines = bool(paper.mean() > white.mean() / 2)
+    spheres = _spheres(without_lines(view, dark_lines), field, paper, white)
+
+    def in_photo(point: Array) -> list[float]:
+        return [round(float(value), 1) for value in moved(pose, point)]
+
+    ends = _ends(view, card, field, discs, [circle for _, circle in spheres], dark_lines)
+    axes = sorted(zip(discs.numbers(view), map(in_photo, discs.centres), map(in_photo, ends), strict=True))
+    return {
+        "axes": [{"number": number, "from": start, "to": end} for number, start, end in axes],
+        "spheres": {name: in_photo(circle.centre) for name, circle in reversed(spheres)},
+        "tokens": {name: in_photo(point) for name, point in _tokens(photo, pose, card, discs.radius, white).items()},
+    }
+
+
+def _paint(colour: Array, names: tuple[str, ...]) -> str:
+    return min(names, key=lambda n: float(np.linalg.norm((tone(colour) - tone(np.array(PAINTS[n]))) * PAINT_WEIGHTS)))
+
+
+def _spheres(plain: Image, field: Box, paper: Array, white: Array) -> list[tuple[str, Circle]]:
+    """The roundest first."""
+    edges = Edges(plain)
+
+    def of_size(radius: float) -> list[Circle]:
+        roundness = edges.roundness(radius)
+        spots = peaks(roundness, ROUND_SPHERE, radius, 60)
+        circles = (Circle(spot, radius, float(sampled(roundness, spot[None])[0])) for spot in spots)
+        inside = (circle for circle in circles if field.depth(circle.centre) > 0)
+        return [circle for circle in inside if beyond_shadow(circle.colour(plain) / white, paper / white) > TINTED]
+
+    found = max(map(of_size, SPHERE_RADII), key=lambda circles: sum(c.rim**2 * c.radius for c in circles))
+    return [(_paint(circle.colour(plain) / white, COLOURS), circle) for circle in found]
+
+
+def _ends(view: Image, card: Box, field: Box, discs: Discs, spheres: list[Circle], dark: bool) -> list[Array]:
+    """Where each line ends. One that cannot be followed is drawn through the middle, for the owner to drag."""
+    covered = np.zeros(view.shape[:2], np.uint8)
+    for circle in [*spheres, *(Circle(centre, discs.radius, 1) for centre in discs.centres)]:
+        circle.paint(covered, 3)
+    fans = [Fan(centre, discs.radius, field) for centre in discs.centres]
+    if not all(map(len, fans)):
+        return list(2 * card.centre - discs.centres)
+    lines, ink = follow(fans, view, covered, dark, two_ended=True)
+    near_ink = widened(ink, 1)
+
+    def end(line: Line) -> Array:
+        points = line.end + np.arange(-discs.radius, discs.radius)[:, None] * line.heading
+        return np.asarray(points[np.r_[sampled(near_ink, points) < 0.4, True][1:].argmax()])
+
+    return [end(line) if line else 2 * card.centre - at for line, at in zip(lines, discs.centres, strict=True)]
+
+
+def _tokens(photo: Image, pose: Array, card: Box, disc_radius: float, white: Array) -> dict[str, Array]:
+    """The roundest things around the card, clockwise from the picture's bottom as the seats are."""
+    around = card.inset(-TOKEN_REACH * CARD_SIDE)
+    table = cv2.pyrDown(window(photo, pose, around))
+    edges, origin = Edges(table), around.corners[0]
+    sizes = TOKEN_SIZES * disc_radius / 2
+    roundness = np.max([edges.roundness(size) for size in sizes], axis=0)
+    found: dict[str, Array] = {}
+    for spot in peaks(roundness, ROUND_TOKEN, 3 * sizes[0], 60):
+        point = origin + 2 * spot
+        seen = moved(pose, point)
+        if card.depth(point) < -disc_radius and ((seen > 0) & (seen < photo.shape[1::-1])).all():
+            colour = lit_colour(Circle(spot, sizes[0], 1).inside(table)) / white
+            if len(found) < TOKENS_IN_BOX:
+                found.setdefault(_paint(colour, tuple(PAINTS)), point)
+
+    def from_bottom(name: str) -> float:
+        x, y = moved(pose, found[name]) - moved(pose, card.centre)
+        return float((np.arctan2(y, x) - np.pi / 4) % (2 * np.pi))
+
+    return {name: found[name] for name in sorted(found, key=from_bottom)}

@@ -37,7 +37,7 @@ class Rounds:
         return cls(radii, np.array(heights), np.array(centres))
 
     def outermost(self) -> int:
-        """The index of the radius that they share: the largest that fits well, as a highlight or a head is round too."""
+        """The index of their common radius: the largest that fits well, as a highlight or a head is round too."""
         mean = np.r_[0, self.roundness.mean(axis=1), 0]
         crests = np.flatnonzero((mean[1:-1] >= np.maximum(mean[:-2], mean[2:])) & (mean[1:-1] >= 0.75 * mean.max()))
         return int(crests[-1])

@@ -52,14 +52,18 @@ def learn(lessons: Sequence[ReflectionLesson]) -> ReflectionReader:
     return ReflectionReader(layouts, spheres, tokens, swatches, np.array(first.corners) / size, share)
 
 
-def _taught_card(lesson: ReflectionLesson, photo: Image) -> Placed:
-    corners = np.array(lesson.corners)
+def card_at(corners: Array) -> Box:
     sides = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
     if sides.min() < MIN_CARD_PX:
         raise Refusal("reflection_card_too_small", pixels=MIN_CARD_PX)
     if sides.max() > MAX_ASPECT * sides.min():
         raise Refusal("reflection_card_misshapen")
-    card = Box.card(sides[1::2].sum() / sides[::2].sum())
+    return Box.card(sides[1::2].sum() / sides[::2].sum())
+
+
+def _taught_card(lesson: ReflectionLesson, photo: Image) -> Placed:
+    corners = np.array(lesson.corners)
+    card = card_at(corners)
     pose = pose_of(card, corners)
     numbers = tuple(axis.number for axis in lesson.axes)
     starts = _on_card(card, pose, [axis.start for axis in lesson.axes])

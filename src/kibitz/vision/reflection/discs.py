@@ -1,0 +1,122 @@
+"""Finds an untaught card: a ring of like discs that bear numerals, and the straight edges around them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from kibitz.vision.photo import Image
+from kibitz.vision.reflection.circles import Circle, Edges, logarithm, peaks
+from kibitz.vision.reflection.lesson import MAX_AXES, MIN_AXES
+from kibitz.vision.reflection.view import Array, directions, distances, sampled
+
+RADIUS = 8  # px: the picture is scaled until the discs that are sought have this size
+ROUND = 0.42  # roundness of a disc
+MAX_CIRCLES = 120
+INK = 0.22  # change of log brightness from a disc to its numeral
+INK_SHARES = (0.04, 0.75)  # of a disc's middle, from a thin 1 to a bold 10
+MARGIN_INK = 0.25  # of the ring around a numeral
+INDENT = 0.8  # disc radii by which a disc may lie inside the others' outline
+SAME_COLOUR = 0.25  # change of log colour among one card's discs, brightness counting a third
+NEIGHBOURS = 1.9  # times the usual gap between discs; the pack's discs lie farther off
+MARGINS = np.arange(1.25, 4, 0.08)  # disc radii from the outermost disc's centre to the card's edge
+BEARINGS = np.radians(np.arange(0, 360, 0.5))
+SKEW = 30  # steps of BEARINGS by which perspective may bend a right angle
+CLEAR_EDGE = 0.06  # change of log colour across an edge that counts half
+LEAST_EDGE = 0.15  # share of a side that must show
+
+
+@dataclass(frozen=True)
+class Discs:
+    centres: Array  # clockwise
+    radius: float
+
+    def numbers(self, image: Image) -> list[int]:
+        """1 to n clockwise, starting where the amounts of ink suit best: 1 has little, and 10 has much."""
+        grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY).astype(np.float32)
+        circles = [Circle(centre, self.radius, 1) for centre in self.centres]
+        inks = [np.abs(c.inside(grey) / (np.median(sampled(grey, c.around(0.75))) + 1) - 1).mean() for c in circles]
+        numbers = np.arange(1, len(circles) + 1)
+        usual = [
+            cv2.putText(np.zeros((40, 60), np.uint8), str(n), (4, 30), cv2.FONT_HERSHEY_SIMPLEX, 1, 1, 3).sum()
+            for n in numbers
+        ]
+        first = max(range(len(numbers)), key=lambda shift: float(np.roll(usual, shift) @ inks))
+        return [int(number) for number in np.roll(numbers, first)]
+
+    def outline(self, image: Image) -> Array | None:
+        """The card's corners, clockwise from the top left."""
+        middle = self.centres.mean(axis=0)
+        normals = directions(BEARINGS)
+        offsets = ((self.centres - middle) @ normals.T).max(axis=0)[:, None] + self.radius * MARGINS
+        along = np.linspace(-0.9, 0.9, 32) * np.linalg.norm(self.centres - middle, axis=1).min()
+        feet = middle + offsets[..., None] * normals[:, None]
+        points = feet[:, :, None] + along[:, None] * (normals[:, ::-1] * (-1, 1))[:, None, None]
+        logs = sampled(logarithm(cv2.GaussianBlur(image, (0, 0), self.radius / 16)), points)
+        steps = np.linalg.norm(np.diff(logs, axis=1), axis=-1)
+        before = np.linalg.norm(logs[:, :-1] - logs[:, :1], axis=-1)  # only the first change of colour is the edge
+        edges = (steps / (steps + CLEAR_EDGE) / (1 + np.maximum.accumulate(before, axis=1))).mean(axis=-1)
+        best = edges.max(axis=1)
+        quarters = np.arange(len(BEARINGS) // 4)[:, None] + np.arange(4) * len(BEARINGS) // 4
+        near = (quarters[..., None] + np.arange(-SKEW, SKEW + 1)) % len(BEARINGS)
+        around = near[best[near].max(axis=2).sum(axis=1).argmax()]
+        sides = around[np.arange(4), best[around].argmax(axis=1)]
+        if best[sides].min() < LEAST_EDGE:
+            return None
+        reach = offsets[sides, edges[sides].argmax(axis=1)] + self.radius * (MARGINS[1] - MARGINS[0]) / 2
+        corners = np.array([np.linalg.solve(normals[sides[[n - 1, n]]], reach[[n - 1, n]]) for n in range(4)])
+        return np.asarray(middle + np.roll(corners, -corners.sum(axis=1).argmin(), axis=0))
+
+
+def find_discs(image: Image, radii: Array) -> Discs | None:
+    """The fullest ring of numbered discs that has one of these radii."""
+    rings = [ring for radius in radii if (ring := _ring(image, float(radius)))]
+    return max(rings, key=lambda ring: ring[0])[1] if rings else None
+
+
+def _ring(image: Image, radius: float) -> tuple[float, Discs] | None:
+    scale = RADIUS / radius
+    if min(image.shape[:2]) * scale < 4 * RADIUS:
+        return None
+    small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    roundness = Edges(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)).roundness(RADIUS)
+    spots = peaks(roundness, ROUND, RADIUS, MAX_CIRCLES)
+    centres = (spots + 0.5) / scale - 0.5
+    fills = [_fill(image, Circle(centre, radius, 1)) for centre in centres]
+    numbered = np.flatnonzero([fill is not None for fill in fills])
+    if len(numbered) < MIN_AXES:
+        return None
+    colours = np.array([fill for fill in fills if fill is not None])
+    colours -= colours.mean(axis=1, keepdims=True) * 2 / 3
+    alike = distances(colours, colours) < SAME_COLOUR
+    numbered = numbered[alike[alike.sum(axis=1).argmax()]]
+    ring = numbered[_one_card(centres[numbered], np.array(image.shape[1::-1]) / 2)]
+    hull = cv2.convexHull(centres[ring].astype(np.float32))
+    ring = ring[[cv2.pointPolygonTest(hull, centre, True) < INDENT * radius for centre in centres[ring].tolist()]]
+    if not MIN_AXES <= len(ring) <= MAX_AXES:
+        return None
+    bearings = np.angle((centres[ring] - centres[ring].mean(axis=0)) @ (1, 1j))
+    return float(sampled(roundness, spots[ring]).sum()), Discs(centres[ring[np.argsort(bearings)]], radius)
+
+
+def _fill(image: Image, circle: Circle) -> Array | None:
+    """The disc's log colour, if it bears a numeral."""
+    middle = logarithm(circle.inside(image, 0.55))
+    margin = logarithm(sampled(image, circle.around(0.72)))
+    fill = np.median(margin, axis=0)
+    if (np.abs((margin - fill).mean(axis=1)) > INK).mean() > MARGIN_INK:
+        return None
+    inked = (np.abs((middle - fill).mean(axis=1)) > INK).mean()
+    return np.asarray(fill) if INK_SHARES[0] < inked < INK_SHARES[1] else None
+
+
+def _one_card(centres: Array, middle: Array) -> Array:
+    """Marks the chain of neighbouring discs that lies nearest the middle."""
+    gaps = distances(centres, centres)
+    linked = gaps <= NEIGHBOURS * np.median(np.sort(gaps, axis=1)[:, :2].max(axis=1))
+    for _ in range(MAX_AXES.bit_length()):
+        linked = linked @ linked
+    away = np.linalg.norm(linked @ centres / linked.sum(axis=1, keepdims=True) - middle, axis=1)
+    return np.asarray(linked[np.where(linked.sum(axis=1) >= MIN_AXES, away, np.inf).argmin()])
