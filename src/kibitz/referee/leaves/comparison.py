@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import product
 
-from kibitz.rules.leaves.pattern import SIZE, turned
-from kibitz.rules.leaves.solver import Cell
+from kibitz.rules.leaves.pattern import SIZE, Cell, turned
 from kibitz.vision.leaves.reading import Leaves
 
 

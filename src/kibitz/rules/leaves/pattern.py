@@ -7,6 +7,7 @@ from typing import TypeVar
 Leaf = TypeVar("Leaf")
 Grid = tuple[tuple[Leaf, ...], ...]
 Pattern = Grid[str]
+Cell = tuple[int, int]  # row, column
 
 SIZE = 4
 

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from kibitz.rules.leaves.pattern import Pattern, turned
+from kibitz.rules.leaves.pattern import Cell, Pattern, turned
 
-Cell = tuple[int, int]  # row, column
 PuzzleCard = tuple[Pattern, Pattern]  # front and back, 2×2 each, upright
 
 BASE: tuple[Cell, ...] = ((0, 0), (0, 2), (2, 0), (2, 2))

@@ -88,7 +88,7 @@ def fitted(members: Array, at: Array) -> Lattice:
 
 
 def lattices(at: Array, pitch: Pitch, fewest: int, hidden: Callable[[Array], Array], free: Array) -> Iterator[Lattice]:
-    """Lattices of at least `fewest` points, the fullest first. The caller clears `free` for the points that it keeps."""
+    """Lattices of at least `fewest` points, the fullest first. The caller clears `free` for those that it keeps."""
     ends, places, worth = _seeds(at, pitch, hidden)
     for _ in range(MAX_TRIES):
         worth[~free[ends].all(1)] = 0

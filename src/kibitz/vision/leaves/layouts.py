@@ -1,4 +1,4 @@
-"""Sorts the puzzle cards' leaves into finished layouts and loose cards."""
+"""Sorts the puzzle cards' leaves into finished layouts and the rest."""
 
 from __future__ import annotations
 
@@ -8,9 +8,8 @@ import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
 from kibitz.vision.leaves.lattice import CELLS, Lattice, blocks, lattices, lattices_around
-from kibitz.vision.leaves.reading import LooseCard
 from kibitz.vision.leaves.search import Patch, Print, completed, usual_radius
-from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point
+from kibitz.vision.leaves.spots import Array, Pyramid, Spots
 from kibitz.vision.leaves.table import Table
 
 MIN_LINED_UP = 6  # leaves, for a lattice to be worth fitting
@@ -23,7 +22,7 @@ SURROUNDINGS = 0.8  # cells around a layout in which a leaf says that this is a 
 
 
 def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) -> tuple[list[Patch], Spots]:
-    """The layouts, whole or partly hidden, and the leaves outside them."""
+    """The layouts, whole or partly hidden, and the leaves that clearly lie outside them."""
     layouts: list[Patch] = []
     partial: list[Lattice] = []
     free = np.ones(len(leaves), bool)
@@ -36,7 +35,8 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
         free[patch.lattice.covers(leaves.at)] = False
 
     for lattice in _all_lattices(leaves, style, table, free):
-        if lattice.found.sum() >= NEARLY_WHOLE and is_free(lattice) and (patch := completed(pyramid, style, lattice, leaves)).whole:
+        promising = lattice.found.sum() >= NEARLY_WHOLE and is_free(lattice)
+        if promising and (patch := completed(pyramid, style, lattice, leaves)).whole:
             keep(patch)
         else:
             partial.append(lattice)
@@ -47,7 +47,7 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
             patch = completed(pyramid, style, lattice, leaves)
             if len(patch.leaves) >= BEYOND_CHANCE or _is_regular(patch, style):
                 keep(patch)
-    return layouts, leaves[free]
+    return layouts, leaves[free & telling]
 
 
 def _all_lattices(leaves: Spots, style: Print, table: Table, free: Array) -> Iterator[Lattice]:
@@ -87,14 +87,4 @@ def _is_regular(patch: Patch, style: Print) -> bool:
     misfit = scale * style.radius / usual_radius(patch.leaves, style.palette)
     return bool(
         np.sqrt(np.mean(misses**2)) < MAX_SCATTER * style.pitch[0] * scale and 1 / MAX_MISFIT < misfit < MAX_MISFIT
-    )
-
-
-def loose_cards(style: Print, leaves: Spots) -> tuple[LooseCard, ...]:
-    kinds = [style.palette.names[kind] for kind in style.palette.resemblance(leaves).argmin(1)]
-    return tuple(
-        LooseCard(
-            as_point(leaves.at[block].mean()), tuple((kinds[left], kinds[right]) for left, right in block.reshape(2, 2))
-        )
-        for block in blocks(leaves.at, style.pitch)
     )

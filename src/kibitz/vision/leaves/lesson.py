@@ -13,7 +13,7 @@ from pydantic import Field, field_validator, model_validator
 from kibitz.inputs import Word, fold
 from kibitz.rules.leaves.pattern import SIZE
 from kibitz.rules.message import Refusal
-from kibitz.vision.leaves.lattice import Pitch, fitted, projected
+from kibitz.vision.leaves.lattice import CLOCKWISE, Pitch, fitted, pairs, projected
 from kibitz.vision.leaves.palette import LUMA, MARGIN, Palette, under_one_lamp
 from kibitz.vision.leaves.search import MAX_RESEMBLANCE, MIN_CONTRAST, MIN_FRAMED, PLAIN, Patch, Print, usual_radius
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point, measure
@@ -91,7 +91,7 @@ def learn_design(lesson: LeavesLesson) -> Design:
 
 def leaves_on_card(pyramid: Pyramid, corners: Quad, across: int) -> Spots | None:
     """The card's leaves row by row, if it shows so many across."""
-    view = cv2.getPerspectiveTransform(np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32), np.float32(corners))
+    view = cv2.getPerspectiveTransform(pairs((CLOCKWISE + 1 + 1j) / 2), np.array(corners, np.float32))
     pitch = _sides(corners)[0] / across
     best, best_framed = None, 0.0
     for border in BORDERS:
@@ -150,7 +150,9 @@ def _palette(leaves: Spots, tapped: dict[str, int]) -> Palette:
         raise Refusal("leaves_kind_not_tapped", x=round(x), y=round(y))
     kinds = costs.argmin(1)
     kinds[list(tapped.values())] = range(len(tapped))
-    colours, shapes, radii = (_medians(values, kinds) for values in (_evenly_lit(leaves)[0], leaves.shape, leaves.radius))
+    colours, shapes, radii = (
+        _medians(values, kinds) for values in (_evenly_lit(leaves)[0], leaves.shape, leaves.radius)
+    )
     return replace(palette, colours=colours, shapes=shapes, sizes=radii / radii.mean())
 
 

@@ -15,7 +15,7 @@ BURNT_LEVEL = 246  # above it a channel is at or near the end of its range
 LUMA = np.array([0.114, 0.587, 0.299], np.float32)  # what JPEG keeps sharp, while it smears colour over an outline
 # Brightness, red against green, and both against blue; from BGR.
 OPPONENTS = np.array([LUMA, [0, -1, 1], [-1, 0.5, 0.5]], np.float32)
-# Gloss adds the lamp's own light to leaf and stock alike: shares of the brightest ink, and what it costs to assume them.
+# Gloss adds the lamp's own light to leaf and stock alike: shares of the brightest ink, and the cost of each.
 VEILS = np.array([-0.02, -0.01, 0, 0.012, 0.03, 0.06, 0.11, 0.2, 0.35, 0.6, 1, 2], np.float32)
 VEIL_COSTS = np.array([1.5, 0.5, 0, 0.3, 1, 2, 3, 4, 5, 6, 7, 8], np.float32)
 VEIL_NEIGHBOURS = 5  # leaves, itself included, under much the same veil
@@ -145,7 +145,7 @@ class Palette:
 
 def _lights(deviations: Array, loose: Array, shape: Array, light_scatter: Array) -> Array:
     """Shifts in colour that all spots may share, channel first. `loose` are the colour costs with no such shift."""
-    spots, kinds = np.indices(shape.shape)
+    spots, kinds = np.arange(len(shape))[:, None], np.arange(shape.shape[1])
     unveiled = deviations[:, loose.argmin(0), spots, kinds]
     guesses = np.column_stack([np.zeros(3, np.float32), unveiled[:, loose.min(0) < MAX_COLOUR_COST]])
     costs = (((unveiled[:, None] - guesses[..., None, None]) / LEAF_SCATTER[:, None, None, None]) ** 2).sum(0) + shape

@@ -62,8 +62,10 @@ def annotated(frame: Image, reading: LeavesReading, colours: Mapping[str, tuple[
     unit = max(frame.shape[:2]) / 1600
     for arm in reading.arms:
         _outline(picture, np.array(arm), unit)
-    for card in reading.loose:
-        cv2.drawMarker(picture, _pixel(card.centre), BLACK, cv2.MARKER_DIAMOND, round(30 * unit), round(6 * unit) + 1)
+    for leaf in reading.strays:
+        _tag(picture, leaf.at, 5 * unit, WHITE, "")
+    for centre in reading.loose:
+        cv2.drawMarker(picture, _pixel(centre), BLACK, cv2.MARKER_DIAMOND, round(30 * unit), round(6 * unit) + 1)
     for leaves in filter(None, (reading.pattern, *reading.layouts)):
         corners = np.array(leaves.corners)
         _outline(picture, corners, unit)

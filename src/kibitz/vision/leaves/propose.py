@@ -6,6 +6,7 @@ from itertools import permutations
 
 import cv2
 import numpy as np
+from pydantic import TypeAdapter
 
 from kibitz.inputs import validated
 from kibitz.rules.leaves.pattern import SIZE
@@ -36,6 +37,7 @@ INKS = {
     "blue": (55, 95, 190),
     "black": (35, 35, 35),
 }
+_QUAD: TypeAdapter[Quad] = TypeAdapter(Quad)
 
 
 def propose(photo: Image, known: Json) -> Json:
@@ -43,7 +45,7 @@ def propose(photo: Image, known: Json) -> Json:
     outlines = [] if known.get("corners") and known.get("puzzle_corners") else _card_outlines(photo)
     found: Json = {}
     if known.get("corners"):
-        leaves = leaves_on_card(pyramid, validated(Quad, known["corners"]), SIZE)
+        leaves = leaves_on_card(pyramid, validated(_QUAD, known["corners"]), SIZE)
     else:
         found["corners"], leaves = _first_card(pyramid, outlines, SIZE)
     if leaves and not known.get("leaves"):

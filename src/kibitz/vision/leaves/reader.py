@@ -4,22 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
-from kibitz.rules.leaves.pattern import SIZE
 from kibitz.rules.message import Json, Message, Refusal, say
+from kibitz.vision.leaves.heaps import loose_cards
 from kibitz.vision.leaves.lattice import CELLS, MIDDLE
 from kibitz.vision.leaves.lesson import Design, LeavesLesson, learn_design
+from kibitz.vision.leaves.palette import MARGIN, Palette
 from kibitz.vision.leaves.pictures import annotated
 from kibitz.vision.leaves.puzzle import Puzzle, learn_puzzle
-from kibitz.vision.leaves.reading import Leaves, LeavesReading
+from kibitz.vision.leaves.reading import Leaf, Leaves, LeavesReading
 from kibitz.vision.leaves.scene import MIN_WITNESSES, Scene, find_scene
-from kibitz.vision.leaves.spots import Pyramid
+from kibitz.vision.leaves.spots import Pyramid, Spots, as_point
 from kibitz.vision.photo import Image
 
 SQUARE_FROM = 0.87  # width over height; a tilted camera shortens a square card by up to a tenth
 MAX_COVERED = 0.2  # share of the middle that may differ from the table while it still counts as empty
+HAND_REACH = 2  # times as far from the middle as the points that must be bare: to about the edge of a card
 DARK_LEVEL = 20  # the frame's brightest parts; below it a card would not be seen
 
 
@@ -45,10 +48,11 @@ class LeavesReader:
             doubt=doubt,
             pattern=pattern,
             layouts=layouts,
-            loose=scene.loose,
+            strays=_strays(scene.strays, self.design.puzzle.palette),
+            loose=tuple(map(as_point, loose_cards(scene.strays.at, scene.pitch))),
             arms=scene.table.arms,
             frame_size=size,
-            layout_px=SIZE * self.design.puzzle.pitch[1] * scene.scale,
+            pitch=scene.pitch,
             scale=scene.scale if scene.witnesses >= MIN_WITNESSES else previous.scale,
             brightness=scene.table.brightness,
         )
@@ -87,11 +91,22 @@ def learn(lessons: Sequence[LeavesLesson]) -> LeavesReader:
     return LeavesReader(design, learn_puzzle(design, *puzzles[-1]) if puzzles else None)
 
 
+def _strays(spots: Spots, palette: Palette) -> tuple[Leaf, ...]:
+    costs = palette.resemblance(spots)
+    possible = costs < costs.min(1, keepdims=True) + MARGIN
+    return tuple(
+        Leaf(as_point(at), tuple(compress(palette.names, row))) for at, row in zip(spots.at, possible, strict=True)
+    )
+
+
 def _doubt_without_pattern(scene: Scene, frame: Image) -> Message | None:
     if np.percentile(frame[::16, ::16], 99) < DARK_LEVEL:
         return say("leaves_too_dark")
-    probes = scene.middle + (CELLS - MIDDLE) * scene.card_px / 6
-    return say("leaves_middle_covered") if (~scene.table.is_bare(probes)).mean() > MAX_COVERED else None
+    card = (CELLS - MIDDLE) * scene.card_px / 6
+    taken = (~scene.table.is_bare(scene.middle + card)).mean() > MAX_COVERED
+    # The back of a hand can be just the colour of the table, while its fingers or its shadow show.
+    reached = scene.table.is_arm(scene.middle + HAND_REACH * card).any()
+    return say("leaves_middle_covered") if taken or reached else None
 
 
 def _doubt(scene: Scene, pattern: Leaves, layouts: tuple[Leaves, ...]) -> Message | None:

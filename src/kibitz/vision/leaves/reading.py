@@ -3,11 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import product
 
-from kibitz.rules.leaves.pattern import Grid, Pattern, matches
+import cv2
+import numpy as np
+
+from kibitz.rules.leaves.pattern import SIZE, Cell, Grid, Pattern, matches
 from kibitz.rules.message import Json
+from kibitz.vision.leaves.lattice import CELLS, CLOCKWISE, MIDDLE, Pitch, pairs, projected
+from kibitz.vision.leaves.spots import as_point
 from kibitz.vision.photo import Image, Point, Quad
 from kibitz.vision.reading import Reading
+
+_CELLS = frozenset(product(range(SIZE), repeat=2))
+
+
+@dataclass(frozen=True)
+class Leaf:
+    at: Point
+    kinds: tuple[str, ...]  # what it could be
 
 
 @dataclass(frozen=True)
@@ -17,22 +31,31 @@ class Leaves:
     kinds: Grid[tuple[str, ...]]  # what each leaf could be, the likeliest first; a single kind when it is certain
     corners: Quad  # pixels, clockwise from the outer corner of row 0, column 0
     centre: Point
+    unseen: frozenset[Cell] = frozenset()  # where no leaf was made out, so that it could be any kind
 
     @property
     def rows(self) -> Pattern:
         return tuple(tuple(kinds[0] for kinds in row) for row in self.kinds)
 
     @property
+    def doubts(self) -> int:
+        return sum(len(kinds) > 1 for row in self.kinds for kinds in row)
+
+    @property
     def certain(self) -> bool:
-        return all(len(kinds) == 1 for row in self.kinds for kinds in row)
+        return not self.doubts
 
+    @property
+    def anchored(self) -> bool:
+        """With an outer row or column wholly unseen, the leaves in view could belong one line further on."""
+        seen = _CELLS - self.unseen
+        return all({cell[axis] for cell in seen} >= {0, SIZE - 1} for axis in (0, 1))
 
-@dataclass(frozen=True)
-class LooseCard:
-    """A puzzle card that is part of no finished layout."""
-
-    centre: Point
-    rows: Pattern  # 2×2
+    @property
+    def seen(self) -> tuple[Leaf, ...]:
+        view = cv2.getPerspectiveTransform(pairs(MIDDLE + SIZE / 2 * CLOCKWISE), np.array(self.corners, np.float32))
+        places = projected(view, CELLS).reshape(SIZE, SIZE)
+        return tuple(Leaf(as_point(places[r, c]), self.kinds[r][c]) for r, c in sorted(_CELLS - self.unseen))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,13 +64,18 @@ class LeavesReading(Reading):
 
     pattern: Leaves | None = None  # the card at the taught middle
     layouts: tuple[Leaves, ...] = ()  # a partly hidden one too, where each hidden leaf could be any kind
-    loose: tuple[LooseCard, ...] = ()
-    heaps: tuple[Point, ...] = ()  # the centres of groups of puzzle cards that are certainly no finished layout
+    strays: tuple[Leaf, ...] = ()  # the leaves of puzzle cards that are part of no layout
+    loose: tuple[Point, ...] = ()  # the centres of puzzle cards that lie on their own
     arms: tuple[tuple[Point, ...], ...] = ()  # outlines of hands and sleeves over the table, in pixels
     frame_size: tuple[int, int] = (0, 0)  # width, height
-    layout_px: float = 0.0  # the longer side of a finished layout in this frame
+    pitch: Pitch = (0.0, 0.0)  # of the puzzle cards' leaves in this frame
     scale: float | None = None  # the size of cards here against the taught photo, once any were seen
     brightness: Image | None = field(default=None, compare=False, repr=False)  # a thumbnail, to tell what moves next
+
+    @property
+    def layout_px(self) -> float:
+        """The longer side of a finished layout."""
+        return SIZE * self.pitch[1]
 
     def findings(self) -> Json:
         assert self.pattern is not None

@@ -62,7 +62,8 @@ class Patch:
         seen = iter(palette.candidates(self.leaves))
         kinds = [next(seen) if found else palette.names for found in self.lattice.found]
         rows: Grid[tuple[str, ...]] = tuple(tuple(kinds[row * SIZE : (row + 1) * SIZE]) for row in range(SIZE))
-        return Leaves(rows, self.lattice.corners, as_point(self.lattice.centre))
+        unseen = frozenset(divmod(int(cell), SIZE) for cell in np.flatnonzero(~self.lattice.found))
+        return Leaves(rows, self.lattice.corners, as_point(self.lattice.centre), unseen)
 
 
 def usual_radius(leaves: Spots, palette: Palette) -> float:
@@ -103,9 +104,8 @@ def centred(pyramid: Pyramid, at: Array, radius: float) -> Spots:
 def _leaf_sized(spots: Spots, radius: float, leeway: float = 1) -> Array:
     most = MAX_SIZE_RATIO * leeway
     clear = np.linalg.norm(spots.colour - spots.stock, axis=1) > MIN_CONTRAST
-    return (
-        clear & (spots.framed > MIN_FRAMED / leeway) & (spots.radius > radius / most) & (spots.radius < radius * most)
-    )
+    sized = (spots.radius > radius / most) & (spots.radius < radius * most)
+    return np.asarray(clear & sized & (spots.framed > MIN_FRAMED / leeway))
 
 
 def distinct(spots: Spots) -> Spots:

@@ -61,9 +61,9 @@ class Pyramid:
     def colours(self, points: Array, zoom: float) -> Array:
         """The colours at a table of points, with the channel as the first axis."""
         level, own = self.at_least(zoom)
-        where = ((points + (0.5 + 0.5j)) * own - (0.5 + 0.5j)).astype(np.complex64).reshape(len(points), -1)
-        pairs = where.view(np.float32).reshape(*where.shape, 2)
-        seen = cv2.remap(level, pairs, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        rows = points.astype(np.complex64, copy=False).reshape(len(points), -1)
+        x, y = (part * np.float32(own) + np.float32((own - 1) / 2) for part in (rows.real, rows.imag))
+        seen = cv2.remap(level, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return np.array(cv2.split(seen), np.float32).reshape(3, *points.shape)
 
     def holds(self, points: Array, margin: float = 0.0) -> Array:
@@ -112,7 +112,7 @@ def peaks(pyramid: Pyramid, radius: float, contrasts: Array, around: complex = 0
     zoom = SEARCH_RADIUS_PX / radius
     picture, origin = pyramid.zoomed(zoom, around, reach)
     smooth = cv2.GaussianBlur(log_picture(picture), (0, 0), 0.5 * SEARCH_RADIUS_PX)
-    strength = np.zeros(picture.shape[:2], np.float32)
+    strength: Array = np.zeros(picture.shape[:2], np.float32)
     for contrast in contrasts:
         likeness = cv2.transform(smooth, contrast[None] / max(contrast @ contrast, 1e-3))
         strength = cv2.max(strength, _bulge(likeness))

@@ -47,12 +47,15 @@ class Table:
         """Whether each point is under an arm, in glare or outside the picture."""
         return self._at(self._obscured, points)
 
+    def is_arm(self, points: Array) -> Array:
+        return self._at(self.arm, points)
+
     def is_bare(self, points: Array) -> Array:
         return ~self._at(self.occupied, points)
 
     @cached_property
     def _obscured(self) -> Array:
-        return cv2.dilate(self.arm | self.glare, _disc(5))
+        return cv2.dilate(cv2.bitwise_or(self.arm, self.glare), _disc(5))
 
     def _at(self, mask: Array, points: Array) -> Array:
         rimmed = cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=1)
@@ -68,7 +71,7 @@ def survey_table(pyramid: Pyramid, card_px: float, leaves: Spots, before: Array 
     colour = cv2.transform(log_picture(picture), OPPONENTS)
     brightness = cv2.extractChannel(colour, 0)
     roughness = cv2.blur(cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, _disc(3)), (3, 3)) / 2
-    cards = np.zeros(brightness.shape, np.uint8)
+    cards: Array = np.zeros(brightness.shape, np.uint8)
     for at, reach in zip((leaves.at * zoom).tolist(), (leaves.radius * AROUND_LEAF * zoom).tolist(), strict=True):
         cv2.circle(cards, (int(at.real), int(at.imag)), round(reach), 1, -1)
 
@@ -78,10 +81,10 @@ def survey_table(pyramid: Pyramid, card_px: float, leaves: Spots, before: Array 
     if before is not None and before.shape == brightness.shape:
         change = brightness - before
         strange |= (np.abs(change - np.median(change[::4, ::4])) > CHANGED) & (strangeness > FOREIGN_IF_CHANGED)
-    foreign = cv2.morphologyEx(strange.astype(np.uint8), cv2.MORPH_CLOSE, _disc(3))
+    foreign: Array = cv2.morphologyEx(strange.astype(np.uint8), cv2.MORPH_CLOSE, _disc(3))
 
     rough = roughness > SMOOTH
-    cards = cv2.dilate(cards | _card_coloured(colour, cards) & rough, _disc(3))
+    cards = cv2.dilate(np.asarray(cards | _card_coloured(colour, cards) & rough, np.uint8), _disc(3))
     arm = _arms(foreign & (1 - cards), rough, cards, MIN_ARM_CARDS * (card_px * zoom) ** 2)
     white = cv2.inRange(picture, np.full(3, GLARE_LEVEL), np.full(3, 255)) & foreign
     occupied = cv2.erode(foreign, _disc(3)) | arm  # roughness reaches beyond the edge that causes it
@@ -94,7 +97,7 @@ def _card_coloured(colour: Array, cards: Array) -> Array:
         return cards
     mixed = cv2.blur(colour, (5, 5))
     usual = np.median(mixed[cards > 0][::5], axis=0)
-    return cv2.inRange(mixed, usual - CARD_RANGE, usual + CARD_RANGE) & 1
+    return np.asarray(cv2.inRange(mixed, usual - CARD_RANGE, usual + CARD_RANGE) > 0, np.uint8)
 
 
 def _arms(things: Array, rough: Array, cards: Array, least_area: float) -> Array:
@@ -109,7 +112,7 @@ def _arms(things: Array, rough: Array, cards: Array, least_area: float) -> Array
     edge[2:-2, 2:-2] = 0
     entering = (area(edge & ~rough) > 0) & (area(things) > least_area)
     fingering = (area(cv2.dilate(cards, _disc(3))) > 0) & (area(rough) > least_area)
-    arm = (entering | fingering).astype(np.uint8)[labels]
+    arm = (entering | fingering).astype(np.uint8)[labels.astype(np.intp)]
     contours, _ = cv2.findContours(
         cv2.morphologyEx(arm, cv2.MORPH_CLOSE, _disc(7)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )

@@ -1,0 +1,39 @@
+"""What can be said of puzzle cards that make no layout."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from kibitz.rules.leaves.pattern import SIZE
+from kibitz.vision.leaves.lattice import LAST, SLACK, Pitch, blocks
+from kibitz.vision.leaves.spots import Array
+
+ALONE = 2.0  # long pitches around a card's centre that hold no other card, if it lies on its own
+MOST_ALONE = 6  # leaves within that: its own four, and two that are none
+SCALES = (0.85, 1.25)  # of the pitch: a tilted camera changes it either way, and gaps widen it
+MOST_COUNTED = 24  # leaves; a player has twenty
+
+
+def loose_cards(at: Array, pitch: Pitch) -> list[complex]:
+    """The centres of the cards that lie on their own."""
+    centres = [complex(at[block].mean()) for block in blocks(at, pitch)]
+    return [centre for centre in centres if (np.abs(at - centre) < ALONE * pitch[1]).sum() <= MOST_ALONE]
+
+
+def most_lined_up(at: Array, pitch: Pitch) -> int:
+    """How many of the leaves could at best belong to one layout. It errs on the side of many."""
+    at = at[:MOST_COUNTED]
+    first, second = np.triu_indices(len(at), 1)
+    columns, rows = np.mgrid[-LAST:SIZE, :SIZE].reshape(2, -1)
+    steps = (columns * pitch[0] + 1j * rows * pitch[1])[(rows > 0) | (columns > 0)]
+    # Any two leaves, taken to be any number of cells apart, say how the layout is turned and scaled.
+    poses = (at[second] - at[first])[:, None] / steps
+    pair, step = np.nonzero((np.abs(poses) > SCALES[0]) & (np.abs(poses) < SCALES[1]))
+    local = (at - at[first[pair], None]) / poses[pair, step, None]
+    column, row = np.rint(local.real / pitch[0]), np.rint(local.imag / pitch[1])
+    fits = np.abs(local - column * pitch[0] - 1j * row * pitch[1]) < SLACK * pitch[0]
+    starts = np.arange(-LAST, 1)[:, None]
+    across, down = (
+        fits[:, None] & (line[:, None] >= starts) & (line[:, None] < starts + SIZE) for line in (column, row)
+    )
+    return int((across[:, None] & down[:, :, None]).sum(3).max(initial=min(len(at), 1)))
