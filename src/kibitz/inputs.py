@@ -6,7 +6,7 @@ import json
 import os
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 MEGABYTE = 1_000_000
 MAX_NAME_LENGTH = 40
+MAX_JSON_VALUES = 1_000_000  # each takes some 80 bytes once decoded, however short it is in the file
 
 
 class BadFile(Exception):
@@ -39,13 +40,23 @@ def blaming(path: Path) -> Iterator[None]:
 class Model(BaseModel):
     """Base of every validated input. Unknown keys are ignored, so that notes in a file do no harm."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, populate_by_name=True, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True,
+        allow_inf_nan=False,
+        populate_by_name=True,
+        defer_build=True,
+        hide_input_in_errors=True,  # errors reach the log, and a stored match holds seals
+    )
+
+
+def tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _tidy_name(value: Any) -> Any:
     if not isinstance(value, str):
         return value
-    name = " ".join(unicodedata.normalize("NFC", value).split())
+    name = tidy(value)
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
         raise ValueError("a name cannot hold control characters")
     return name
@@ -75,16 +86,31 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """After a power cut the file is either the old one or the new one."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # such as /dev/stdout, which must not be replaced
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        raise Refusal("file_unwritable", cause=error.strerror or str(error)) from error
+
+
+def _replace(path: Path, data: bytes) -> None:
+    draft = path.with_name(f".{path.name[:80]}.{os.getpid()}.part")
     try:
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-    except OSError as error:
+    finally:
         draft.unlink(missing_ok=True)
-        raise Refusal("file_unwritable", cause=error.strerror or str(error)) from error
+    with suppress(OSError):  # the file is in place, and not every file system can sync a folder
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def decode_text(data: bytes) -> str:
@@ -105,6 +131,8 @@ def _without_doubles(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def parse_json(data: bytes) -> Any:
+    if len(data) > MAX_JSON_VALUES and sum(map(data.count, b",[{")) > MAX_JSON_VALUES:
+        raise Refusal("too_many_values", most=MAX_JSON_VALUES)
     try:
         return json.loads(decode_text(data), object_pairs_hook=_without_doubles)
     except (ValueError, RecursionError) as error:

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from kibitz.inputs import fold, validated
+from kibitz.inputs import fold, tidy, validated
 from kibitz.rules.match import Abandon, Action, Resign, Seat
 from kibitz.rules.message import Json, Refusal
 
@@ -77,7 +77,7 @@ def seat_of(player: Any, names: Sequence[str | None]) -> Seat:
     if type(player) is int and 0 <= player < len(names):
         return player
     for seat, name in enumerate(names):
-        if name and isinstance(player, str) and name.casefold() == " ".join(player.split()).casefold():
+        if name and isinstance(player, str) and name.casefold() == tidy(player).casefold():
             return seat
     raise Refusal("no_such_player", name=str(player)[:40])
 
