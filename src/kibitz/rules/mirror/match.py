@@ -41,9 +41,12 @@ class Played:
 
     @property
     def after(self) -> Board:
-        return (
-            self.before.without(self.origin) if self.captured is False else self.before.moved(self.origin, self.target)
-        )
+        return self.repelled if self.captured is False else self.before.moved(self.origin, self.target)
+
+    @property
+    def repelled(self) -> Board:
+        """The board if the attacker leaves play."""
+        return self.before.without(self.origin)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +60,7 @@ class Mirror(State):
     registered: Mapping[str, Seal] = field(default_factory=dict)  # by piece; secret
     notes: Mapping[str, Note] = field(default_factory=dict)  # by piece; secret
     set_at: int | None = None  # how many moves had been made when the position was last set by hand
+    settings: int = 0  # how often it was
     fouls: int = 0
 
     @cached_property
@@ -78,6 +82,11 @@ class Mirror(State):
     def maybe_red(self) -> Piece | None:
         """The piece just lost, while its owner has not said whether it was red. Playing on means no."""
         return self.last.lost if self.last and self.last.lost_red is None and not self.attack else None
+
+    @property
+    def awaits_word(self) -> bool:
+        """A player has yet to name a guess or a seal."""
+        return self.attack is not None or self.maybe_red is not None
 
     def seal_of(self, piece: Piece) -> Seal | None:
         return self.shown.get(piece.id) or self.registered.get(piece.id)
@@ -128,9 +137,8 @@ class Mirror(State):
                 return replace(self, notes={**self.notes, piece: action})
             case SetPosition(rows, player):
                 board = self._recognised(Board.from_rows(rows))
-                return replace(
-                    self, board=board, next_side=player, attack=None, early_guess=None, set_at=len(self.moves)
-                )
+                cleared = replace(self, attack=None, early_guess=None, set_at=len(self.moves))
+                return replace(cleared, board=board, next_side=player, settings=self.settings + 1)
             case Foul():
                 return replace(self, fouls=self.fouls + 1)
         raise Refusal("not_in_this_game", do=action.do)
@@ -198,5 +206,5 @@ class Mirror(State):
         for square, piece in arrived.items():
             sources = [old for old in displaced if old.letter == piece.letter]
             alone = len(sources) == 1 == sum(other.letter == piece.letter for other in arrived.values())
-            pieces[square] = sources[0] if alone else replace(piece, id=f"{piece.letter}{square}-{len(self.moves)}")
+            pieces[square] = sources[0] if alone else replace(piece, id=f"{square}-{self.settings + 1}")
         return replace(new, pieces=pieces)

@@ -106,10 +106,10 @@ class Lines:
         close = [place for place in places if place[0] >= places[0][0] - MIN_LEAD * min(size)]
         if expected and len(close) > 1:
             close = [place for place in close if self._pose(*place[1:]).lies_at(expected)] or close
-        count, (width, height), corner = close[0]
+        count, (width, height), (top, left) = close[0]
         seen = count / _lines_in(width, height)
-        certain = len(close) == 1 and not self._goes_on(*corner, width, height)
-        return Outline(self._pose((width, height), corner), seen, certain)
+        certain = len(close) == 1 and not self._goes_on(top, left, width, height)
+        return Outline(self._pose((width, height), (top, left)), seen, certain)
 
     def likeliest_size(self) -> Size:
         """The size whose best place has the most lines seen beyond what a plain border would show."""

@@ -113,6 +113,7 @@ class MirrorReader:
             squares=verdicts.spelt(),
             covered=bool(cover.hand.any()),
             seal=shown if isinstance(shown, str) else None,
+            spot_clear=shown is None,
             last_pose=pose,
         )
 

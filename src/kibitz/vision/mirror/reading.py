@@ -18,6 +18,7 @@ class MirrorReading(Reading):
     squares: tuple[tuple[str, ...], ...] = ()  # last rank first; which of "g", "b" and "." it could be, likeliest first
     covered: bool = False  # a hand or an arm is over the board
     seal: str | None = None  # only when it certainly lies at the spot
+    spot_clear: bool = False  # certainly nothing lies there
     last_pose: Pose | None = field(default=None, compare=False, repr=False)  # where the board lies, or was last seen
 
     @property
