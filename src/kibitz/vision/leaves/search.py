@@ -10,7 +10,8 @@ from kibitz.rules.leaves.pattern import SIZE, Grid
 from kibitz.vision.leaves.lattice import CELLS, CROSSINGS, MISSING, Lattice, Pitch, fitted, slack
 from kibitz.vision.leaves.palette import LUMA, OPPONENTS, Palette
 from kibitz.vision.leaves.reading import Leaves
-from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point, log_levels, measure, peaks
+from kibitz.vision.leaves.shade import Shadeless, relit
+from kibitz.vision.leaves.spots import Array, Pyramid, Spots, View, as_point, log_levels, measure, peaks
 
 MIN_LEAF_RADIUS_PX = 3.0  # smaller leaves have no colour of their own left
 MIN_CONTRAST = 14  # levels between a leaf and its stock; less is the mottle of paper or wood
@@ -93,11 +94,11 @@ def _costs(spots: Spots, palette: Palette, radius: float) -> Array:
     return np.asarray(palette.resemblance(spots) + oversize**2 + UNFRAMED_COST * (1 - spots.framed[:, None]))
 
 
-def centred(pyramid: Pyramid, at: Array, radius: float) -> Spots:
+def centred(view: View, at: Array, radius: float) -> Spots:
     """The leaf-sized spots at or beside the points. A rough look first saves measuring most of what is none."""
-    rough = measure(pyramid, at, radius, rays=16, steps=8)
+    rough = measure(view, at, radius, rays=16, steps=8)
     rough = rough[_leaf_sized(rough, radius, leeway=1.15)]
-    spots = measure(pyramid, rough.at, np.sqrt(rough.radius * radius))
+    spots = measure(view, rough.at, np.sqrt(rough.radius * radius))
     return spots[_leaf_sized(spots, radius)]
 
 
@@ -114,16 +115,20 @@ def distinct(spots: Spots) -> Spots:
 
 
 def completed(pyramid: Pyramid, style: Print, lattice: Lattice, leaves: Spots) -> Patch:
-    """Looks once more where the lattice lacks a leaf: one that touches its like has no peak of its own."""
-    members = lattice.members.copy()
-    lacking = np.flatnonzero(members == MISSING)
-    if len(lacking):
+    """Looks again where the lattice lacks a leaf: one that touches its like, or lies half in shade, has no peak."""
+    for shaded in (False, True):
+        members = lattice.members.copy()
+        lacking = np.flatnonzero(members == MISSING)
+        if not len(lacking):
+            break
         places = lattice.pixels(CELLS[lacking])
         radius = style.radius * lattice.scale(style.pitch)
-        more = centred(pyramid, places, radius)
+        more = (
+            relit(pyramid, centred(Shadeless(pyramid), places, radius)) if shaded else centred(pyramid, places, radius)
+        )
         more = more[_costs(more, style.palette, radius).min(1) < MAX_RESEMBLANCE]
         cell, spot = np.nonzero(np.abs(places[:, None] - more.at) < slack(lattice.pixels(CELLS)))
         members[lacking[cell]] = len(leaves) + spot
         leaves += more
         lattice = fitted(members, leaves.at) if len(cell) else lattice
-    return Patch(lattice, leaves[members[lattice.found]])
+    return Patch(lattice, leaves[lattice.members[lattice.found]])

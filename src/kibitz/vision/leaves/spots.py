@@ -6,7 +6,7 @@ Points are complex numbers, x + iy in the frame's pixels, so that turning and sc
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, Protocol
 
 import cv2
 import numpy as np
@@ -30,6 +30,11 @@ VEIN = 0.4  # share of its colour by which a vein may differ from a leaf, howeve
 RIM_TOLERANCE = 0.35  # share of the leaf's contrast by which stock may differ from itself
 
 _LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 12)  # the offset keeps noise in the dark from counting
+
+
+class View(Protocol):
+    def colours(self, points: Array, zoom: float) -> Array:
+        """The colours at a table of points, with the channel as the first axis."""
 
 
 class Pyramid:
@@ -59,7 +64,6 @@ class Pyramid:
         return picture, complex(left, top) / own + (0.5 / zoom - 0.5) * (1 + 1j)
 
     def colours(self, points: Array, zoom: float) -> Array:
-        """The colours at a table of points, with the channel as the first axis."""
         level, own = self.at_least(zoom)
         rows = points.astype(np.complex64, copy=False).reshape(len(points), -1)
         x, y = (part * np.float32(own) + np.float32((own - 1) / 2) for part in (rows.real, rows.imag))
@@ -127,7 +131,7 @@ def _bulge(height: Array) -> Array:
     return np.asarray((xx + yy + cv2.magnitude(xx - yy, 2 * xy)) * (-(SEARCH_RADIUS_PX**2) / 8))
 
 
-def measure(pyramid: Pyramid, at: Array, radius: float | Array, rays: int = 32, steps: int = 12) -> Spots:
+def measure(view: View, at: Array, radius: float | Array, rays: int = 32, steps: int = 12) -> Spots:
     """Walks outwards from each point until its colour ends. The result is centred on the outline so found."""
     if not len(at):
         none, colours = np.zeros(0), np.zeros((0, 3), np.float32)
@@ -137,7 +141,7 @@ def measure(pyramid: Pyramid, at: Array, radius: float | Array, rays: int = 32, 
     centres = at.astype(np.complex64)[:, None]
     spokes = np.broadcast_to(radius, at.shape).astype(np.float32)[:, None] * turns
     stops = np.linspace(CORE / 2, REACH, steps, dtype=np.float32)
-    seen = pyramid.colours(centres[:, None] + spokes[:, None] * stops[:, None], zoom)  # channel, spot, stop, ray
+    seen = view.colours(centres[:, None] + spokes[:, None] * stops[:, None], zoom)  # channel, spot, stop, ray
 
     colour = _median(seen[:, :, stops <= CORE].reshape(3, len(at), -1))
     to_stock = _median(seen[:, :, np.abs(stops - RING).argmin()]) - colour
@@ -146,7 +150,7 @@ def measure(pyramid: Pyramid, at: Array, radius: float | Array, rays: int = 32, 
     away = np.maximum(faded, _length(change) / np.maximum(contrast, VEIN * _length(colour))[:, None, None])
     outline = np.interp(_first_crossing(away, 0.5) + 1, np.arange(steps), stops).astype(np.float32)
 
-    rim = pyramid.colours(centres[:, None] + spokes[:, None] * (outline[:, None] + RIMS[:, None]), zoom)
+    rim = view.colours(centres[:, None] + spokes[:, None] * (outline[:, None] + RIMS[:, None]), zoom)
     stock = _median(rim.reshape(3, len(at), -1))
     astray = _length(rim - stock[..., None, None])
     on_stock = np.minimum(astray[:, 0], astray[:, 1]) < RIM_TOLERANCE * _length(colour - stock)[:, None]
