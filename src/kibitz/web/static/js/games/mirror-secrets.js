@@ -1,0 +1,67 @@
+// What only a player's own phone shows: their seals, and their notes on the opponent's pieces.
+
+import { send, sending } from "../commands.js";
+import { h } from "../dom.js";
+import { closeDialog, openDialog } from "../parts/dialog.js";
+import { badge, button, chip, field, form, section, toggle } from "../parts/widgets.js";
+import { change, scratch } from "../state.js";
+import { nameOf, t, word } from "../words.js";
+import { SEALS, board, seal } from "./mirror-board.js";
+
+const MAX_NOTE_LENGTH = 60;
+const screen = scratch(() => ({ open: true }));
+
+/** The seals and the note to draw on a piece. A seal that an attack has shown is known to all. */
+export function knownOf({ match, you }, piece) {
+  const own = screen(match.id).open ? you.private : null;
+  const note = own?.notes[piece.id];
+  const certain = piece.seal ?? own?.seals[piece.id];
+  return { seals: certain ? [certain] : (note?.seals ?? []), note: note?.text, marks: [!certain && "guessed"] };
+}
+
+export function secretsCard(view, options) {
+  const { match, you } = view;
+  if (you.seat === null) {
+    const sit = (player, seat) => !player.has_phone && button([badge(seat), t("page_i_am", { player: nameOf(match, seat) })], sending({ do: "sit", player: seat }, match));
+    const seats = match.players.map(sit).filter(Boolean);
+    return seats.length > 0 && section(t("page_private"), h("p.muted", t("page_private_about")), h("div.choices", seats));
+  }
+  const { registered, moves, attack } = match.sheet;
+  const fixed = registered[you.seat] && (attack || moves.some((move) => "captured" in move));
+  const notes = Object.entries(match.sheet.pieces).filter(([, piece]) => knownOf(view, piece).note);
+  return section(
+    t("page_private"),
+    toggle(t("page_show_secrets"), screen(match.id).open, (open) => change(screen(match.id), { open })),
+    !fixed && button(t("page_register_seals"), () => register(view, options)),
+    h("p.muted", t("page_notes_about")),
+    notes.map(([square, piece]) => h("p", h("strong", `${square} `), knownOf(view, piece).note)),
+  );
+}
+
+function register({ match, you }, options) {
+  const own = Object.entries(match.sheet.pieces).filter(([, piece]) => piece.side === you.seat);
+  const draft = { brush: "red" };
+  const seals = Object.fromEntries(own.map(([square, piece]) => [square, you.private.seals[piece.id]]));
+  const look = (square) => (square in seals ? { seals: [seals[square]].filter(Boolean), tap: () => change(seals, { [square]: draft.brush }) } : {});
+  const count = (colour) => Object.values(seals).filter((one) => one === colour).length;
+  const brush = (colour) => chip([seal(colour), `${word(colour)} (${count(colour)})`], draft.brush === colour, () => change(draft, { brush: colour }));
+  const save = async () => (await send({ do: "seals", player: you.seat, seals }, match)) && closeDialog();
+  openDialog(t("page_register_seals"), () => [
+    h("p", t("page_register_about")),
+    h("div.chips", SEALS.map(brush)),
+    board(match.sheet.board, look, options),
+    button(t("page_save"), save, "primary", { disabled: count(undefined) > 0 }),
+  ]);
+}
+
+export function editNote({ match, you }, square) {
+  const piece = match.sheet.pieces[square];
+  const draft = { seals: [], text: "", ...you.private.notes[piece.id] };
+  const flip = (colour) => change(draft, { seals: SEALS.filter((one) => draft.seals.includes(one) !== (one === colour)) });
+  const save = async ({ text }) => (await send({ do: "note", player: you.seat, piece: piece.id, seals: draft.seals, text }, match)) && closeDialog();
+  openDialog(t("page_note_on", { kind: piece.kind, square }), () => [
+    h("p", piece.seal ? t("page_seal_was_shown", piece) : t("page_could_be")),
+    !piece.seal && h("div.chips", SEALS.map((colour) => chip([seal(colour), word(colour)], draft.seals.includes(colour), () => flip(colour)))),
+    form(save, field(t("page_note"), h("input", { name: "text", value: draft.text, maxlength: MAX_NOTE_LENGTH, autocomplete: "off" })), h("button.primary", t("page_save"))),
+  ]);
+}

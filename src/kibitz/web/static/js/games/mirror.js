@@ -1,0 +1,127 @@
+// Mirror, Mirror: moves, attacks, the move list and corrections.
+
+import { resource } from "../api.js";
+import { send, sending } from "../commands.js";
+import { h } from "../dom.js";
+import { closeDialog, confirm, openDialog } from "../parts/dialog.js";
+import { badge, button, section, select } from "../parts/widgets.js";
+import { change, scratch } from "../state.js";
+import { nameOf, t, word } from "../words.js";
+import { SEALS, SIDES, board, legend, piece, positionEditor, seal } from "./mirror-board.js";
+import { editNote, knownOf, secretsCard } from "./mirror-secrets.js";
+
+const held = scratch(() => ({ square: null }));
+
+export const mirror = {
+  taught: true,
+  secret: true,
+  needsBox: true,
+  seats: [2, 2],
+  rules: "page_rules_mirror",
+  art: () => h("span.art.checkered", piece("n"), h("span"), h("span"), piece("L")),
+  seatName: (seat) => word(SIDES[seat]),
+  remark: (match, seat) => [piece(seat ? "m" : "M"), word(SIDES[seat])],
+
+  play(view) {
+    const { match, you } = view;
+    const playing = you.admitted && !match.over;
+    const facts = resource("/editions").data?.editions.find(({ hash }) => hash === match.edition)?.facts;
+    const options = { flipped: you.seat === 1, a1Dark: facts?.a1_dark };
+    return [
+      playing && match.sheet.attack && attackCard(match),
+      section(null, board(match.sheet.board, (square) => look(view, square, playing), options), legend()),
+      playing && !match.sheet.attack && earlyGuess(match),
+      playing && secretsCard(view, options),
+    ];
+  },
+
+  sheet(match, editable) {
+    const { moves, attack } = match.sheet;
+    const lastAttack = !attack && moves.at(-1)?.guess;
+    return [
+      moves.length ? h("ol.moves", moves.map(moveRow)) : h("p.muted", t("page_no_moves")),
+      editable &&
+        h(
+          "div.choices.unprinted",
+          lastAttack && button(t("page_correct_seal"), () => correctSeal(match)),
+          button(t("page_set_position"), () => setPosition(match)),
+        ),
+    ];
+  },
+
+  review(match, entry) {
+    const move = match.sheet.moves[entry.about.move - 1];
+    return board(move?.board ?? match.options.start, (square) => ({ marks: [[move?.from, move?.to].includes(square) && "moved"] }));
+  },
+};
+
+function look(view, square, playing) {
+  const { match, you } = view;
+  const { pieces, legal, attack, moves } = match.sheet;
+  const hand = held(`${match.id} ${match.step}`);
+  const reachable = legal[hand.square]?.includes(square);
+  const latest = attack ?? moves.at(-1);
+  const known = pieces[square] ? knownOf(view, pieces[square]) : { marks: [] };
+  const wrong = match.live?.wrong_squares[square];
+  const tap = () => {
+    if (reachable && playing) move(match, hand.square, square);
+    else if (playing && you.private && pieces[square]?.side === 1 - you.seat) editNote(view, square);
+    else change(hand, { square: square in legal && square !== hand.square ? square : null });
+  };
+  const marks = [
+    ...known.marks,
+    square === hand.square && "held",
+    reachable && "reachable",
+    [latest?.from, latest?.to].includes(square) && "moved",
+    square === attack?.to && "attacked",
+    wrong && (wrong === "." ? "to-clear" : "to-fill"),
+  ];
+  return { ...known, marks, tap: !view.television && tap };
+}
+
+async function move(match, from, to) {
+  // Under the camera a tap is more often a look at the legal moves than a move.
+  if (!match.live || (await confirm(t("page_move_by_hand", { from, to }), t("page_ok")))) send({ do: "move", from, to }, match);
+}
+
+function sealButtons(onclick, pressed) {
+  const one = (colour) => button([seal(colour), word(colour)], onclick(colour), null, { "aria-pressed": pressed === undefined ? null : pressed === colour });
+  return h("div.choices.three", SEALS.map(one));
+}
+
+function attackCard(match) {
+  const { guess } = match.sheet.attack;
+  const command = (colour) => (guess ? { do: "show", seal: colour, of: "defender" } : { do: "guess", seal: colour });
+  const settle = (captured, label) => button(label, sending({ do: "settle", captured }, match));
+  return section(
+    guess ? t("page_seal_shown") : t("page_guess"),
+    sealButtons((colour) => sending(command(colour), match)),
+    h("details", h("summary", t("page_settled")), h("div.choices", settle(true, t("page_defender_left")), settle(false, t("page_attacker_left")))),
+  );
+}
+
+function earlyGuess(match) {
+  const guess = (colour) => sending({ do: "guess", seal: colour }, match);
+  return h("details.card", h("summary", t("page_guess_early")), sealButtons(guess, match.sheet.early_guess));
+}
+
+function moveRow(move) {
+  const outcome = "captured" in move && (move.captured ? t("page_defender_left") : t("page_attacker_left"));
+  return h("li", h("span.row", badge(move.player), `${word(move.kind)} ${move.from}–${move.to}`, move.seal && [seal(move.seal), word(move.seal)]), outcome && h("small", outcome));
+}
+
+function correctSeal(match) {
+  const show = (colour) => async () => (await send({ do: "show", seal: colour, of: "defender" }, match)) && closeDialog();
+  openDialog(t("page_seal_shown"), () => sealButtons(show, match.sheet.moves.at(-1).seal));
+}
+
+function setPosition(match) {
+  const draft = { rows: match.sheet.board, brush: ".", player: match.sheet.turn ?? 0 };
+  const players = match.players.map((_, seat) => [seat, nameOf(match, seat)]);
+  const save = async () => (await send({ do: "position", rows: draft.rows, player: draft.player }, { id: match.id })) && closeDialog();
+  openDialog(t("page_set_position"), () => [
+    positionEditor(draft),
+    select(t("page_to_move"), players, draft.player, (player) => change(draft, { player })),
+    button(t("page_save"), save, "primary"),
+  ]);
+}

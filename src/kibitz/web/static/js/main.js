@@ -1,0 +1,105 @@
+// Starts the page, and draws the screen that the address names inside the frame that all share.
+
+import { attempt, request } from "./api.js";
+import { h, patch } from "./dom.js";
+import { connect, requestView } from "./live.js";
+import { closeDialog, dialog } from "./parts/dialog.js";
+import { icon } from "./parts/icons.js";
+import { editionsScreen } from "./screens/editions.js";
+import { historyScreen, personScreen } from "./screens/history.js";
+import { matchScreen } from "./screens/match.js";
+import { settingsScreen } from "./screens/settings.js";
+import { tableScreen, televisionScreen } from "./screens/table.js";
+import { speech, toggleSpeech } from "./speech.js";
+import { change, drawWith, loadPreferences, preferences, redraw, state } from "./state.js";
+import { trialScreen } from "./teach/trial.js";
+import { wizardScreen } from "./teach/wizard.js";
+import { t, useTexts, words } from "./words.js";
+
+const TEXTS_AGAIN_MS = 2000;
+const DARK = matchMedia("(prefers-color-scheme: dark)");
+const TABS = { table: "page_tab_table", history: "page_tab_history", editions: "page_tab_editions", settings: "page_tab_settings" };
+const SCREENS = new Map([
+  ["table", [tableScreen, "table"]],
+  ["tv", [televisionScreen, null]],
+  ["history", [historyScreen, "history"]],
+  ["match", [matchScreen, "history"]],
+  ["person", [personScreen, "history"]],
+  ["editions", [editionsScreen, "editions"]],
+  ["teach", [wizardScreen, "editions"]],
+  ["trial", [trialScreen, "editions"]],
+  ["settings", [settingsScreen, "settings"]],
+]);
+
+let language = null;
+
+function draw() {
+  const { theme } = preferences;
+  document.documentElement.dataset.theme = theme !== "auto" ? theme : DARK.matches ? "dark" : "light";
+  if (language !== preferences.language) loadTexts();
+  if (!state.view) return;
+  const [name, ...steps] = location.hash.match(/[\w-]+/g) ?? [];
+  const [screen, tab] = SCREENS.get(name) ?? SCREENS.get("table");
+  patch(document.getElementById("app"), [
+    header(tab),
+    h("main", { key: location.hash, class: !tab && "television" }, warnings(), screen(state.view, ...steps)),
+    h("div.notices", { role: "alert" }, state.notice && notice(state.notice)),
+    dialog(),
+  ]);
+}
+
+function header(current) {
+  const link = ([tab, label]) =>
+    h("a", { href: `#/${tab}`, "aria-current": tab === current ? "page" : null }, icon(tab), t(label));
+  const sound = { onclick: toggleSpeech, "aria-pressed": speech.on, "aria-label": t("page_speech") };
+  return h(
+    "header",
+    h("a.brand", { href: "#/table" }, h("img", { src: "/static/icon.svg", alt: "" }), "kibitz"),
+    current && h("nav", Object.entries(TABS).map(link)),
+    speech.possible && h("button.round", sound, icon(speech.on ? "sound" : "mute")),
+  );
+}
+
+function warnings() {
+  const texts = [!state.online && t("page_offline"), ...state.view.faults.map(words)].filter(Boolean);
+  return texts.map((text) => h("p.warning", { role: "alert" }, text));
+}
+
+function notice({ text, kind }) {
+  return h("button.notice", { class: kind, onclick: () => change(state, { notice: null }) }, text);
+}
+
+async function loadTexts() {
+  language = preferences.language;
+  for (;;) {
+    try {
+      const wanted = language;
+      const texts = await request("GET", `/messages?language=${wanted}`);
+      if (wanted === language) useTexts(wanted, texts);
+      return redraw();
+    } catch {
+      await new Promise((resume) => setTimeout(resume, TEXTS_AGAIN_MS));
+    }
+  }
+}
+
+async function redeemInvite() {
+  const invite = location.hash.match(/^#invite=(.+)/)?.[1];
+  if (!invite) return;
+  history.replaceState(null, "", "#/table");
+  await attempt(() => requestView("POST", "/admission", { invite }));
+}
+
+loadPreferences();
+await loadTexts();
+await connect();
+await redeemInvite();
+if (state.view?.demo && !state.view.you.admitted) await attempt(() => requestView("POST", "/knock"));
+drawWith(draw);
+redraw();
+DARK.addEventListener("change", redraw);
+addEventListener("hashchange", () => {
+  redeemInvite();
+  closeDialog();
+  scrollTo(0, 0);
+});

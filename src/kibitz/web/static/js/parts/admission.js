@@ -1,0 +1,30 @@
+// Getting this phone in, and letting others in.
+
+import { attempt, request } from "../api.js";
+import { h } from "../dom.js";
+import { requestView } from "../live.js";
+import { t } from "../words.js";
+import { openDialog } from "./dialog.js";
+import { button, section } from "./widgets.js";
+
+export function doorCard(view) {
+  if (view.you.admitted || view.television) return null;
+  const running = view.match && !view.match.over;
+  const knock = () => attempt(() => requestView("POST", "/knock"));
+  return section(
+    t("page_watching"),
+    view.you.knocking
+      ? h("p.large", { role: "status" }, running ? t("page_knocking_in_match") : t("page_knocking"))
+      : [h("p", t("page_how_to_get_in")), button(t("page_knock"), knock, "primary")],
+  );
+}
+
+export function showInvite({ link, qr }, explanation) {
+  openDialog(t("page_invite"), () => [
+    h("img.qr", { src: qr, alt: t("page_qr_code") }),
+    h("p", explanation),
+    h("p.muted.link", link),
+  ]);
+}
+
+export const inviteGuest = () => attempt(async () => showInvite(await request("GET", "/invite"), t("page_invite_guest")));

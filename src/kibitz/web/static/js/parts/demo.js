@@ -1,0 +1,53 @@
+// The demo's simulated table: its camera, its panel, and a seat for the visitor.
+
+import { attempt, request } from "../api.js";
+import { h } from "../dom.js";
+import { requestView } from "../live.js";
+import { nameOf, t, word, words } from "../words.js";
+import { cameraPicture } from "./pictures.js";
+import { button, chip, range, section } from "./widgets.js";
+
+const ANSWERS = ["yellow", "blue", "red"];
+const LIGHTS = { off: "page_light_off", on: "page_light_on", slow: "page_light_slow", fast: "page_light_fast" };
+const held = new Set();
+let edges = Promise.resolve(); // one after another, so that a release cannot overtake its press
+
+export function demoCard(view) {
+  if (!view.demo || !view.you.admitted) return null;
+  const seats = range(4).map((seat) => panelButton(view, `seat${seat + 1}`, String(seat + 1)));
+  const answers = ANSWERS.map((colour) => panelButton(view, colour, word(colour)));
+  return section(
+    t("page_demo"),
+    cameraPicture(view),
+    h("div.panel", { role: "group", "aria-label": t("page_panel") }, h("div.row", seats), h("div.row", answers)),
+    view.match?.live && !view.match.over && visitor(view),
+  );
+}
+
+function visitor({ demo, match }) {
+  const post = (path, body) => () => attempt(() => requestView("POST", path, body));
+  const seat = (_, index) => chip(nameOf(match, index), demo.seat === index, post("/demo/seat", { seat: demo.seat === index ? null : index }));
+  const gesture = ({ id, label }) => button(words(label), post("/demo/gesture", { gesture: id }), "chip primary", { key: id });
+  return [
+    h("div.chips", h("strong", t("page_demo_play_as")), match.players.map(seat)),
+    demo.seat !== null && h("div.chips.gestures", demo.gestures.length ? demo.gestures.map(gesture) : h("p.muted", t("page_demo_wait"))),
+  ];
+}
+
+function panelButton(view, name, label) {
+  const light = view.lights[name] ?? "off";
+  const move = (down) => () => {
+    if (held.has(name) === down) return;
+    if (down) held.add(name);
+    else held.delete(name);
+    edges = edges.then(() => attempt(() => request("POST", "/demo/press", { button: name, down })));
+  };
+  const key = (down) => (event) => [" ", "Enter"].includes(event.key) && move(down)();
+  const pointer = { onpointerdown: move(true), onpointerup: move(false), onpointerleave: move(false), onblur: move(false) };
+  return h(
+    "button.arcade",
+    { class: name, "aria-label": `${label}, ${t(LIGHTS[light])}`, onkeydown: key(true), onkeyup: key(false), ...pointer },
+    h("span.led", { class: light }),
+    label,
+  );
+}

@@ -1,0 +1,58 @@
+// The boxes that have been taught.
+
+import { attempt, request, requireSize, resource, tell } from "../api.js";
+import { asOwner } from "../commands.js";
+import { h } from "../dom.js";
+import { GAMES } from "../games/index.js";
+import { doorCard } from "../parts/admission.js";
+import { askText, confirm } from "../parts/dialog.js";
+import { icon } from "../parts/icons.js";
+import { button, download, filePicker, link, section } from "../parts/widgets.js";
+import { preferences } from "../state.js";
+import { COURSES } from "../teach/courses.js";
+import { t, word } from "../words.js";
+
+const MAX_EDITION_MB = 48;
+
+export function editionsScreen(view) {
+  const editions = resource("/editions").data?.editions ?? [];
+  const { admitted } = view.you;
+  const shelf = (game) =>
+    h(
+      "section.card",
+      h("div.row.heading", GAMES[game].art(), h("h2", word(game))),
+      editions.filter((edition) => edition.game === game).map((edition) => editionRow(view, edition)),
+      admitted && link([icon("plus"), t("page_teach", { game })], `#/teach/${game}`, "primary"),
+    );
+  return [
+    h("h1", t("page_tab_editions")),
+    doorCard(view),
+    Object.keys(COURSES).map(shelf),
+    admitted && [
+      section(t("page_kit"), h("p", t("page_kit_about")), download("PDF", `/kit.pdf?language=${preferences.language}`)),
+      filePicker(t("page_import_edition"), ".json,application/json", importEdition),
+    ],
+  ];
+}
+
+function editionRow(view, { id, game, name }) {
+  const path = `/editions/${id}`;
+  const further = COURSES[game].further;
+  const rename = async () => {
+    const text = await askText(t("page_name"), { value: name });
+    if (text) attempt(() => request("PATCH", path, { name: text }));
+  };
+  const remove = async () => (await confirm(t("page_delete_edition_sure", { name }), t("page_delete"))) && asOwner("DELETE", path);
+  const tools = [
+    link(t("page_try"), `#/trial/${id}`),
+    further && link(t(further.label), `#/teach/${game}/${id}`),
+    button(t("page_rename"), rename),
+    !(GAMES[game].secret && view.camera.secret) && download(t("page_export"), `${path}/edition.json`),
+    button(t("page_delete"), remove, "danger"),
+  ];
+  return view.you.admitted ? h("details", { key: id }, h("summary", name), h("div.choices", tools)) : h("p", name);
+}
+
+function importEdition(file) {
+  attempt(async () => tell(t("page_learnt", await request("POST", "/editions/import", requireSize(file, MAX_EDITION_MB)))));
+}

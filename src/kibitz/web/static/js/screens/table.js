@@ -1,0 +1,105 @@
+// The table as it is now: choosing a game, or playing one.
+
+import { send, sending } from "../commands.js";
+import { h } from "../dom.js";
+import { GAMES } from "../games/index.js";
+import { doorCard } from "../parts/admission.js";
+import { demoCard } from "../parts/demo.js";
+import { icon } from "../parts/icons.js";
+import { showMenu, showRules } from "../parts/menus.js";
+import { photo } from "../parts/pictures.js";
+import { badge, button, link, section } from "../parts/widgets.js";
+import { nameOf, signed, t, titleOf, word, words } from "../words.js";
+import { startForm } from "./start.js";
+
+const NEWS_SHOWN = 3;
+const SIGNS = { right: "right", wrong: "close", win: "crown" };
+
+export function tableScreen(view) {
+  const { match, chosen, you } = view;
+  if (match && !(chosen && match.over)) return matchAtTable(view);
+  if (chosen && you.admitted && !view.question) return [startForm(view), demoCard(view)];
+  return [waiting(view), doorCard(view), you.admitted && gamePicker(), demoCard(view)];
+}
+
+/** The same, large and with nothing to tap. */
+export function televisionScreen(view) {
+  return tableScreen({ ...view, you: { ...view.you, admitted: false, seat: null, private: null }, television: true });
+}
+
+function matchAtTable(view) {
+  const { match, you } = view;
+  const game = GAMES[match.game];
+  return [
+    waiting(view),
+    scoreboard(view, game),
+    h(
+      "div.columns",
+      h(
+        "div.stack",
+        demoCard(view),
+        match.over && you.admitted && afterTheEnd(match),
+        game.play(view),
+      ),
+      h(
+        "div.stack",
+        view.news.length > 0 && section(null, h("ul.news", { "aria-live": "polite" }, news(view))),
+        you.admitted && tools(match),
+        section(t("page_sheet"), game.sheet(match, you.admitted)),
+        doorCard(view),
+      ),
+    ),
+    match.over && you.admitted && [h("h2", t("page_another_game")), gamePicker()],
+  ];
+}
+
+function waiting(view) {
+  const { question, match, you, camera } = view;
+  const mayAnswer = you.admitted && question && (question.only === null || question.only === you.seat || !match.players[question.only].has_phone);
+  const choice = ({ choice, label }) =>
+    button(words(label), sending({ do: "answer", choice, question: question.id }, match), "big", { key: question.id + choice });
+  return h(
+    "section.waiting",
+    { class: [question && "asks", match?.over && !view.chosen && "ended"] },
+    match && !view.chosen && h("p.context", titleOf(match)),
+    h("h1", { "aria-live": "polite" }, words(view.waiting)),
+    question?.picture && photo(`/question.jpg?${question.id}`, words(view.waiting)),
+    mayAnswer && h("div.choices", question.choices.map(choice)),
+    camera.fault && match?.edition && !match.over && h("p.context", words(camera.fault)),
+  );
+}
+
+function scoreboard({ match, lights, you }, game) {
+  const tile = (player, seat) =>
+    h(
+      "li",
+      { class: [`seat-${seat}`, lights[`seat${player.button}`] && "lit", match.resigned.includes(seat) && "gone"] },
+      h("div.who", match.winners.includes(seat) ? icon("crown") : badge(seat), h("span.name", nameOf(match, seat))),
+      match.totals && h("strong.total", signed(match.totals[seat])),
+      h("small", game.remark?.(match, seat), you.seat === seat && h("em", t("page_you"))),
+    );
+  return h("ul.scoreboard", { "aria-label": t("page_players") }, match.players.map(tile));
+}
+
+function news(view) {
+  const item = ({ number, message, signal }) => h("li", { key: number, class: signal }, SIGNS[signal] && icon(SIGNS[signal]), words(message));
+  return view.news.slice(-NEWS_SHOWN).map(item);
+}
+
+function tools(match) {
+  return h(
+    "div.choices",
+    button([icon("undo"), t("page_undo")], sending({ do: "undo", entry: match.undo }, match), null, { disabled: match.undo === null }),
+    button([icon("rules"), t("page_rules")], () => showRules(match.game)),
+    button([icon("more"), t("page_more")], showMenu),
+  );
+}
+
+function afterTheEnd(match) {
+  return h("div.choices", button(t("page_rematch"), sending({ do: "rematch" }, match), "primary big"), link(t("page_review"), `#/match/${match.id}`, "big"));
+}
+
+function gamePicker() {
+  const tile = ([name, game]) => button([game.art(), h("strong", word(name))], () => send({ do: "choose", game: name }), "tile");
+  return h("div.tiles", Object.entries(GAMES).map(tile));
+}

@@ -1,0 +1,34 @@
+// The wizard's step for the size of the board and its start position.
+
+import { h } from "../dom.js";
+import { positionEditor } from "../games/mirror-board.js";
+import { range, stepper } from "../parts/widgets.js";
+import { change } from "../state.js";
+import { t } from "../words.js";
+
+const SIDES = { least: 3, most: 16 };
+
+const sized = (rows, files, ranks) => range(ranks).map((row) => (rows[row] ?? "").padEnd(files, ".").slice(0, files));
+
+export const startStep = {
+  key: "start",
+  prompt: "page_teach_start",
+  tapsIn: "photo",
+  fresh: () => ({ rows: sized([], 6, 8), brush: "L" }),
+
+  // The camera tells the sides apart but not the kinds, and a kind left at a default would make for wrong verdicts.
+  propose: (work, rows) => (work.rows = work.found = rows.map((row) => row.replace(/[A-Z]/g, "G").replace(/[a-z]/g, "g"))),
+
+  value: ({ rows }) => (/[LNM]/.test(rows) && /[lnm]/.test(rows) && !/g/i.test(rows) ? rows : null),
+
+  draw(work, lesson) {
+    const [files, ranks] = [work.rows[0].length, work.rows.length];
+    work.touched = work.rows !== work.found && /\w/.test(work.rows);
+    return [
+      h("img.photo", { src: lesson.work.photo.photo, alt: t("page_your_photo") }),
+      stepper(t("page_files"), files, (value) => change(work, { rows: sized(work.rows, value, ranks) }), SIDES),
+      stepper(t("page_ranks"), ranks, (value) => change(work, { rows: sized(work.rows, files, value) }), SIDES),
+      positionEditor(work),
+    ];
+  },
+};

@@ -1,0 +1,56 @@
+// Tries an edition on what the camera sees, or on a photo, and draws what was read.
+
+import { Refused, attempt, loading, request, requireSize, resource } from "../api.js";
+import { h } from "../dom.js";
+import { doorCard } from "../parts/admission.js";
+import { icon } from "../parts/icons.js";
+import { whileShown } from "../parts/pictures.js";
+import { button, filePicker, link } from "../parts/widgets.js";
+import { change, scratch } from "../state.js";
+import { t, words } from "../words.js";
+import { COURSES } from "./courses.js";
+import { MAX_PHOTO_MB } from "./photo.js";
+
+const AGAIN_MS = 1000;
+const trialOf = scratch(() => ({ result: null, trouble: null, uploaded: false }));
+
+export function trialScreen(view, id) {
+  const shelf = resource("/editions");
+  const edition = shelf.data?.editions.find((one) => one.id === id);
+  if (!edition) return h("h1", shelf.data ? t("no_such_edition") : loading(shelf));
+  const title = h("h1", t("page_trial_of", edition));
+  if (!view.you.admitted) return [title, doorCard(view)];
+  if (view.camera.secret) return [title, h("p", t("page_camera_secret"))];
+  const trial = trialOf(id);
+  const read = (photo) => request("POST", `/editions/${id}/trial`, photo);
+  const upload = (file) => attempt(async () => change(trial, { result: await read(requireSize(file, MAX_PHOTO_MB)), uploaded: true, trouble: null }));
+  const look = async () => {
+    try {
+      const result = await read();
+      if (!trial.uploaded) change(trial, { result, trouble: null });
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      change(trial, { trouble: words(error.reason) });
+    }
+  };
+  const { further } = COURSES[edition.game];
+  return [
+    title,
+    h("p", t("page_trial_about")),
+    view.camera.visible && !trial.uploaded && h("p.muted", { mounted: (node) => whileShown(node, AGAIN_MS, look) }, t("page_trial_live")),
+    trial.trouble && h("p.warning", trial.trouble),
+    trial.result && [h("img.photo", { src: trial.result.picture, alt: t("page_trial_picture") }), outcome(trial.result.reading)],
+    h(
+      "div.choices",
+      filePicker(t("page_upload_photo"), "image/jpeg,image/png,image/webp", upload),
+      view.camera.visible && trial.uploaded && button([icon("camera"), t("page_camera")], () => change(trial, { uploaded: false })),
+      further && link(t(further.label), `#/teach/${edition.game}/${id}`),
+    ),
+    link(t("page_to_the_table"), "#/table", "primary big"),
+  ];
+}
+
+function outcome({ status, doubt }) {
+  const text = status === "ok" ? t("page_trial_ok") : status === "empty" ? t("page_trial_empty") : words(doubt);
+  return h("p.large.row", { role: "status", class: status === "ok" && "right" }, status === "ok" && icon("right"), text);
+}

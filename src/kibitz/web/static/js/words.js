@@ -1,0 +1,42 @@
+// Puts the referee's messages, and the page's own, into words.
+
+const PLACEHOLDER = /\{(\w+)(:word)?\}/g;
+let texts = {};
+
+export function useTexts(language, given) {
+  texts = given;
+  document.documentElement.lang = language;
+}
+
+export function t(code, values = {}) {
+  if (!Object.hasOwn(texts, code)) {
+    console.error(`No text for ${code}`);
+    return code;
+  }
+  return texts[code].replace(PLACEHOLDER, (_, name, translate) => spell(values[name], translate));
+}
+
+export const words = (message) => t(message.code, message.values);
+export const word = (value) => texts[`word_${value}`] ?? String(value);
+export const nameOf = (match, seat) => match.players[seat].name ?? t("player_number", { number: seat + 1 });
+export const titleOf = (match) => match.options.title ?? word(match.game);
+export const signed = (number) => String(number).replace("-", "−");
+
+export function dateOf(match) {
+  const style = { dateStyle: "medium", timeStyle: "short" };
+  return new Date(match.started_at * 1000).toLocaleString(document.documentElement.lang, style);
+}
+
+export function outcomeOf(match) {
+  const names = match.winners.map((seat) => nameOf(match, seat));
+  if (!match.over) return t("page_unfinished");
+  if (match.abandoned) return t("abandoned");
+  if (names.length > 1) return t("win_shared", { players: names });
+  return names.length ? t("wins", { player: names[0] }) : t("drawn");
+}
+
+function spell(value, translate) {
+  if (Array.isArray(value)) return value.map((one) => spell(one, translate)).join(", ");
+  if (value?.code) return words(value);
+  return translate ? word(value) : String(value);
+}
