@@ -98,7 +98,7 @@ class Design:
             for _ in range(200):
                 end = self._across_field(start, rotated(-start, rng.uniform(-38, 38)))
                 others = [*lines.values(), *([(-start, -end)] if paired else [])]
-                if not any(self._run_together((start, end), other) for other in others):
+                if self._crosses_field(start, end) and not any(self._run_together((start, end), o) for o in others):
                     break
             lines[number] = start, end
             if paired:
@@ -108,6 +108,10 @@ class Design:
     def _across_field(self, start: Points, heading: Points) -> Points:
         exits = (np.sign(heading) * np.divide(self.field_size, 2) - start) / heading
         return np.asarray(start + heading * exits.min())
+
+    def _crosses_field(self, start: Points, end: Points) -> bool:
+        """From a number in a corner, a line can miss the field or even run off the card."""
+        return bool((np.abs(end + (start - end) / 100) < np.divide(self.field_size, 2)).all())
 
     def _run_together(self, line: tuple[Points, Points], other: tuple[Points, Points]) -> bool:
         """Whether a player could take one line for the other."""

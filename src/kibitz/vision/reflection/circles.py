@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from kibitz.vision.photo import Image
-from kibitz.vision.reflection.view import Array, directions, sampled
+from kibitz.vision.reflection.view import Array, directions, ranked, ringed, sampled
 
 BLACK_LEVEL = 16  # grey levels added before a logarithm, so that noise in the dark does not grow without bound
 FAINT_EDGE = 0.02  # change of log brightness for each pixel; an edge this faint counts half
 RING_WIDTH = 0.8  # px, the standard deviation of the ring that edges are gathered on
 SPOKES = directions(np.linspace(0, 2 * np.pi, 40, endpoint=False))
-RIM_SEARCH = np.linspace(0.6, 1.4, 25)  # radii along each spoke
+RIM_SEARCH = np.linspace(0.6, 1.4, 25, dtype=np.float32)  # radii along each spoke
 RIM_TOLERANCE = 0.1  # radii by which a point of the rim may miss the circle
 OTHER_COLOUR = 0.3  # change of log colour that is certainly more than shading
 RIM_STEP = 0.04  # change of log colour across the faintest rim that is told from noise
 
 _LOGARITHMS = np.log(np.arange(256) + BLACK_LEVEL).astype(np.float32)
-_SUNFLOWER = directions(np.arange(60) * np.pi * (3 - np.sqrt(5))) * np.sqrt(np.arange(0.5, 60) / 60)[:, None]
+_RIM_POINTS = SPOKES[:, None] * RIM_SEARCH[:, None]
+_BASIS = np.c_[SPOKES, np.ones(len(SPOKES))].astype(np.float32)
+_ONES = np.ones(3, np.float32)
+SUNFLOWER = directions(np.arange(60) * np.pi * (3 - np.sqrt(5))) * np.sqrt(np.arange(0.5, 60) / 60)[:, None]
 
 
 @dataclass(frozen=True)
@@ -31,21 +36,21 @@ class Circle:
     rim: float  # the share of the outline that is seen
 
     def holds(self, point: Array) -> bool:
-        return bool(np.linalg.norm(point - self.centre) < self.radius)
+        return math.dist(point, self.centre) < self.radius
 
     def inside(self, image: Image, share: float = 0.7) -> Array:
         """Evenly spread samples from within `share` of the radius."""
-        return sampled(image, self.centre + share * self.radius * _SUNFLOWER)
+        return sampled(image, self.centre + share * self.radius * SUNFLOWER)
 
     def colour(self, image: Image) -> Array:
-        return np.asarray(np.median(self.inside(image), axis=0))
+        return ranked(self.inside(image))
 
     def around(self, share: float) -> Array:
         """Points on a circle of `share` times the radius."""
         return np.asarray(self.centre + share * self.radius * SPOKES)
 
     def paint(self, mask: Image, wider: float = 0) -> None:
-        cv2.circle(mask, np.round(self.centre).astype(int).tolist(), round(self.radius + wider), 1, cv2.FILLED)
+        cv2.circle(mask, [round(part) for part in self.centre.tolist()], round(self.radius + wider), 1, cv2.FILLED)
 
 
 def logarithm(image: Image) -> Array:
@@ -56,20 +61,35 @@ def logarithm(image: Image) -> Array:
 class Edges:
     """The direction of the edge at each pixel, as a doubled angle: dark on light and light on dark are the same."""
 
-    def __init__(self, image: Image) -> None:
+    def __init__(self, image: Image, largest: float) -> None:
+        """`largest` is the largest radius that will be asked for."""
         logs = logarithm(image)
         dx, dy = (cv2.Sobel(logs, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
-        xx, yy, xy = (cv2.transform(p, np.ones((1, 3))) if p.ndim == 3 else p for p in (dx * dx, dy * dy, dx * dy))
-        strength = xx + yy + FAINT_EDGE**2
-        self._cosine, self._sine = (xx - yy) / strength, 2 * xy / strength
+        xx, yy, xy = (p @ _ONES if p.ndim == 3 else p for p in (dx * dx, dy * dy, dx * dy))
+        weight = 1 / (xx + yy + FAINT_EDGE**2)
+        self._height, self._width = weight.shape
+        height, width = (cv2.getOptimalDFTSize(side + int(largest + 2 * RING_WIDTH)) for side in weight.shape)
+        margins = (0, height - self._height, 0, width - self._width)
+        self._spectra = [
+            cv2.dft(cv2.copyMakeBorder(part * weight, *margins, cv2.BORDER_CONSTANT)) for part in (xx - yy, 2 * xy)
+        ]
 
     def roundness(self, radius: float) -> Array:
         """For each pixel, how well edges follow a circle around it: 1 at best, 0 for clutter."""
-        reach = int(radius + 2 * RING_WIDTH)
-        y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1]
-        ring = np.exp(-0.5 * ((np.hypot(x, y) - radius) / RING_WIDTH) ** 2)
-        kernel = ring / ring.sum() * np.exp(2j * np.arctan2(y, x))
-        return np.asarray(cv2.filter2D(self._cosine, -1, kernel.real) + cv2.filter2D(self._sine, -1, kernel.imag))
+        rings = _ring_spectra(float(radius), *self._spectra[0].shape)
+        cosine, sine = (cv2.mulSpectrums(part, ring, 0) for part, ring in zip(self._spectra, rings, strict=True))
+        return cv2.idft(cosine + sine, flags=cv2.DFT_REAL_OUTPUT | cv2.DFT_SCALE)[: self._height, : self._width]
+
+
+@lru_cache(maxsize=12)  # an edition needs about so many, of half a megabyte each
+def _ring_spectra(radius: float, height: int, width: int) -> tuple[Array, Array]:
+    reach = int(radius + 2 * RING_WIDTH)
+    y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1]
+    ring = np.exp(-0.5 * ((np.hypot(x, y) - radius) / RING_WIDTH) ** 2)
+    kernel = ring / ring.sum() * np.exp(2j * np.arctan2(y, x))
+    cosine, sine = np.zeros((2, height, width), np.float32)
+    cosine[y % height, x % width], sine[y % height, x % width] = kernel.real, kernel.imag
+    return cv2.dft(cosine), cv2.dft(sine)
 
 
 def summits(heights: Array, x: Array, y: Array) -> Array:
@@ -91,13 +111,14 @@ def peaks(heights: Array, least: float, apart: float, most: int) -> Array:
 
 def any_steps(logs: Array) -> Array:
     """Every change of colour along the spokes; `logs` is [circle, spoke, radius, channel]."""
-    return np.asarray(np.linalg.norm(logs[:, :, 4:] - logs[:, :, :-4], axis=-1))
+    return np.asarray(np.sqrt(np.square(logs[:, :, 4:] - logs[:, :, :-4]) @ _ONES))
 
 
 def steps_out(logs: Array) -> Array:
     """Only the step out of the colour inside, not a stronger one from a line nearby to the paper."""
-    apart = np.linalg.norm(logs - np.median(logs[:, :, :1], axis=1, keepdims=True), axis=-1)
-    apart = np.minimum(apart, np.maximum(np.median(apart[:, :, -1:], axis=1, keepdims=True), OTHER_COLOUR))
+    inside = np.tile(ranked(logs[:, :, 0], axis=1), logs.shape[2]).reshape(-1, 1, *logs.shape[2:])
+    apart = np.sqrt(np.square(logs - inside) @ _ONES)
+    apart = np.minimum(apart, np.maximum(ranked(apart[:, :, -1], axis=1), OTHER_COLOUR)[:, None, None])
     return np.asarray(apart[:, :, 4:] - apart[:, :, :-4])
 
 
@@ -105,19 +126,35 @@ def traced(image: Image, centres: Array, radius: float, steps_of: Callable[[Arra
     """Fits a circle of about that radius to the steps in colour around each centre."""
     if not len(centres):
         return []
-    spokes = sampled(image, centres[:, None, None] + radius * SPOKES[:, None] * RIM_SEARCH[:, None])
-    logs = np.log(spokes.astype(np.float32) + BLACK_LEVEL)
-    steps = steps_of(logs)
-    along, basis = RIM_SEARCH[2:-2], np.c_[SPOKES, np.ones(len(SPOKES))]
-    fit = np.tile([0.0, 0.0, 1.0], (len(centres), 1))  # shift and radius, in radii
+    spokes = sampled(image, ringed(centres, radius, _RIM_POINTS))
+    steps = steps_of(logarithm(spokes.reshape(len(centres), -1)).reshape(spokes.shape))
+    crests = steps * (steps > RIM_STEP)
+    crests[..., 1:] *= steps[..., 1:] >= steps[..., :-1]
+    crests[..., :-1] *= steps[..., :-1] >= steps[..., 1:]
+    crests[..., [0, -1]] = 0
+    along, found = RIM_SEARCH[2:-2], crests.any(axis=-1)
+    heights = np.log(crests + 1e-30)
+    fit = np.tile(np.float32([0, 0, 1]), (len(centres), 1))  # shift and radius, in radii
     for leeway in (0.25, 0.15, 0.15):
-        expected = fit @ basis.T
-        nearness = np.exp(-0.5 * ((along - expected[..., None]) / leeway) ** 2)
-        padded = np.pad(steps, ((0, 0), (0, 0), (1, 1)), constant_values=np.inf)
-        crests = steps * ((steps >= padded[..., :-2]) & (steps >= padded[..., 2:]) & (steps > RIM_STEP)) * nearness
-        rims, found = along[crests.argmax(axis=-1)], crests.max(axis=-1) > 0
+        expected = fit @ _BASIS.T
+        rims = along[(heights - np.square(along - expected[..., None]) / (2 * leeway**2)).argmax(axis=-1)]
         weights = found / (1 + ((rims - expected) / (leeway / 2)) ** 2) ** 2
-        normal = np.einsum("cs,si,sj->cij", weights, basis, basis) + 0.1 * np.eye(3)
-        fit += np.linalg.solve(normal, ((weights * (rims - expected)) @ basis)[..., None])[..., 0]
-    shares = (found & (np.abs(rims - fit @ basis.T) < RIM_TOLERANCE)).mean(axis=-1)
-    return [Circle(c + radius * f[:2], radius * f[2], share) for c, f, share in zip(centres, fit, shares, strict=True)]
+        normal = (weights[:, None] * _BASIS.T) @ _BASIS + 0.1 * np.eye(3)
+        fit += np.linalg.solve(normal, ((weights * (rims - expected)) @ _BASIS)[..., None])[..., 0]
+    shares = (found & (np.abs(rims - fit @ _BASIS.T) < RIM_TOLERANCE)).mean(axis=-1)
+    rows = zip(centres + radius * fit[:, :2], (radius * fit[:, 2]).tolist(), shares.tolist(), strict=True)
+    return [Circle(*row) for row in rows]
+
+
+def insides(image: Image, circles: list[Circle], share: float = 0.7) -> Array:
+    """[circle, sample]: `Circle.inside` for many at once."""
+    return sampled(image, ringed(centres_of(circles), share * np.array([c.radius for c in circles]), SUNFLOWER))
+
+
+def arounds(circles: list[Circle], share: float) -> Array:
+    """[circle, spoke]: `Circle.around` for many at once."""
+    return ringed(centres_of(circles), share * np.array([c.radius for c in circles]), SPOKES)
+
+
+def centres_of(circles: list[Circle]) -> Array:
+    return np.array([circle.centre for circle in circles]).reshape(-1, 2)

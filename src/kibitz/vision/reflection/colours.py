@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from kibitz.vision.reflection.view import Array
+from kibitz.vision.reflection.view import Array, lengths
 
 Name = TypeVar("Name", bound=str)
 
@@ -32,22 +32,23 @@ def tone(colours: Array) -> Array:
 
 def unlikeness(colours: Array, taught: Array) -> Array:
     """How far each of `colours` is from the taught one, under whichever sheen suits best."""
-    gap = tone(colours)[..., None, :] - tone(np.hypot(taught, SHEENS[:, None]))
-    brightness = BRIGHTNESS_WEIGHT * np.maximum(np.abs(gap[..., 0]) - SHADE, 0)
-    return np.asarray((np.sqrt(brightness**2 + gap[..., 1] ** 2 + gap[..., 2] ** 2) + SHEEN_COST * SHEENS).min(axis=-1))
+    gap = tone(colours)[..., None, :] - tone(np.hypot(taught[..., None, :], SHEENS[:, None]))
+    gap[..., 0] = BRIGHTNESS_WEIGHT * np.maximum(np.abs(gap[..., 0]) - SHADE, 0)
+    return np.asarray((lengths(gap) + SHEEN_COST * SHEENS).min(axis=-1))
 
 
 def same_surface(colours: Array, colour: Array) -> Array:
     """Whether each of `colours` could be another part of a thing of that colour, shaded differently."""
     own = tone(colour)
-    gap = (tone(colours) - own) / (SURFACE * (1 + np.hypot(*own[1:])))  # shine pales a strong colour the most
-    return np.asarray((gap * gap).sum(axis=-1) < 1)
+    leeway = SURFACE * (1 + np.hypot(own[..., 1:2], own[..., 2:]))  # shine pales a strong colour the most
+    return np.asarray(lengths((tone(colours) - own) / leeway) < 1)
 
 
-def beyond_shadow(colour: Array, paper: Array) -> float:
-    """How far the colour is from any that a shadow could give the paper."""
-    gap = tone(colour) - tone(paper)
-    return float(np.linalg.norm([max(gap[0], 0), *gap[1:]]))
+def beyond_shadow(colours: Array, paper: Array) -> Array:
+    """How far each colour is from any that a shadow could give the paper."""
+    gap = tone(colours) - tone(paper)
+    gap[..., 0] = np.maximum(gap[..., 0], 0)
+    return lengths(gap)
 
 
 def without_sheen(colour: Array, paper: Array, taught_paper: Array) -> Array:
@@ -59,13 +60,15 @@ def without_sheen(colour: Array, paper: Array, taught_paper: Array) -> Array:
 class Palette(Generic[Name]):
     def __init__(self, colours: Mapping[Name, Array]) -> None:
         self.colours = colours
+        self._names, self._taught = list(colours), np.array(list(colours.values()))
 
-    def name(self, colour: Array) -> Name | None:
-        """None unless one taught colour is near and clearly the nearest."""
-        ranked = sorted((float(unlikeness(colour, taught)), name) for name, taught in self.colours.items())
-        if not ranked or ranked[0][0] > FAR or (ranked[1:] and ranked[1][0] < 1.5 * ranked[0][0] + MARGIN):
-            return None
-        return ranked[0][1]
+    def names(self, colours: Array) -> list[tuple[Name | None, float]]:
+        """For each, the taught colour that is near and clearly the nearest, or None; and how near it is."""
+        gaps = unlikeness(colours[:, None], self._taught)
+        best, second = np.sort(np.c_[gaps, np.full(len(gaps), np.inf)])[:, :2].T
+        clear = (best <= FAR) & (second >= 1.5 * best + MARGIN)
+        rows = zip(gaps.argmin(axis=1), clear, best.tolist(), strict=True)
+        return [(self._names[index] if sure else None, gap) for index, sure, gap in rows]
 
     def alike(self) -> tuple[Name, Name] | None:
         pairs = ((one, other) for one in self.colours for other in self.colours if one != other)

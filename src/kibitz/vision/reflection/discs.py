@@ -10,16 +10,16 @@ import numpy as np
 from kibitz.vision.photo import Image
 from kibitz.vision.reflection.circles import Circle, Edges, logarithm, peaks
 from kibitz.vision.reflection.lesson import MAX_AXES, MIN_AXES
-from kibitz.vision.reflection.view import Array, directions, distances, sampled
+from kibitz.vision.reflection.view import Array, directions, distances, ranked, sampled
 
 RADIUS = 8  # px: the picture is scaled until the discs that are sought have this size
 ROUND = 0.42  # roundness of a disc
 MAX_CIRCLES = 120
 INK = 0.22  # change of log brightness from a disc to its numeral
-INK_SHARES = (0.04, 0.75)  # of a disc's middle, from a thin 1 to a bold 10
-MARGIN_INK = 0.25  # of the ring around a numeral
+INK_SHARES = (0.04, 0.9)  # of a disc's middle, from a thin 1 to a bold 10
+MARGIN_INK = 0.35  # of the ring around a numeral
 INDENT = 0.8  # disc radii by which a disc may lie inside the others' outline
-SAME_COLOUR = 0.25  # change of log colour among one card's discs, brightness counting a third
+SAME_COLOUR = 0.3  # change of log colour among one card's discs, brightness counting a third
 NEIGHBOURS = 1.9  # times the usual gap between discs; the pack's discs lie farther off
 MARGINS = np.arange(1.25, 4, 0.08)  # disc radii from the outermost disc's centre to the card's edge
 BEARINGS = np.radians(np.arange(0, 360, 0.5))
@@ -81,10 +81,10 @@ def _ring(image: Image, radius: float) -> tuple[float, Discs] | None:
     if min(image.shape[:2]) * scale < 4 * RADIUS:
         return None
     small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    roundness = Edges(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)).roundness(RADIUS)
+    roundness = Edges(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), RADIUS).roundness(RADIUS)
     spots = peaks(roundness, ROUND, RADIUS, MAX_CIRCLES)
     centres = (spots + 0.5) / scale - 0.5
-    fills = [_fill(image, Circle(centre, radius, 1)) for centre in centres]
+    fills = [numbered_fill(image, Circle(centre, radius, 1)) for centre in centres]
     numbered = np.flatnonzero([fill is not None for fill in fills])
     if len(numbered) < MIN_AXES:
         return None
@@ -101,15 +101,13 @@ def _ring(image: Image, radius: float) -> tuple[float, Discs] | None:
     return float(sampled(roundness, spots[ring]).sum()), Discs(centres[ring[np.argsort(bearings)]], radius)
 
 
-def _fill(image: Image, circle: Circle) -> Array | None:
+def numbered_fill(image: Image, circle: Circle) -> Array | None:
     """The disc's log colour, if it bears a numeral."""
-    middle = logarithm(circle.inside(image, 0.55))
-    margin = logarithm(sampled(image, circle.around(0.72)))
-    fill = np.median(margin, axis=0)
-    if (np.abs((margin - fill).mean(axis=1)) > INK).mean() > MARGIN_INK:
-        return None
-    inked = (np.abs((middle - fill).mean(axis=1)) > INK).mean()
-    return np.asarray(fill) if INK_SHARES[0] < inked < INK_SHARES[1] else None
+    parts = circle.inside(image, 0.55), sampled(image, circle.around(0.78))
+    middle, margin = (logarithm(part.reshape(len(part), -1)) for part in parts)
+    fill = ranked(margin)
+    inked, stained = ((np.abs((part - fill).mean(axis=1)) > INK).mean() for part in (middle, margin))
+    return fill if INK_SHARES[0] < inked < INK_SHARES[1] and stained < MARGIN_INK else None
 
 
 def _one_card(centres: Array, middle: Array) -> Array:

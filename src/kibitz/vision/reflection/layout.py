@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from kibitz.vision.photo import Image
-from kibitz.vision.reflection.circles import Circle
-from kibitz.vision.reflection.lines import Fan
+from kibitz.vision.reflection.circles import SUNFLOWER, Circle
+from kibitz.vision.reflection.lines import Rays
 from kibitz.vision.reflection.numerals import Numerals
-from kibitz.vision.reflection.view import Array, Box, distances
+from kibitz.vision.reflection.view import Array, Box, lengths, ranked, ringed, sampled
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +19,7 @@ class Layout:
     field: Box  # the part of the card that holds the lines and spheres
     numbers: tuple[int, ...]
     numerals: Numerals
-    fans: list[Fan]
+    rays: Rays
     dark_lines: bool
     two_ended: bool  # a line may have a number at each end
     white_discs: bool  # the discs show the light better than the field, which is darker
@@ -41,13 +41,12 @@ class Light:
     def __init__(self, layout: Layout, view: Image, legible: Array) -> None:
         if layout.white_discs:
             self._places = layout.numerals.centres[legible]
-            discs = [disc for disc, seen in zip(layout.discs, legible, strict=True) if seen]
-            self._whites = np.percentile([disc.inside(view, 0.8) for disc in discs], 70, axis=1)
+            self._whites = ranked(sampled(view, ringed(self._places, 0.8 * layout.numerals.radius, SUNFLOWER)), 0.7, 1)
         else:
             self._places = layout.field.centre[None]
-            self._whites = np.median(view[layout.field.slices][::4, ::4], axis=(0, 1))[None]
-        self.white = np.maximum(np.median(self._whites, axis=0), 1).astype(np.float32)
+            self._whites = ranked(view[layout.field.slices][::8, ::8].reshape(-1, 3))[None]
+        self.white = np.maximum(ranked(self._whites), 1).astype(np.float32)
 
-    def at(self, point: Array) -> Array:
-        weights = 1 / (distances(point[None], self._places)[0] + 1) ** 2
-        return np.asarray(np.maximum(weights @ self._whites / weights.sum(), 1), np.float32)
+    def at(self, points: Array) -> Array:
+        weights = 1 / (lengths(points[..., None, :] - self._places) + 1) ** 2
+        return np.asarray(np.maximum(weights @ self._whites / weights.sum(axis=-1, keepdims=True), 1), np.float32)

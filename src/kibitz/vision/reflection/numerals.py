@@ -10,7 +10,7 @@ import numpy as np
 from kibitz.vision.photo import Image
 from kibitz.vision.reflection.circles import summits
 from kibitz.vision.reflection.colours import tone
-from kibitz.vision.reflection.view import Array, Box, directions, sampled
+from kibitz.vision.reflection.view import Array, Box, directions, lengths, ranked, ringed, sampled
 
 TURNS = np.linspace(0, 2 * np.pi, 36, endpoint=False)
 INNER = 0.74  # disc radii: the numeral without the disc's outline
@@ -35,7 +35,7 @@ def patterns(soft: Array, centres: Array, radius: float, turn: Array | float = 0
     x, y = _GRID.T * radius
     values = sampled(soft, centres[..., None, :] + np.stack([cosine * x + sine * y, cosine * y - sine * x], axis=-1))
     values = values - values @ _SLOPES @ _SLOPES.T
-    return np.asarray(values / (np.linalg.norm(values, axis=-1, keepdims=True) + 1), np.float32)
+    return np.asarray(values / (lengths(values)[..., None] + 1), np.float32)
 
 
 @dataclass(frozen=True)
@@ -51,18 +51,29 @@ class Sighting:
 class Numerals:
     def __init__(self, view: Image, card: Box, centres: Array, radius: float) -> None:
         self.centres, self.radius = centres, radius
-        soft = softened(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), radius)
-        self.turned = patterns(soft, centres[:, None], radius, TURNS)  # [numeral, turn]
-        bearings = np.arctan2(*(centres - card.centre).T[::-1])
-        self._brought = patterns(soft, centres, radius, bearings[:, None] - bearings)  # [to this place, numeral]
-        self._looks = _looks(view, centres, radius)
         self._half = round(0.6 * radius)  # the largest square that stays clear of the outline
-        self._stamps = [_square(soft, centre, self._half) for centre in centres]
+        self._shift = round(SHIFT * radius)
+        reach = round(INNER * radius) + self._shift + 3
+        steps = np.arange(-reach, reach + 1)
+        self._points = ringed(centres, 1, np.stack(np.meshgrid(steps, steps), axis=-1))
+        self._middles = reach + np.outer(np.arange(len(centres)), (0, len(steps)))
+        soft = self._strip(view)
+        self.turned = patterns(soft, self._middles[:, None], radius, TURNS)  # [numeral, turn]
+        bearings = np.arctan2(*(centres - card.centre).T[::-1])
+        self._brought = patterns(soft, self._middles, radius, bearings[:, None] - bearings)  # [to this place, numeral]
+        self._looks = _looks(view, centres, radius)
+        self._stamps = [_square(soft, middle, self._half) for middle in self._middles]
+
+    def _strip(self, view: Image) -> Array:
+        """The numbers' places, one below the other."""
+        squares = sampled(view, self._points.reshape(-1, *self._points.shape[2:]))
+        return softened(cv2.cvtColor(squares, cv2.COLOR_BGR2GRAY), self.radius)
 
     def sight(self, view: Image) -> Sighting:
-        soft = softened(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), self.radius)
-        places = np.array([self._place(soft, *taught) for taught in zip(self.centres, self._stamps, strict=True)])
-        likeness = np.einsum("pnv,pv->pn", self._brought, patterns(soft, places, self.radius))
+        soft = self._strip(view)
+        shifts = self._shifts(soft)
+        places = self.centres + shifts
+        likeness = (self._brought @ patterns(soft, self._middles + shifts, self.radius)[..., None])[..., 0]
         own = likeness.diagonal()
         rival = np.where(np.eye(len(own), dtype=bool), -1, likeness).max(axis=1)
         legible = (own > LEGIBLE) & (own > rival - DISTINCT)
@@ -74,21 +85,26 @@ class Numerals:
         if not legible.any():
             return legible
         change = _looks(view, places, self.radius) - self._looks
-        change -= np.median(change[legible], axis=0)
+        change -= ranked(change[legible])
         return np.asarray((change[:, 0] > np.log(FADED)) & (np.hypot(change[:, 1], change[:, 2]) < DISCOLOURED))
 
-    def _place(self, soft: Array, centre: Array, stamp: Array) -> Array:
-        shift = round(SHIFT * self.radius)
-        likeness = cv2.matchTemplate(_square(soft, centre, self._half + shift), stamp, cv2.TM_CCOEFF_NORMED)
-        y, x = np.divmod([likeness.argmax()], likeness.shape[1])
-        return np.asarray(centre + summits(likeness, x, y)[0] - shift)
+    def _shifts(self, soft: Array) -> Array:
+        """From each numeral's place to where it fits best."""
+        squares = (_square(soft, middle, self._half + self._shift) for middle in self._middles)
+        pairs = zip(squares, self._stamps, strict=True)
+        likeness = np.array([cv2.matchTemplate(square, stamp, cv2.TM_CCOEFF_NORMED) for square, stamp in pairs])
+        count, side, _ = likeness.shape
+        y, x = np.divmod(likeness.reshape(count, -1).argmax(axis=1), side)
+        tops = side * np.arange(count)
+        return np.asarray(summits(likeness.reshape(-1, side), x, y + tops) - np.outer(tops, (0, 1)) - self._shift)
 
 
 def _looks(view: Image, centres: Array, radius: float) -> Array:
     """The tone of each disc, with its log contrast in place of its brightness."""
-    tones = tone(sampled(view, centres[:, None] + radius * _GRID) / np.float32(255))
+    tones = tone(sampled(view, ringed(centres, radius, _GRID)) / np.float32(255))
     return np.asarray(np.c_[np.log(tones[..., 0].std(axis=1) + 1e-3), tones[..., 1:].mean(axis=1)])
 
 
-def _square(image: Array, centre: Array, half: int) -> Array:
-    return cv2.getRectSubPix(image, (2 * half + 1, 2 * half + 1), centre.tolist())
+def _square(image: Array, middle: Array, half: int) -> Array:
+    x, y = middle.tolist()
+    return image[y - half : y + half + 1, x - half : x + half + 1]

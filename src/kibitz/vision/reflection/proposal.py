@@ -12,7 +12,7 @@ from kibitz.vision.photo import Image, Quad, shrunk
 from kibitz.vision.reflection.circles import Circle, Edges, peaks
 from kibitz.vision.reflection.colours import beyond_shadow, tone
 from kibitz.vision.reflection.discs import Discs, find_discs
-from kibitz.vision.reflection.lines import Fan, Line, follow, widened, without_lines
+from kibitz.vision.reflection.lines import Line, Rays, widened, without_lines
 from kibitz.vision.reflection.teaching import DISC_RADII, SPHERE_RADII, card_at
 from kibitz.vision.reflection.tokens import lit_colour
 from kibitz.vision.reflection.view import CARD_SIDE, Array, Box, moved, pose_of, sampled, view_of, window
@@ -98,7 +98,7 @@ def _paint(colour: Array, names: tuple[str, ...]) -> str:
 
 def _spheres(plain: Image, field: Box, paper: Array, white: Array) -> list[tuple[str, Circle]]:
     """The roundest first."""
-    edges = Edges(plain)
+    edges = Edges(plain, SPHERE_RADII[-1])
 
     def of_size(radius: float) -> list[Circle]:
         roundness = edges.roundness(radius)
@@ -116,10 +116,10 @@ def _ends(view: Image, card: Box, field: Box, discs: Discs, spheres: list[Circle
     covered = np.zeros(view.shape[:2], np.uint8)
     for circle in [*spheres, *(Circle(centre, discs.radius, 1) for centre in discs.centres)]:
         circle.paint(covered, 3)
-    fans = [Fan(centre, discs.radius, field) for centre in discs.centres]
-    if not all(map(len, fans)):
+    rays = Rays(discs.centres, discs.radius, field, view.shape)
+    if not rays.counts.all():
         return list(2 * card.centre - discs.centres)
-    lines, ink = follow(fans, view, covered, dark, two_ended=True)
+    lines, ink = rays.follow(view, covered, dark, two_ended=True)
     near_ink = widened(ink, 1)
 
     def end(line: Line) -> Array:
@@ -133,8 +133,8 @@ def _tokens(photo: Image, pose: Array, card: Box, disc_radius: float, white: Arr
     """The roundest things around the card, clockwise from the picture's bottom as the seats are."""
     around = card.inset(-TOKEN_REACH * CARD_SIDE)
     table = cv2.pyrDown(window(photo, pose, around))
-    edges, origin = Edges(table), around.corners[0]
     sizes = TOKEN_SIZES * disc_radius / 2
+    edges, origin = Edges(table, sizes[-1]), around.corners[0]
     roundness = np.max([edges.roundness(size) for size in sizes], axis=0)
     found: dict[str, Array] = {}
     for spot in peaks(roundness, ROUND_TOKEN, 3 * sizes[0], 60):

@@ -35,14 +35,14 @@ class ReflectionReader:
         tracked = self._tracked(frame, previous) if previous else None
         if tracked and (tracked.status == "ok" or len(self.layouts) == 1):
             return tracked
-        search = Search(frame, self.corners.mean(axis=0) * frame.shape[1::-1])
-        if placed := search.find(self.layouts, self.card_share):
+        search = Search(frame, self.corners.mean(axis=0) * frame.shape[1::-1], self.card_share)
+        if placed := search.find(self.layouts):
             return self._reading(frame, placed)
         if tracked:
             return tracked
         if np.percentile(frame[::16, ::16], 99) < TOO_DARK:
             return ReflectionReading(status="unsure", doubt=say("reflection_too_dark"))
-        if search.most_circles > len(self.swatches):
+        if search.saw_print:
             return ReflectionReading(status="unsure", doubt=say("reflection_unknown_card"))
         return ReflectionReading(status="empty")
 

@@ -10,12 +10,19 @@ import cv2
 import numpy as np
 
 from kibitz.vision.photo import Image
-from kibitz.vision.reflection.circles import Edges, peaks
+from kibitz.vision.reflection.circles import Circle, Edges, peaks
+from kibitz.vision.reflection.discs import numbered_fill
 from kibitz.vision.reflection.layout import Layout
 from kibitz.vision.reflection.numerals import TURNS, Sighting, patterns, softened
-from kibitz.vision.reflection.view import CARD_SIDE, Array, corrected, distances, moved, sampled, view_of
+from kibitz.vision.reflection.view import CARD_SIDE, Array, corrected, distances, lengths, moved, sampled, view_of
 
 REACH = 0.8  # card sides from the taught middle to a card's centre; the pack cannot lie nearer than one side
+USUAL_REACH = 0.2  # the same, for a first quick look
+OTHER_REACH = 0.5  # the same, for sizes far from the taught one
+NUMBERS_WITHIN, SPHERES_WITHIN = 0.7, 0.45  # card sides from the taught middle
+HEAP = 4  # round things in the middle that may all be tokens
+MAX_GUESSES = 60  # of numerals at discs
+MAX_POSES = 40  # that are weighed, of those that pairs of guesses give
 SIZE_STEP = 1.2  # between the card sizes that are tried; discs are still found half a step off
 CARD_SHARES = (0.16, 0.95)  # of the frame's shorter side: the smallest and the largest card that is sought
 MIN_DISC_PX = 5.0  # radius in the frame, below which no numeral can be read
@@ -73,44 +80,57 @@ def _fitted(layout: Layout, pose: Array, seen: Sighting) -> tuple[Array, Array]:
 class Search:
     """One frame, searched around `middle` (in pixels)."""
 
-    def __init__(self, frame: Image, middle: Array) -> None:
-        self._frame, self._middle = frame, middle
-        self._pyramid = [cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)]
-        self.most_circles = 0  # of one size, near the middle: something lies there, even if it is no known card
-
-    def find(self, layouts: tuple[Layout, ...], share: float) -> Placed | None:
+    def __init__(self, frame: Image, middle: Array, share: float) -> None:
         """`share` is the likeliest size: the card's side over the frame's shorter side."""
+        self._frame, self._middle, self._share = frame, middle, share
+        self._side = share * min(frame.shape[:2])
+        self._pyramid = [cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)]
+        self.saw_print = False  # a card seems to lie in the middle, even if it is no known one
+
+    def find(self, layouts: tuple[Layout, ...]) -> Placed | None:
         radius = layouts[0].numerals.radius
-        for scale in self._scales(share):
-            if scale * radius >= MIN_DISC_PX and (found := self._find_at(layouts, scale, radius)):
+        for size, reach in self._tries():
+            scale = size * self._side / CARD_SIDE
+            if scale * radius >= MIN_DISC_PX and (found := self._find_at(layouts, scale, radius, reach)):
                 return found
         return None
 
-    def _scales(self, share: float) -> Iterator[float]:
+    def _tries(self) -> Iterator[tuple[float, float]]:
+        """Sizes against the taught one, each with its reach: the likeliest and cheapest first."""
+        yield 1, USUAL_REACH
         for step in sorted(range(-12, 13), key=abs):
-            if step == 0 or CARD_SHARES[0] < share * SIZE_STEP**step < CARD_SHARES[1]:
-                yield share * SIZE_STEP**step * min(self._frame.shape[:2]) / CARD_SIDE
+            if step == 0 or CARD_SHARES[0] < self._share * SIZE_STEP**step < CARD_SHARES[1]:
+                yield SIZE_STEP**step, REACH if abs(step) <= 1 else OTHER_REACH
 
-    def _find_at(self, layouts: tuple[Layout, ...], scale: float, radius: float) -> Placed | None:
+    def _find_at(self, layouts: tuple[Layout, ...], scale: float, radius: float, reach: float) -> Placed | None:
         step = scale * radius / SEARCH_RADIUS / 2  # frame pixels for each pixel of `fine`
-        half = scale * (REACH * CARD_SIDE + np.linalg.norm(layouts[0].card.size) / 2)
+        half = scale * (reach * CARD_SIDE + np.linalg.norm(layouts[0].card.size) / 2 - radius)
         origin = np.maximum(self._middle - half, 0)
         fine = self._part(origin, np.minimum(self._middle + half, self._frame.shape[1::-1]), step)
-        roundness = Edges(cv2.pyrDown(fine)).roundness(SEARCH_RADIUS)
+        roundness = Edges(cv2.pyrDown(fine), SEARCH_RADIUS).roundness(SEARCH_RADIUS)
         spots = 2 * peaks(roundness, ROUND_ENOUGH, SEARCH_RADIUS, MAX_DISCS)
+        if len(spots) < MIN_CONFIRMING:
+            return None
         discs = origin + step * spots
-        near = np.linalg.norm(discs - self._middle, axis=1) < REACH * CARD_SIDE * scale
-        plain = sampled(roundness, spots / 2) > PLAINLY_ROUND
-        self.most_circles = max(self.most_circles, int((near & plain).sum()))
         printed = patterns(softened(fine, 2 * SEARCH_RADIUS), spots, 2 * SEARCH_RADIUS)
         found = []
         for layout in layouts:
-            likeness = np.tensordot(printed, layout.numerals.turned, (1, 2))
+            turned = layout.numerals.turned
+            likeness = (printed @ turned.reshape(-1, turned.shape[-1]).T).reshape(len(discs), *turned.shape[:2])
             for pose in _poses(layout, discs, likeness, scale, self._middle):
                 if placed := place(self._frame, layout, pose):
                     found.append(placed)
                     break
+        if not found:
+            self._note_print(fine, spots, sampled(roundness, spots / 2), lengths(discs - self._middle) / self._side)
         return max(found, key=lambda placed: int(placed.legible.sum()), default=None)
+
+    def _note_print(self, fine: Image, spots: Array, roundness: Array, away: Array) -> None:
+        """Tokens and sweets are round too, but they bear no numerals, and are seldom heaped in the very middle."""
+        plain = roundness > PLAINLY_ROUND
+        circles = (Circle(spot, 2 * SEARCH_RADIUS, 1) for spot in spots[plain & (away < NUMBERS_WITHIN)])
+        numbered = sum(numbered_fill(fine, circle) is not None for circle in circles)
+        self.saw_print |= bool(numbered >= MIN_CONFIRMING or (plain & (away < SPHERES_WITHIN)).sum() > HEAP)
 
     def _part(self, origin: Array, end: Array, step: float) -> Image:
         level = max(0, math.floor(math.log2(step) + 0.25))
@@ -124,10 +144,13 @@ class Search:
 def _poses(layout: Layout, discs: Array, likeness: Array, scale: float, middle: Array) -> Iterator[Array]:
     """The likeliest poses, given how like each numeral each disc looks in each turn."""
     centres, radius = layout.numerals.centres, layout.numerals.radius
-    disc, numeral = np.nonzero(likeness.max(axis=2) > np.maximum(LIKELY, likeness.max(axis=(1, 2))[:, None] - 0.1))
+    best_turned = likeness.max(axis=2)
+    disc, numeral = np.nonzero(best_turned > np.maximum(LIKELY, best_turned.max(axis=1, keepdims=True) - 0.1))
+    order = np.argsort(-best_turned[disc, numeral], kind="stable")[:MAX_GUESSES]
+    disc, numeral = disc[order], numeral[order]
     spin, shift = _similarities(discs[disc], centres[numeral], likeness[disc, numeral], scale)
     near = np.abs(spin * complex(*layout.card.centre) + shift - complex(*middle)) < REACH * CARD_SIDE * np.abs(spin)
-    spin, shift = spin[near], shift[near]
+    spin, shift = spin[near][:MAX_POSES], shift[near][:MAX_POSES]
     if not len(spin):
         return
     gaps = np.abs((spin[:, None] * (centres @ (1, 1j)) + shift[:, None])[..., None] - discs @ (1, 1j))
@@ -151,7 +174,7 @@ def _poses(layout: Layout, discs: Array, likeness: Array, scale: float, middle: 
 def _similarities(discs: Array, centres: Array, likeness: Array, scale: float) -> tuple[Array, Array]:
     """Any two guesses at a numeral give a pose, z → spin·z + shift. Keeps those in which both stand as they should."""
     seen, taught = discs @ (1, 1j), centres @ (1, 1j)
-    one, other = np.nonzero(np.triu(distances(centres, centres) > CARD_SIDE / 5))
+    one, other = np.nonzero(np.tril(distances(centres, centres) > CARD_SIDE / 5))  # the likeliest pairs first
     spin = (seen[one] - seen[other]) / (taught[one] - taught[other])
     turn = _turn_index(spin)
     upright = np.maximum(likeness, np.maximum(np.roll(likeness, 1, axis=1), np.roll(likeness, -1, axis=1))) > LIKELY

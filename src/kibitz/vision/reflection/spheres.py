@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
-
-import numpy as np
 
 from kibitz.rules.reflection.card import Colour
 from kibitz.vision.photo import Image
-from kibitz.vision.reflection.circles import Circle, Edges, peaks, steps_out, traced
-from kibitz.vision.reflection.colours import Palette, beyond_shadow, tone, unlikeness
+from kibitz.vision.reflection.circles import Circle, Edges, arounds, centres_of, insides, peaks, steps_out, traced
+from kibitz.vision.reflection.colours import Palette, beyond_shadow, tone
 from kibitz.vision.reflection.layout import Light
-from kibitz.vision.reflection.view import Box, sampled
+from kibitz.vision.reflection.view import Box, lengths, ranked, sampled
 
 ROUND_ENOUGH = 0.3  # roundness worth tracing
 MAX_CIRCLES = 80
@@ -33,7 +32,7 @@ class SphereSet:
         found: list[Circle] = []
         for circle in traced(plain, spots[field.depth(spots) > 0], self.radius, steps_out):
             fits = circle.rim >= SUSPECT_RIM and abs(circle.radius / self.radius - 1) < SIZE_TOLERANCE
-            if fits and all(np.linalg.norm(circle.centre - other.centre) > 1.5 * self.radius for other in found):
+            if fits and all(math.dist(circle.centre, other.centre) > 1.5 * self.radius for other in found):
                 found.append(circle)
         return found
 
@@ -41,18 +40,21 @@ class SphereSet:
         self, circles: list[Circle], plain: Image, light: Light
     ) -> tuple[list[tuple[Colour, Circle]], list[Circle]]:
         """Those that are certainly spheres, and those that are neither that nor paper."""
-        spheres, suspects = [], []
-        for circle in circles:
-            white = light.at(circle.centre)
-            colour = circle.colour(plain) / white
-            around = sampled(plain, circle.around(1.35)) / white
-            if np.percentile(np.linalg.norm(tone(around) - tone(colour), axis=1), 30) < CONTRAST:
+        spheres: list[tuple[Colour, Circle]] = []
+        suspects: list[Circle] = []
+        whites = light.at(centres_of(circles))
+        colours = ranked(insides(plain, circles), axis=1) / whites
+        around = sampled(plain, arounds(circles, 1.35)) / whites[:, None]
+        contrasts = ranked(lengths(tone(around) - tone(colours)[:, None]), 0.3, axis=1)
+        tints = beyond_shadow(colours, ranked(around, axis=1))
+        for circle, (name, gap), contrast, tint in zip(
+            circles, self.palette.names(colours), contrasts, tints, strict=True
+        ):
+            if contrast < CONTRAST:
                 continue
-            name = self.palette.name(colour)
-            tinted = beyond_shadow(colour, np.median(around, axis=0))
-            coloured = name is not None and tinted > max(CONTRAST, 0.6 * unlikeness(colour, self.palette.colours[name]))
+            coloured = name is not None and tint > max(CONTRAST, 0.6 * gap)
             if name and coloured and circle.rim >= RIM:
                 spheres.append((name, circle))
-            elif coloured or (circle.rim >= WHOLE_RIM and tinted > CONTRAST / 2):
+            elif coloured or (circle.rim >= WHOLE_RIM and tint > CONTRAST / 2):
                 suspects.append(circle)
         return spheres, suspects

@@ -12,7 +12,7 @@ from kibitz.vision.photo import Image
 from kibitz.vision.reflection.circles import Circle, Edges
 from kibitz.vision.reflection.field import strangeness
 from kibitz.vision.reflection.layout import Light
-from kibitz.vision.reflection.lines import Line, follow, widened, without_lines
+from kibitz.vision.reflection.lines import Line, widened, without_lines
 from kibitz.vision.reflection.search import Placed
 from kibitz.vision.reflection.spheres import SphereSet
 from kibitz.vision.reflection.tokens import Token, TokenSet
@@ -38,7 +38,7 @@ class Survey:
 def survey(frame: Image, placed: Placed, sphere_set: SphereSet, token_set: TokenSet) -> Survey:
     layout, view = placed.layout, placed.view
     plain = without_lines(view, layout.dark_lines)
-    edges = Edges(cv2.pyrDown(plain))
+    edges = Edges(cv2.pyrDown(plain), max(sphere_set.radius, token_set.radius) / 2)
     light = Light(layout, view, placed.legible)
     circles = sphere_set.circles(layout.field, plain, edges)
     tokens = token_set.find(
@@ -54,7 +54,7 @@ def survey(frame: Image, placed: Placed, sphere_set: SphereSet, token_set: Token
         token.paint(standing)
         token.foot.paint(solid) if token.blends else token.paint(solid)
     covered = printed | widened(standing, FLANK)
-    lines, ink = follow(layout.fans, view, covered, layout.dark_lines, layout.two_ended)
+    lines, ink = layout.rays.follow(view, covered, layout.dark_lines, layout.two_ended)
     bare = np.zeros_like(covered)
     bare[layout.field.inset(FIELD_EDGE).slices] = 1
     for line in filter(None, lines):

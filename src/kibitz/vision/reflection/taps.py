@@ -25,7 +25,7 @@ class Rounds:
         """`taps` are in the view; a centre lies within `reach` radii of its tap."""
         half = 2 * int((1 + reach) * radii.max() / 2 + 2)
         strip = np.hstack([window(photo, pose, Box(*(tap - half), *(tap + half))) for tap in taps])
-        edges = Edges(cv2.GaussianBlur(strip, (0, 0), 1))
+        edges = Edges(cv2.GaussianBlur(strip, (0, 0), 1), radii.max())
         away, lefts = np.hypot(*np.mgrid[-half:half, -half:half]), 2 * half * np.arange(len(taps))
         heights, centres = [], []
         for radius in radii:

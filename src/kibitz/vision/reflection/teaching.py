@@ -13,7 +13,7 @@ from kibitz.vision.reflection.circles import SPOKES, Circle, traced
 from kibitz.vision.reflection.colours import Palette, same_surface
 from kibitz.vision.reflection.layout import Layout, Light
 from kibitz.vision.reflection.lesson import ReflectionLesson
-from kibitz.vision.reflection.lines import Fan, Line, ink_of, widened, without_lines
+from kibitz.vision.reflection.lines import Line, Rays, ink_of, widened, without_lines
 from kibitz.vision.reflection.numerals import Numerals
 from kibitz.vision.reflection.reader import ReflectionReader
 from kibitz.vision.reflection.search import Placed
@@ -97,9 +97,9 @@ def _layout(view: Image, card: Box, numbers: tuple[int, ...], lines: list[Line],
     paths = centres[:, None] + (ends - centres)[:, None] * np.linspace(0.2, 0.95, 30)[:, None]
     dark, light = (np.percentile(sampled(widened(ink_of(view, d), 5), paths), 50, axis=1) for d in (True, False))
     ink = max(dark, light, key=np.mean)
-    fans = [Fan(centre, radius, field) for centre in centres]
-    for number, line, fan, own in zip(numbers, lines, fans, ink, strict=True):
-        if not len(fan) or np.linalg.norm(line.end - line.start) < 2 * radius or own < FAINTEST_LINE * np.median(ink):
+    rays = Rays(centres, radius, field, view.shape)
+    for number, line, count, own in zip(numbers, lines, rays.counts, ink, strict=True):
+        if not count or np.linalg.norm(line.end - line.start) < 2 * radius or own < FAINTEST_LINE * np.median(ink):
             raise Refusal("reflection_no_line_at_tap", number=number)
     two_ended = any(
         one.offsets(np.array([other.start, other.end])).max() < radius / 2 for one, other in combinations(lines, 2)
@@ -111,7 +111,7 @@ def _layout(view: Image, card: Box, numbers: tuple[int, ...], lines: list[Line],
     rim = card.inset(radius / 2).corners
     border = np.median(sampled(view, np.linspace(rim, np.roll(rim, 1, axis=0), 20)), axis=(0, 1))
     colours = np.array([paper, border, fill]) / np.maximum(fill if white_discs else paper, 1)
-    return Layout(card, field, numbers, numerals, fans, ink is dark, two_ended, white_discs, colours[:2], colours[2])
+    return Layout(card, field, numbers, numerals, rays, ink is dark, two_ended, white_discs, colours[:2], colours[2])
 
 
 def _spheres(lesson: ReflectionLesson, photo: Image, taught: Placed, light: Light) -> SphereSet:

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from kibitz.vision.photo import Image
-from kibitz.vision.reflection.circles import SPOKES, Circle, Edges, peaks, traced
+from kibitz.vision.reflection.circles import SPOKES, Circle, Edges, centres_of, insides, peaks, traced
 from kibitz.vision.reflection.colours import Palette, same_surface, tone, unlikeness, without_sheen
 from kibitz.vision.reflection.layout import Light
 from kibitz.vision.reflection.search import Placed
-from kibitz.vision.reflection.view import Array, Box, distances, moved, sampled
+from kibitz.vision.reflection.view import Array, Box, distances, lengths, ranked, ringed, sampled
 
 ON_NUMBER = 1.1  # disc radii between the centres of a token and of the number that it stands on
+OVER_NUMBER = 1.6  # the same, where the token covers the number's centre
+CORNER = 2.2  # token radii from a corner of the card
+PAPERY = 0.05  # unlikeness by which a token may look more like the paper than like itself
 ROUND_ON_NUMBER = 0.12  # roundness worth tracing where a numeral is hidden
 ROUND_ELSEWHERE = 0.35
+MAX_SPOTS = 200
 EVEN = 0.7  # share of a token's middle that has its colour, the rest being highlights
 BLANK = 0.95  # the same in the discs' colour, since a half-hidden disc still shows a part of its numeral
 FAINT_RIM = 0.45  # share of a token's outline that must be seen; a cube's is half round
@@ -25,6 +30,7 @@ BODY = np.arange(0.7, 4.55, 0.1)  # token radii along each spoke: a finger goes 
 FLAT_REACH, TALL_REACH = 1.45, 3.4  # token radii from the middle of the foot to the farthest point
 EDGE = 0.12  # change of tone, within a fifth of a token's radius, at which a surface ends
 
+_BODY_POINTS = SPOKES[:, None] * BODY[:, None]
 _AROUND = (SPOKES[:, None] * np.arange(0, TALL_REACH - 0.5, 0.2)[:, None]).reshape(-1, 2)
 
 
@@ -45,6 +51,8 @@ class Token:
 
     def could_hide(self, field: Box, radius: float) -> bool:
         """Whether a sphere, which lies wholly in the field, could lie wholly under the token."""
+        if field.depth(self.foot.centre) < radius - lengths(self.outline - self.foot.centre).max():
+            return False
         places = self.foot.centre + self.foot.radius * _AROUND
         places = places[field.depth(places) > radius]
         if self.blends:
@@ -57,8 +65,8 @@ class Token:
 
 def lit_colour(samples: Array) -> Array:
     """Of a token's better lit parts, which change least with the side that the lamp is on."""
-    order = np.argsort(samples.sum(axis=1))
-    return np.asarray(np.median(samples[order[len(order) // 3 :]], axis=0))
+    order = np.argsort(samples.sum(axis=-1))[..., samples.shape[-2] // 3 :, None]
+    return ranked(np.take_along_axis(samples, order, axis=-2), axis=-2)
 
 
 def extents(colours: Array, colour: Array) -> Array:
@@ -81,22 +89,34 @@ class TokenSet:
 
     def find(self, frame: Image, placed: Placed, edges: Edges, light: Light, spheres: list[Circle]) -> list[Token]:
         """`edges` are those of the view at half its size."""
+        feet = traced(cv2.blur(placed.view, (3, 3)), self._spots(placed, edges, spheres), self.radius)
+        feet = [f for f in feet if f.rim >= FAINT_RIM and not any(_is_sphere(f, circle) for circle in spheres)]
+        feet.sort(key=lambda foot: -foot.rim)
+        whites = light.at(centres_of(feet))
+        middles = insides(placed.view, feet) / whites[:, None]
+        colours = lit_colour(middles)
+        least = np.where(same_surface(placed.layout.fill, colours), BLANK, EVEN)
+        even = same_surface(middles, colours[:, None]).mean(axis=1) >= least
         tokens: list[Token] = []
-        feet = traced(cv2.blur(placed.view, (3, 3)), self._spots(placed, edges), self.radius)
-        for foot in sorted(feet, key=lambda foot: -foot.rim):
-            apart = all(np.linalg.norm(foot.centre - token.foot.centre) > 1.6 * self.radius for token in tokens)
-            sphere = any(_is_sphere(foot, circle) for circle in spheres)
-            if apart and not sphere and foot.rim >= FAINT_RIM and (token := self._token(frame, placed, foot, light)):
+        for index in np.flatnonzero(even):
+            foot = feet[index]
+            apart = all(math.dist(foot.centre, token.foot.centre) > 1.6 * self.radius for token in tokens)
+            if apart and (token := self._token(frame, placed, foot, colours[index], whites[index])):
                 tokens.append(token)
-        return tokens
+        placed_names = {token.name for token in tokens if token.number is not None}
+        # Bare paper between lines can look like a token of its colour, but no token is in two places.
+        return [t for t in tokens if t.number is not None or not (t.blends and t.name in placed_names)]
 
-    def _spots(self, placed: Placed, edges: Edges) -> Array:
+    def _spots(self, placed: Placed, edges: Edges, spheres: list[Circle]) -> Array:
         numerals = placed.layout.numerals
         roundness = edges.roundness(self.radius / 2)
-        spots = 2 * peaks(roundness, ROUND_ON_NUMBER, self.radius / 4, 200)
+        spots = 2 * peaks(roundness, ROUND_ON_NUMBER, self.radius / 4, MAX_SPOTS)
         gaps = distances(spots, numerals.centres)
         on_hidden = (gaps[:, ~placed.legible] < ON_NUMBER * numerals.radius).any(axis=1)
         elsewhere = (placed.layout.card.depth(spots) > 0) & (sampled(roundness, spots / 2) > ROUND_ELSEWHERE)
+        elsewhere &= (distances(spots, centres_of([c for c in spheres if c.rim >= WHOLE_RIM])) > self.radius / 2).all(
+            axis=1
+        )
         clear = (gaps[:, placed.legible] > self.radius).all(axis=1)
         return np.vstack([spots[clear & (on_hidden | elsewhere)], numerals.centres[~placed.legible]])
 
@@ -104,37 +124,34 @@ class TokenSet:
         """A sheen pales a token towards white, so it must have one name with the sheen and without."""
         layout, around = placed.layout, foot.around(1.5)
         border = around[(layout.card.depth(around) > 3) & (layout.field.depth(around) < -3)]
-        names = {self.palette.name(colour)}
+        colours = [colour]
         if len(border):
-            paper = np.median(sampled(placed.view, border), axis=0) / white
-            names.add(self.palette.name(without_sheen(colour, paper, layout.papers[1])))
-        names.discard(None)
+            colours.append(without_sheen(colour, ranked(sampled(placed.view, border)) / white, layout.papers[1]))
+        names = {name for name, _ in self.palette.names(np.array(colours)) if name}
         return names.pop() if len(names) == 1 else None
 
-    def _token(self, frame: Image, placed: Placed, foot: Circle, light: Light) -> Token | None:
-        layout, white = placed.layout, light.at(foot.centre)
-        middle = foot.inside(placed.view) / white
-        colour = lit_colour(middle)
-        name = self._name(placed, foot, colour, white)
-        if name is None or same_surface(middle, colour).mean() < (BLANK if same_surface(layout.fill, colour) else EVEN):
+    def _token(self, frame: Image, placed: Placed, foot: Circle, colour: Array, white: Array) -> Token | None:
+        layout = placed.layout
+        if (name := self._name(placed, foot, colour, white)) is None:
             return None
-        spokes = foot.centre + self.radius * SPOKES[:, None] * BODY[:, None]
-        colours = cv2.blur(sampled(frame, moved(placed.pose, spokes)), (2, 1)) / white
+        spokes = cv2.perspectiveTransform(ringed(foot.centre[None], self.radius, _BODY_POINTS)[0], placed.pose)
+        colours = cv2.blur(sampled(frame, spokes), (2, 1)) / white
         reach, most = extents(colours, colour), TALL_REACH if self.tall else FLAT_REACH
-        endless = reach == BODY[-1]
-        smooth = (np.linalg.norm(tone(colours[:, 2:]) - tone(colours[:, :-2]), axis=-1) < EDGE).all(axis=1)
+        endless = tone(colours[reach == BODY[-1]])
         blends = bool(same_surface(layout.papers, colour).any())
-        finger = not blends and (endless & smooth).sum() > 1
-        closed = not blends and reach.max() <= most and np.percentile(reach, 20) >= 0.8
-        papery = (
-            min(unlikeness(colour, paper) for paper in layout.papers)
-            < unlikeness(colour, self.palette.colours[name]) - 0.05
-        )
-        distinct = bool(closed or (foot.rim >= WHOLE_RIM and not papery))
-        gaps = np.linalg.norm(layout.numerals.centres - foot.centre, axis=1)
-        on_number = gaps.min() < ON_NUMBER * layout.numerals.radius and not placed.legible[gaps.argmin()]
-        if (finger and foot.rim < WHOLE_RIM) or not (distinct or on_number):
-            return None
+        finger = not blends and (lengths(endless[:, 2:] - endless[:, :-2]) < EDGE).all(axis=1).sum() > 1
+        closed = not blends and reach.max() <= most and ranked(reach, 0.2) >= 0.8
+        own, *papers = unlikeness(colour, np.vstack([self.palette.colours[name], layout.papers]))
+        # The card's own rounded corner is a part of such an outline.
+        cornered = blends and lengths(layout.card.corners - foot.centre).min() < CORNER * self.radius
+        distinct = bool(closed or (foot.rim >= WHOLE_RIM and min(papers) > own - PAPERY and not cornered))
         rim = foot.centre + self.radius * SPOKES * np.clip(reach, foot.radius / self.radius, most)[:, None]
         outline = cv2.convexHull(rim.astype(np.float32))[:, 0]
-        return Token(name, foot, outline, blends, distinct, layout.numbers[gaps.argmin()] if on_number else None)
+        gaps = lengths(layout.numerals.centres - foot.centre) / layout.numerals.radius
+        nearest = gaps.argmin()
+        # The roundest part of a cube lies off its middle.
+        covers = closed and cv2.pointPolygonTest(outline, layout.numerals.centres[nearest].tolist(), False) > 0
+        on_number = gaps[nearest] < (OVER_NUMBER if covers else ON_NUMBER) and not placed.legible[nearest]
+        if (finger and foot.rim < WHOLE_RIM) or not (distinct or on_number):
+            return None
+        return Token(name, foot, outline, blends, distinct, layout.numbers[nearest] if on_number else None)

@@ -109,7 +109,7 @@ def sampled(image: Image, points: Array) -> Array:
     """The image's values at `points`, which have any shape that ends in (x, y)."""
     if not points.size:
         return np.zeros(points.shape[:-1] + image.shape[2:], image.dtype)
-    grid = points.reshape(-1, points.shape[-2], 2).astype(np.float32)
+    grid = np.ascontiguousarray(points, np.float32).reshape(-1, points.shape[-2], 2)
     values = cv2.remap(image, grid[..., 0], grid[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return values.reshape(points.shape[:-1] + image.shape[2:])
 
@@ -120,4 +120,27 @@ def directions(angles: Array) -> Array:
 
 def distances(some: Array, others: Array) -> Array:
     """From each of `some` (rows) to each of `others` (columns)."""
-    return np.asarray(np.linalg.norm(some[..., :, None, :] - others, axis=-1))
+    return np.asarray(np.hypot(some[:, :1] - others[:, 0], some[:, 1:] - others[:, 1]))
+
+
+def lengths(vectors: Array) -> Array:
+    return np.asarray(np.sqrt(np.einsum("...i,...i->...", vectors, vectors)))
+
+
+def ranked(values: Array, share: float = 0.5, axis: int = 0) -> Array:
+    """The value that this share lies below. On small arrays np.percentile takes ten times as long."""
+    return np.asarray(np.sort(values, axis=axis).take(round(share * (values.shape[axis] - 1)), axis=axis))
+
+
+def along(starts: Array, headings: Array, reaches: Array) -> Array:
+    """[ray, reach]: the points that far along each ray. As complex numbers, which numpy broadcasts much faster."""
+    start, heading = (np.asarray(points @ (1, 1j), np.complex64)[..., None] for points in (starts, headings))
+    points = np.ascontiguousarray(start + heading * np.asarray(reaches, np.float32))
+    return points.view(np.float32).reshape(*points.shape, 2)
+
+
+def ringed(centres: Array, radii: Array | float, offsets: Array) -> Array:
+    """[centre, ...]: the `offsets`, scaled by each radius, around each centre."""
+    middles, steps = (np.asarray(points @ (1, 1j), np.complex64) for points in (centres, offsets))
+    points = middles[:, None] + np.asarray(radii, np.float32).reshape(-1, 1) * steps.ravel()
+    return points.view(np.float32).reshape(len(centres), *offsets.shape)
