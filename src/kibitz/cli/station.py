@@ -13,7 +13,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
-from waitress.server import create_server
 
 from kibitz.cli.invite import print_invite
 from kibitz.device.addresses import page_addresses
@@ -25,7 +24,7 @@ from kibitz.referee.events import Refiled
 from kibitz.referee.eye import Eye
 from kibitz.referee.library import Library
 from kibitz.referee.loop import Loop
-from kibitz.referee.ports import Camera, Panel, Speaker
+from kibitz.referee.ports import Camera, Clock, Panel, Speaker
 from kibitz.referee.presenter import Presenter
 from kibitz.referee.prompt import Picture
 from kibitz.referee.referee import Referee
@@ -33,12 +32,10 @@ from kibitz.referee.table import Table
 from kibitz.referee.words import Language
 from kibitz.rules import GAMES
 from kibitz.rules.message import Message, Refusal
-from kibitz.scorebook.backup import MAX_BACKUP_BYTES
 from kibitz.scorebook.store import Store
 from kibitz.vision.photo import encode_jpeg, shrunk
-from kibitz.web.app import create_app
 from kibitz.web.door import Door
-from kibitz.web.limits import THREADS
+from kibitz.web.server import listen
 from kibitz.web.services import Demo, Services
 
 PHOTO_PX = 1280  # the longer side of a verdict's photo
@@ -57,13 +54,17 @@ class Devices:
 
 @contextmanager
 def open_station(
-    data: Path, settings: Settings, open_devices: Callable[[], Devices], alive: Callable[[], None] = lambda: None
+    data: Path,
+    settings: Settings,
+    open_devices: Callable[[], Devices],
+    alive: Callable[[], None] = lambda: None,
+    clock: Clock = time.monotonic,
 ) -> Iterator[Services]:
     """The referee runs inside this block. The devices are opened only once the data folder is known to be ours."""
     with ExitStack() as stack:
         store = Store(data, settings.photo_quota_mb * MEGABYTE)
         stack.callback(store.close)
-        door, library, devices = Door(data), Library(store.shelf), open_devices()
+        door, library, devices = Door(data, clock), Library(store.shelf), open_devices()
         for device in (devices.panel, devices.speaker):
             if device:
                 stack.callback(device.close)
@@ -75,8 +76,8 @@ def open_station(
             return [*store.faults, *devices.faults, *filter(None, [door.damage])]
 
         table = Table(store.book, store.shelf, devices.camera is not None, keep_photo)
-        referee = Referee(table, time.monotonic(), faults, shut_down)
-        loop = Loop(referee, Presenter(devices.panel, devices.speaker), time.monotonic, alive)
+        referee = Referee(table, clock(), faults, shut_down)
+        loop = Loop(referee, Presenter(devices.panel, devices.speaker), clock, alive)
         if devices.camera:
             loop.eye = Eye(devices.camera, library.reader, loop.post)
         if devices.panel:
@@ -111,14 +112,8 @@ def serve_page(
     def addresses() -> list[str]:
         return page_addresses(port) if host == EVERYWHERE else [f"http://{host}:{port}/"]
 
-    app = create_app(replace(services, address=lambda: addresses()[0], demo=demo))
-    try:
-        server = create_server(app, host=host, port=port, threads=THREADS, max_request_body_size=MAX_BACKUP_BYTES)
-    except (OSError, ValueError) as error:
-        raise Refusal(
-            "cannot_listen", host=host, port=port, cause=getattr(error, "strerror", None) or str(error)
-        ) from error
-    port = int(server.effective_port)  # type: ignore[union-attr]  # one host gives one socket
+    server = listen(replace(services, address=lambda: addresses()[0], demo=demo), host, port)
+    port = int(server.getsockname()[1])
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())

@@ -36,6 +36,7 @@ class Desk:
         self._selected: tuple[Seat, float] | None = None
         self._tapped: dict[str, float] = {}
         self._question_seen = -math.inf
+        self._question: tuple[str, float] | None = None  # the open one's id, and when it was put
         self._leaving: Prompt | None = None
         self._knock: tuple[Knock, float] | None = None
         self._door_open = False
@@ -54,18 +55,30 @@ class Desk:
         self._knock, self._door_open = (knock, self._table.now + KNOCK_FOR), False
 
     def advance(self, now: float) -> None:
-        if self._table.prompt.choices and self._table.prompt.only is None:
+        prompt = self._table.prompt
+        if prompt.choices and prompt.only is None:
             self._question_seen = now
+        if not prompt.choices:
+            self._question = None
+        elif self._question is None or self._question[0] != prompt.id(self._table.step):
+            self._question = (prompt.id(self._table.step), now)
         if self._knock and now >= self._knock[1]:
             self._knock = None
-        for button in [button for button, since in self._down.items() if now >= since + HOLD]:
+
+    def tick(self) -> None:
+        """Only now is it sure that no release is waiting in the queue, as it may be behind a slow disk."""
+        for button in [button for button, since in self._down.items() if self._table.now >= since + HOLD]:
             del self._down[button]
             self._held(button)
 
     def edge(self, edge: Edge) -> None:
         if not edge.down:
-            if self._down.pop(edge.button, None) is not None:
-                self._released(edge.button, edge.at)
+            if (since := self._down.pop(edge.button, None)) is None:
+                return
+            if edge.at >= since + HOLD:
+                self._held(edge.button)
+            else:
+                self._tap(edge.button, since, edge.at)
         elif edge.button in ANSWER_BUTTONS or not self._seat_pressed(SEAT_BUTTONS.index(edge.button) + 1, edge.at):
             self._down[edge.button] = edge.at
 
@@ -122,12 +135,12 @@ class Desk:
         table = self._table
         self._knock = None
         knock.admit()
-        table.phones = {b: phone for b, phone in table.phones.items() if phone != knock.phone} | {button: knock.phone}
+        table.seat_phone(button, knock.phone)
         table.news.append(News(say("phone_admitted", button=button)))
         if table.running and seat is not None:
             sit(table.running, seat, knock.phone)
 
-    def _released(self, button: str, at: float) -> None:
+    def _tap(self, button: str, since: float, at: float) -> None:
         table = self._table
         if button in SEAT_BUTTONS:
             return self._answer_for_oneself(button, "no")
@@ -138,6 +151,8 @@ class Desk:
         if self._admitting and button == NO:
             self._knock = None
         elif asked and button in (YES, NO):
+            if self._question and since < self._question[1]:
+                raise Refusal("question_is_new")
             table.answer(Answer("yes" if button == YES else "no"))
         elif not table.prompt.choices and at - self._question_seen < DEAD_TIME:
             pass
@@ -157,7 +172,7 @@ class Desk:
         if table.chosen == game:
             table.start(Start(game=game, players=tuple(Player(button=button) for button in sorted(self._joined))))
         else:
-            table.chosen = game
+            table.choose(game, "tick")
             table.news.append(News(say("choose_players", game=game)))
 
     def _colour(self, colour: str, at: float) -> None:

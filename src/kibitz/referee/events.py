@@ -74,7 +74,7 @@ class Refiled:
 
 @dataclass(frozen=True)
 class Tick:
-    """Time has passed."""
+    """Time has passed, and no other event is waiting."""
 
 
 Event = Order | Edge | Stirred | Sighting[Any] | CameraNews | Knock | Refiled | Tick

@@ -34,7 +34,8 @@ class Match(Generic[S]):
         undone = record.undone
         standing = [(entry.seq, self.parse(entry.command)) for entry in record.entries if entry.seq not in undone]
         self.state, self.history = self._fold((seq, action) for seq, action in standing if not isinstance(action, Undo))
-        self.t = record.standing.duration  # seconds into the match; the referee keeps it up
+        # Seconds into the match, which the referee keeps up. Corrections come later than its end.
+        self.t = max([record.standing.duration, *(entry.t for entry in record.entries[-1:])])
         self.command_id: str | None = None  # of the order being carried out
         self.news: list[News] = []
 
@@ -119,6 +120,8 @@ class Match(Generic[S]):
             raise Refusal("match_too_long", most=MAX_ENTRIES)
         if state.over and (not self.state.over or state.winners != self.state.winners):
             news.append(News(ending(state.winners, state.abandoned), "win"))
+        if self.game.secret and self.state.over and not state.over:
+            news.append(News(say("secrets_were_open"), "ask"))
         photo = f"{self.record.id}-{seq}.jpg" if picture and self._keep_photo else None
         entry = Entry(
             seq=seq,

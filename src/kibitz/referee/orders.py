@@ -11,7 +11,6 @@ from pydantic import Field
 from kibitz.inputs import Model, Name, Word, fold, validated
 from kibitz.referee.commands import Answer, Undo, seat_of
 from kibitz.referee.events import Order, Viewer
-from kibitz.referee.games import game_named
 from kibitz.referee.match import Match
 from kibitz.referee.setups import Start, identified
 from kibitz.referee.table import Table
@@ -57,7 +56,7 @@ class Orders:
         if do == "start":
             table.start(validated(Start, order.command))
         elif do == "choose":
-            self._choose(validated(_Choose, order.command).game)
+            table.choose(validated(_Choose, order.command).game)
         elif match is None:
             raise Refusal("no_match")
         elif do == "name":
@@ -73,20 +72,12 @@ class Orders:
         if envelope.id:
             self._done.append(envelope.id)
 
-    def _choose(self, game: str | None) -> None:
-        if game:
-            game_named(game)
-            if self._table.running:
-                raise Refusal("match_running")
-        self._table.chosen = game
-
     def _name(self, match: Match[Any], command: Json) -> None:
         players, naming = list(match.record.setup.players), validated(_Naming, command)
         seat = seat_of(command.get("player"), match.names)
-        known = {person.id for person in self._table.book.people()}
-        players = [p if p.person in known else p.model_copy(update={"person": None}) for p in players]
-        players[seat] = players[seat].model_copy(update=naming.model_dump())
-        match.change(match.record.with_players(identified(players, self._table.book)))
+        others = [player.name for other, player in enumerate(players) if other != seat]
+        [players[seat]] = identified([players[seat].model_copy(update=naming.model_dump())], self._table.book, others)
+        match.change(match.record.with_players(tuple(players)))
 
     def _amend_past(self, match: Match[Any], command: Json, envelope: _Envelope) -> None:
         action = match.parse(command) if fold(command.get("do")) not in ("rematch", "sit") else None

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from kibitz.referee.desk import Desk
-from kibitz.referee.events import CameraNews, Event, Knock, Order, Refiled, Sighting, Stirred
+from kibitz.referee.events import CameraNews, Event, Knock, Order, Refiled, Sighting, Stirred, Tick
 from kibitz.referee.lights import Display
 from kibitz.referee.orders import Orders
 from kibitz.referee.ports import Edge
@@ -38,7 +38,6 @@ class Referee:
         self._unread: deque[float] = deque()  # the times of frames whose readings are on their way
         self._news: deque[Announced] = deque(maxlen=NEWS_KEPT)
         self._refiled = 0
-        table.resume(now)
         self._advance(now)
         self.snapshot = self._snapshot(now)
 
@@ -62,12 +61,8 @@ class Referee:
         return min(self.table.deadline, self._desk.deadline, self._display.deadline)
 
     def _advance(self, now: float) -> None:
-        self.table.now = now
-        try:
-            self._desk.advance(now)
-        except Refusal as refusal:
-            self.table.news.append(News(refusal.message, "ask"))
         self.table.advance(now, self._unread[0] if self._unread else now)
+        self._desk.advance(now)
 
     def _apply(self, event: Event) -> None:
         table = self.table
@@ -77,6 +72,8 @@ class Referee:
                 self._refiled += event.command.get("match") not in (None, table.match and table.match.record.id)
             case Edge():
                 self._desk.edge(event)
+            case Tick():
+                self._desk.tick()
             case Knock():
                 self._desk.knock(event)
             case Stirred(at):

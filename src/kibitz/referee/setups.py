@@ -52,10 +52,10 @@ def set_up(start: Start, book: Scorebook, shelf: Editions, has_camera: bool) -> 
     return Setup(game=start.game, players=identified(players, book), options=options, edition=edition)
 
 
-def identified(players: Sequence[Player], book: Scorebook) -> tuple[Player, ...]:
+def identified(players: Sequence[Player], book: Scorebook, taken: Sequence[str | None] = ()) -> tuple[Player, ...]:
     """Each named player as a person in the book, which gains those that it lacks."""
     names = [book.person(player.person).name if player.person else player.name for player in players]
-    given = [name.casefold() for name in names if name]
+    given = [name.casefold() for name in (*names, *taken) if name]
     if twice := next((name for name in names if name and given.count(name.casefold()) > 1), None):
         raise Refusal("name_taken", name=twice)
     people = [book.person(p.person) if p.person else book.person_named(p.name) if p.name else None for p in players]

@@ -13,16 +13,18 @@ from kibitz.referee.commands import Answer, Hint, Undo
 from kibitz.referee.events import Aim
 from kibitz.referee.games import game_named
 from kibitz.referee.match import KeepPhoto, Match, ending
+from kibitz.referee.ports import Signal
 from kibitz.referee.prompt import News, Prompt, lit, yes_or_no
 from kibitz.referee.setups import Editions, Start, set_up
 from kibitz.referee.watch import Watch
 from kibitz.rules.match import Action, Seat
 from kibitz.rules.message import Message, Refusal, say
 from kibitz.scorebook.book import Scorebook
-from kibitz.scorebook.records import Record, Standing, new_id
+from kibitz.scorebook.records import LAST_DATE, Record, Setup, Standing, new_id
 
 CONFIRM_WITHIN = 30.0  # seconds; after that a request that nobody confirmed lapses
 RETRY = 2.0  # seconds before the camera's verdict is tried again after it could not be saved
+STILL_SEATED = 900.0  # seconds for which a press at the door holds a seat that no other phone could take over
 
 
 class Table:
@@ -39,12 +41,13 @@ class Table:
         self.match: Match[Any] | None = None
         self.watch: Watch[Any, Any] | None = None
         self.chosen: str | None = None  # the game that is being set up
-        self.phones: dict[int, str] = {}  # by button: the phones that were let in by a press
         self.camera_fault: Message | None = None
         self.trouble: Message | None = None
         self.prompt = Prompt(say("choose_game"))
         self.news: list[News] = []
         self.now, self.deadline = 0.0, math.inf
+        self._phones: dict[int, tuple[str, float]] = {}  # by button: the phone that it let in, and when
+        self._resumed = False
         self._began = 0.0  # on the monotonic clock
         self._asking: tuple[Prompt, int, float] | None = None  # with the match's step, and when it lapses
 
@@ -66,29 +69,32 @@ class Table:
     def step(self) -> int:
         return self.match.step if self.match else 0
 
-    def resume(self, now: float) -> None:
-        self.now = now
-        if record := self.book.latest():
-            try:
-                self._take_up(self.opened(record))
-            except Refusal as refusal:
-                self.trouble = say("cannot_resume", cause=refusal.message.as_json())
-
     def opened(self, record: Record) -> Match[Any]:
         return Match(game_named(record.setup.game), record, self.book.save, self._keep_photo)
+
+    def choose(self, game: str | None, signal: Signal = "ask") -> None:
+        """Putting a secret game aside opens the camera, so it cannot be done behind the table's back."""
+        if game:
+            game_named(game)
+            if self.running:
+                raise Refusal("match_running")
+        was_secret, self.chosen = self.secret, game
+        if was_secret and not self.secret and self.has_camera:
+            self.news.append(News(say("camera_open_again"), signal))
+
+    def seat_phone(self, button: int, phone: str) -> None:
+        self._phones = {b: one for b, one in self._phones.items() if one[0] != phone} | {button: (phone, self.now)}
 
     def start(self, start: Start, phones: dict[Seat, str] | None = None) -> None:
         if self.running:
             raise Refusal("match_running")
         setup = set_up(start, self.book, self.shelf, self.has_camera)
-        bound = {seat: self.phones[p.button] for seat, p in enumerate(setup.players) if p.button in self.phones}
-        record = Record(
-            id=new_id(), started_at=max(0, self._wall_clock()), setup=setup, standing=Standing(), phones=phones or bound
-        )
+        phones, date = phones or self._seated_phones(setup), min(max(0, self._wall_clock()), LAST_DATE)
+        record = Record(id=new_id(), started_at=date, setup=setup, standing=Standing(), phones=phones)
         match = self.opened(record)
         match.change(record.changed(standing=match.standing(match.state)))
-        self.chosen = None
         self._take_up(match)
+        self.choose(None)
         self.news.append(News(say("match_started", game=setup.game)))
 
     def rematch(self) -> None:
@@ -96,7 +102,9 @@ class Table:
             raise Refusal("no_match")
         setup = self.match.record.setup
         edition = next((one.id for one in self.shelf.editions if one.hash == setup.edition), None)
-        start = Start(game=setup.game, players=setup.players, options=setup.options, edition=edition)
+        known = {person.id for person in self.book.people()}
+        players = tuple(p if p.person in known else p.model_copy(update={"person": None}) for p in setup.players)
+        start = Start(game=setup.game, players=players, options=setup.options, edition=edition)
         self.start(start.model_copy(update={"camera": setup.edition is not None}), self.match.record.phones)
 
     def clear(self) -> None:
@@ -153,6 +161,10 @@ class Table:
     def advance(self, now: float, seen_until: float) -> None:
         self.now, self.deadline = now, math.inf
         seen = None
+        if not self._resumed:
+            self._resume()
+        if self.running and self.chosen:  # the last match has been reopened
+            self.choose(None)
         if self.match:
             self.match.t = max(self.match.t, self.match_time(now))
         if self.watch:
@@ -176,6 +188,26 @@ class Table:
             self.news += self.match.news
             self.match.news = []
 
+    def _resume(self) -> None:
+        """On a full disk the scorebook may not open. It says so itself, and is tried again on every step."""
+        try:
+            record = self.book.latest()
+        except Refusal as refusal:
+            if refusal.message not in self.book.faults:
+                raise
+            return
+        self._resumed = True
+        try:
+            if record:
+                self._take_up(self.opened(record))
+        except Refusal as refusal:
+            self.trouble = say("cannot_resume", cause=refusal.message.as_json())
+
+    def _seated_phones(self, setup: Setup) -> dict[Seat, str]:
+        since = self.now - STILL_SEATED if game_named(setup.game).secret else -math.inf
+        phones = {button: phone for button, (phone, at) in self._phones.items() if at >= since}
+        return {seat: phones[player.button] for seat, player in enumerate(setup.players) if player.button in phones}
+
     def _take_up(self, match: Match[Any]) -> None:
         self.match, self._began, self.trouble = match, self.now - match.t, None
         self.open_eyes()
@@ -185,7 +217,8 @@ class Table:
         if step and undo.entry not in (None, step.seq):
             raise Refusal("page_outdated")
         lacking = [seat for seat in range(match.state.seats) if seat not in agreed]
-        if step and lacking and match.game.undo_needs_all(step.before, step.action):
+        reopens = match.game.secret and match.state.over  # since the end, anyone could look at the seals
+        if step and lacking and (reopens or match.game.undo_needs_all(step.before, step.action)):
             agree = partial(self._undo, match, Undo(step.seq), agreed | {lacking[0]})
             self.confirm(say("agree_to_undo", player=lacking[0]), agree, only=lacking[0])
             return

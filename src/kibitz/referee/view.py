@@ -102,10 +102,14 @@ def may_see_camera(state: Snapshot, viewer: Viewer) -> bool:
 
 
 def may_see_photos(record: Record, state: Snapshot, viewer: Viewer) -> bool:
-    """Pictures of standing pieces are shut away while such a game is on, whichever match they are from."""
-    return viewer.admitted and not (game_named(record.setup.game).secret and (state.secret or not record.standing.over))
+    """While a secret game is on, every photo is shut away: its pieces may stand in one of any other match."""
+    return may_see_camera(state, viewer) and not _holds_secrets(record)
 
 
 def require_no_secrets(record: Record) -> None:
-    if game_named(record.setup.game).secret and not record.standing.over:
+    if _holds_secrets(record):
         raise Refusal("secret_until_end")
+
+
+def _holds_secrets(record: Record) -> bool:
+    return game_named(record.setup.game).secret and not record.standing.over

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from kibitz.referee.events import Event, Order, Sighting, Tick
@@ -83,7 +84,13 @@ class VirtualTable:
         match = self.referee.table.match
         if match is None:
             raise Refusal("no_match")
-        state, names = match.state, [name or f"Player {seat + 1}" for seat, name in enumerate(match.names)]
+        state, names = match.state, [name or _unnamed(seat, match.names) for seat, name in enumerate(match.names)]
         totals = {} if state.totals is None else {"totals": dict(zip(names, state.totals, strict=True))}
         ending = {"over": state.over, "winners": [names[seat] for seat in state.winners]}
         return match.game.result(state, names) | totals | ending | ({"abandoned": True} if state.abandoned else {})
+
+
+def _unnamed(seat: int, taken: Sequence[str | None]) -> str:
+    """Results are keyed by name, so it has to differ from the others'."""
+    name = f"Player {seat + 1}"
+    return f"{name} ({seat + 1})" if name in taken else name

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -24,6 +25,8 @@ MAX_BACKUP_BYTES = 1000 * MEGABYTE
 MAX_MEMBER_BYTES = 48 * MEGABYTE
 MAX_UNPACKED_BYTES = 4 * MAX_BACKUP_BYTES
 
+log = logging.getLogger(__name__)
+
 
 class _Edition(Model):
     name: Name
@@ -41,8 +44,9 @@ class _Contents(Model):
 def write_backup(store: Store, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         matches = [heading.id for heading in store.book.headings()]
-        for shelved in (editions := store.shelf.editions):
-            archive.writestr(f"editions/{shelved.hash}.json", store.shelf.read(shelved.id))
+        editions = dict(_intact_editions(store))
+        for digest in editions:
+            archive.writestr(f"editions/{digest}.json", store.shelf.read(digest))
         for match in matches:
             record = store.book.match(match)
             archive.writestr(f"matches/{match}.json", record.model_dump_json(exclude={"phones"}))
@@ -55,7 +59,7 @@ def write_backup(store: Store, file: IO[bytes]) -> None:
             "version": VERSION,
             "people": [person.model_dump() for person in store.book.people()],
             "matches": matches,
-            "editions": [{"name": shelved.name, "hash": shelved.hash} for shelved in editions],
+            "editions": [{"name": name, "hash": digest} for digest, name in editions.items()],
         }
         archive.writestr(CONTENTS, json.dumps(contents))
 
@@ -63,25 +67,37 @@ def write_backup(store: Store, file: IO[bytes]) -> None:
 def restore_backup(
     store: Store, file: IO[bytes], check: Callable[[Record], None], shelve: Callable[[bytes, str], object]
 ) -> Json:
-    """Every match is read and checked before the first is added. Returns how many things were new."""
+    """The whole file is read, and every match checked, before anything is added. Returns how many were new."""
     with _opened(file) as archive:
         check_version(document := parse_json(_member(archive, CONTENTS)), VERSION)
         contents = validated(_Contents, document)
         for record in _records(archive, contents):
             check(record)
-        known = {shelved.hash for shelved in store.shelf.editions}
+        if damaged := archive.testzip():
+            raise Refusal("not_a_backup", cause=f"{damaged[:100]} is damaged")
+        known = dict(_intact_editions(store))
         editions = [edition for edition in contents.editions if edition.hash not in known]
         for edition in reversed(editions):
             shelve(_member(archive, f"editions/{edition.hash}.json"), edition.name)
-        store.book.add_people(contents.people)
+        ids = store.book.adopt_people(contents.people)
         matches, names = 0, set(archive.namelist())
         for record in _records(archive, contents):
-            if store.book.adopt(record):
-                matches += 1
-                for name in (name for name in _photos(record) if f"photos/{name}" in names):
-                    photo = _member(archive, f"photos/{name}")
-                    store.album.keep(name, photo.__bytes__).exception()  # waits, so that photos do not pile up
+            players = (p.model_copy(update={"person": ids.get(p.person or "", p.person)}) for p in record.setup.players)
+            matches += store.book.adopt(record.with_players(tuple(players)))
+            for name in (name for name in reversed(_photos(record)) if f"photos/{name}" in names):
+                store.album.adopt(name, _member(archive, f"photos/{name}"), record.started_at)
         return {"matches": matches, "editions": len(editions)}
+
+
+def _intact_editions(store: Store) -> Iterator[tuple[str, str]]:
+    """Each one's hash and name. A damaged edition must neither stop a backup nor keep its good copy out."""
+    for shelved in store.shelf.editions:
+        try:
+            store.shelf.read(shelved.id)
+        except Refusal:
+            log.warning("The edition %s is damaged", shelved.hash)
+        else:
+            yield shelved.hash, shelved.name
 
 
 def _photos(record: Record) -> list[str]:
@@ -99,8 +115,10 @@ def _opened(file: IO[bytes]) -> Iterator[zipfile.ZipFile]:
         with zipfile.ZipFile(file) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise Refusal("file_too_large", megabytes=MAX_UNPACKED_BYTES // MEGABYTE)
+            if {member.compress_type for member in archive.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+                raise Refusal("not_a_backup", cause="it has been packed anew with another method")
             yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError) as error:
         raise Refusal("not_a_backup", cause=str(error)[:200]) from error
 
 

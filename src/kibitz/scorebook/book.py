@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -19,13 +19,13 @@ MAX_PEOPLE = 5000
 class Scorebook:
     """With no folder, nothing is kept beyond the process."""
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, make_room: Callable[[], None] = lambda: None) -> None:
         self._spares = Spares(folder and folder / "spares")
-        self._database = Database(folder and folder / "scorebook.sqlite", self._refill)
+        self._database = Database(folder and folder / "scorebook.sqlite", self._refill, make_room)
 
     @property
-    def repair(self) -> Message | None:
-        return self._database.repair
+    def faults(self) -> list[Message]:
+        return [fault for fault in (self._database.failure, self._database.repair) if fault]
 
     def close(self) -> None:
         self._database.close()
@@ -40,7 +40,7 @@ class Scorebook:
         """Adds a match from a backup as the oldest, unless it is here already."""
 
         def add(db: Connection) -> int | None:
-            if db.execute("SELECT 1 FROM matches WHERE id = ?", (record.id,)).fetchone():
+            if _entries_of(db, record.id) is not None:
                 return None
             oldest = db.execute("SELECT min(0, coalesce(min(number), 0)) FROM matches").fetchone()[0]
             return _store(db, record, oldest - 1)
@@ -51,19 +51,13 @@ class Scorebook:
         return number is not None
 
     def match(self, match: str) -> Record:
-        def load(db: Connection) -> Record:
-            row = db.execute("SELECT heading FROM matches WHERE id = ?", (match,)).fetchone()
-            if row is None:
-                raise Refusal("no_such_match")
-            entries = db.execute("SELECT entry FROM entries WHERE match = ? ORDER BY seq", (match,))
-            return _record(db, row[0], [entry for (entry,) in entries])
-
-        return self._database.run(load)
+        if (record := self._database.run(lambda db: _whole(db, "id = ?", match))) is None:
+            raise Refusal("no_such_match")
+        return record
 
     def latest(self) -> Record | None:
         """The match last started at this table; restored ones do not count."""
-        newest = self.history(limit=1)
-        return self.match(newest[0][1].id) if newest and newest[0][0] > 0 else None
+        return self._database.run(lambda db: _whole(db, "number > 0 ORDER BY number DESC LIMIT 1"))
 
     def history(self, before: int = NEWEST, limit: int = 20) -> list[tuple[int, Record]]:
         """Numbered matches without their entries, the newest first. The order does not depend on the clock."""
@@ -81,9 +75,10 @@ class Scorebook:
 
     def delete(self, match: str) -> None:
         with self._database.lock:
-            if not self._database.run(lambda db: db.execute("DELETE FROM matches WHERE id = ?", (match,)).rowcount):
+            if self._database.run(lambda db: _entries_of(db, match)) is None:
                 raise Refusal("no_such_match")
-            self._spares.drop_match(match)
+            self._spares.drop_match(match)  # first, or a cut in between would pass for damage
+            self._database.run(lambda db: db.execute("DELETE FROM matches WHERE id = ?", (match,)))
 
     def people(self) -> list[Person]:
         rows = self._database.run(lambda db: db.execute("SELECT id, name FROM people").fetchall())
@@ -102,13 +97,20 @@ class Scorebook:
         with self._database.lock:
             person = self._named(name)
             if person is None:
-                self.add_people([person := Person(id=new_id(), name=name)])
+                self._add_people([person := Person(id=new_id(), name=name)])
             return person
 
-    def add_people(self, people: Sequence[Person]) -> None:
-        if len({person.id for person in (*self.people(), *people)}) > MAX_PEOPLE:
-            raise Refusal("too_many_people", most=MAX_PEOPLE)
-        self._change_people("INSERT OR IGNORE INTO people VALUES (?, ?)", [(p.id, p.name) for p in people])
+    def adopt_people(self, people: Sequence[Person]) -> dict[str, str]:
+        """Adds people from a backup, a namesake being the same person. Returns each one's id in this book."""
+        with self._database.lock:
+            here = self.people()
+            ids, by_name, new = {p.id: p.id for p in here}, {p.name.casefold(): p.id for p in here}, []
+            for person in people:
+                if person.id not in ids:
+                    ids[person.id] = by_name.setdefault(person.name.casefold(), person.id)
+                    new += [person] if ids[person.id] == person.id else []
+            self._add_people(new)
+            return ids
 
     def rename(self, person: str, name: str) -> None:
         with self._database.lock:
@@ -130,14 +132,35 @@ class Scorebook:
     def _named(self, name: str) -> Person | None:
         return next((person for person in self.people() if person.name.casefold() == name.casefold()), None)
 
+    def _add_people(self, people: Sequence[Person]) -> None:
+        if len({person.id for person in (*self.people(), *people)}) > MAX_PEOPLE:
+            raise Refusal("too_many_people", most=MAX_PEOPLE)
+        self._change_people("INSERT OR IGNORE INTO people VALUES (?, ?)", [(p.id, p.name) for p in people])
+
     def _change_people(self, statement: str, rows: Sequence[tuple[str, ...]]) -> None:
         with self._database.lock:
             self._database.run(lambda db: db.executemany(statement, rows))
             self._spares.keep_people(self.people())
 
     def _refill(self, db: Connection) -> int:
-        db.executemany("INSERT OR IGNORE INTO people VALUES (?, ?)", [(p.id, p.name) for p in self._spares.people()])
-        return len([_store(db, record, number) for number, record in self._spares.matches()])
+        """SQLite drops the commits behind a damaged spot of its write-ahead log in silence; the last spare tells."""
+
+        def lacks(record: Record) -> bool:
+            stored = _entries_of(db, record.id)
+            return stored is None or stored < len(record.entries)
+
+        filled = db.execute("SELECT 1 FROM matches UNION ALL SELECT 1 FROM people LIMIT 1").fetchone()
+        if filled and not ((last := self._spares.last()) and lacks(last)):
+            return 0
+        db.executemany("REPLACE INTO people VALUES (?, ?)", [(p.id, p.name) for p in self._spares.people()])
+        return len([_store(db, record, number) for number, record in self._spares.matches() if lacks(record)])
+
+
+def _entries_of(db: Connection, match: str) -> int | None:
+    """How many are stored, or None if the match is not."""
+    query = "SELECT (SELECT count(*) FROM entries WHERE match = id) FROM matches WHERE id = ?"
+    row = db.execute(query, (match,)).fetchone()
+    return None if row is None else int(row[0])
 
 
 def _store(db: Connection, record: Record, number: int | None = None) -> int:
@@ -150,8 +173,7 @@ def _store(db: Connection, record: Record, number: int | None = None) -> int:
         if number is None or db.execute("SELECT 1 FROM matches WHERE number = ?", (number,)).fetchone():
             number = db.execute("SELECT max(0, coalesce(max(number), 0)) + 1 FROM matches").fetchone()[0]
         db.execute("INSERT INTO matches VALUES (?, ?, ?)", (number, record.id, heading))
-    stored = db.execute("SELECT count(*) FROM entries WHERE match = ?", (record.id,)).fetchone()[0]
-    new = [(record.id, entry.seq, entry.model_dump_json()) for entry in record.entries[stored:]]
+    new = [(record.id, entry.seq, entry.model_dump_json()) for entry in record.entries[_entries_of(db, record.id) :]]
     db.executemany("INSERT INTO entries VALUES (?, ?, ?)", new)
     db.execute("DELETE FROM results WHERE match = ?", (record.id,))
     standing = record.standing
@@ -166,6 +188,14 @@ def _store(db: Connection, record: Record, number: int | None = None) -> int:
         db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?)", results)
     assert number is not None
     return number
+
+
+def _whole(db: Connection, where: str, *values: str) -> Record | None:
+    row = db.execute(f"SELECT id, heading FROM matches WHERE {where}", values).fetchone()
+    if row is None:
+        return None
+    entries = db.execute("SELECT entry FROM entries WHERE match = ? ORDER BY seq", (row[0],)).fetchall()
+    return _record(db, row[1], [entry for (entry,) in entries])
 
 
 def _record(db: Connection, heading: str, entries: Sequence[str] = ()) -> Record:

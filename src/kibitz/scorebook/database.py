@@ -34,6 +34,10 @@ PRAGMA user_version = {VERSION};
 COMMIT;
 """
 
+# The statements are fixed, so an unknown column or a broken constraint also means that the file has changed.
+DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+
 log = logging.getLogger(__name__)
 
 
@@ -42,13 +46,17 @@ class DamagedRow(Exception):
 
 
 class Database:
-    """One connection behind a lock. A damaged file is set aside, and a new one is filled by `refill`."""
+    """One connection behind a lock. A damaged file is set aside for a new one.
 
-    def __init__(self, path: Path | None, refill: Work[int]) -> None:
-        self._path, self._refill = path, refill
+    `refill` runs on every opening: it adds what the file has lost, and returns how many matches that was.
+    """
+
+    def __init__(self, path: Path | None, refill: Work[int], make_room: Callable[[], None]) -> None:
+        self._path, self._refill, self._make_room = path, refill, make_room
         self._connection: sqlite3.Connection | None = None
         self.lock = threading.RLock()
         self.repair: Message | None = None
+        self.failure: Message | None = None  # stands until something has been written again
 
     def run(self, work: Work[T]) -> T:
         """Runs `work` as one transaction, which is on the disk when this returns."""
@@ -56,15 +64,19 @@ class Database:
             try:
                 try:
                     return self._transact(work)
-                except (sqlite3.DatabaseError, DamagedRow) as error:
-                    if not _is_damage(error):
+                except (sqlite3.DatabaseError, DamagedRow, UnicodeDecodeError) as error:
+                    if _code(error) in DAMAGE:
+                        self._set_aside(error)
+                    elif _code(error) in NO_ROOM:
+                        self._make_room()
+                    else:
                         raise
-                    self._set_aside(error)
                     return self._transact(work)
             except (sqlite3.DatabaseError, DamagedRow, OSError) as error:
-                if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
-                    raise Refusal("disk_full") from error
-                raise Refusal("scorebook_failed", cause=str(error)) from error
+                full = _code(error) == sqlite3.SQLITE_FULL
+                refusal = Refusal("disk_full") if full else Refusal("scorebook_failed", cause=str(error))
+                self.failure = refusal.message
+                raise refusal from error
 
     def close(self) -> None:
         with self.lock:
@@ -73,12 +85,18 @@ class Database:
                 self._connection = None
 
     def _transact(self, work: Work[T]) -> T:
-        self._connection = self._connection or self._open()
+        if self._connection is None:
+            self._connection, self.failure = self._open(), None
+        changes = self._connection.total_changes
         with self._connection:
-            return work(self._connection)
+            result = work(self._connection)
+        if self._connection.total_changes != changes:
+            self.failure = None
+        return result
 
     def _open(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self._path or ":memory:", check_same_thread=False)
+        connection.text_factory = bytes.decode  # sqlite3's own error would quote the row, seals and all
         try:
             version = connection.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
@@ -87,11 +105,9 @@ class Database:
             connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
             if version == 0:
                 connection.executescript(SCHEMA)
-            # Also after a cut between creating the tables and filling them.
-            if not connection.execute("SELECT 1 FROM matches UNION ALL SELECT 1 FROM people LIMIT 1").fetchone():
-                with connection:
-                    if (matches := self._refill(connection)) or self.repair:
-                        self.repair = say("scorebook_repaired", matches=matches)
+            with connection:
+                if matches := self._refill(connection):
+                    self.repair = say("scorebook_repaired", matches=matches)
         except BaseException:
             connection.close()
             raise
@@ -109,6 +125,8 @@ class Database:
         self.repair = say("scorebook_repaired", matches=0)
 
 
-def _is_damage(error: Exception) -> bool:
-    primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return isinstance(error, DamagedRow) or primary_code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+def _code(error: Exception) -> int:
+    """SQLite's primary result code."""
+    if isinstance(error, DamagedRow | UnicodeDecodeError):
+        return sqlite3.SQLITE_CORRUPT
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

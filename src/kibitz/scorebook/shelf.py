@@ -72,8 +72,7 @@ class Shelf:
             if old is None and len(self.editions) >= MAX_EDITIONS:
                 raise Refusal("too_many_editions", most=MAX_EDITIONS)
             new = Shelved(id=old.id if old else new_id(), game=game, name=name, hash=digest, facts=facts)
-            self._folder.mkdir(exist_ok=True)
-            write_atomically(self._path(digest), data)
+            self._write(self._path(digest), data)
             self._list((new, *(other for other in self.editions if other.id != new.id)))
             if old:
                 self._discard(old.hash)
@@ -119,5 +118,12 @@ class Shelf:
             self._path(digest).unlink(missing_ok=True)
 
     def _list(self, editions: tuple[Shelved, ...]) -> None:
-        write_atomically(self._index, _Index(editions=editions, stocked=self.stocked).model_dump_json().encode())
+        self._write(self._index, _Index(editions=editions, stocked=self.stocked).model_dump_json().encode())
         self.editions = editions
+
+    def _write(self, path: Path, data: bytes) -> None:
+        try:
+            self._folder.mkdir(exist_ok=True)
+        except OSError as error:
+            raise Refusal("file_unwritable", cause=error.strerror) from error
+        write_atomically(path, data)

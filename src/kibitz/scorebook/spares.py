@@ -10,9 +10,10 @@ from typing import Literal, TypeVar
 from pydantic import ValidationError
 
 from kibitz.inputs import Model
-from kibitz.scorebook.records import Person, Record
+from kibitz.scorebook.records import Id, Person, Record
 
 PEOPLE = "people"
+LAST = "last"
 M = TypeVar("M", bound=Model)
 
 log = logging.getLogger(__name__)
@@ -29,12 +30,26 @@ class _People(Model):
     people: tuple[Person, ...]
 
 
+class _Last(Model):
+    version: Literal[1] = 1
+    match: Id
+
+
 class Spares:
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
+        self._last: str | None = None
 
     def keep_match(self, number: int, record: Record) -> None:
         self._write(record.id, _Match(number=number, match=record))
+        if record.id != self._last:
+            self._write(LAST, _Last(match=record.id))
+            self._last = record.id
+
+    def last(self) -> Record | None:
+        """The match that was written last, found without going through them all."""
+        spares = (spare for last in self._read(LAST, _Last) for spare in self._read(last.match, _Match))
+        return next((spare.match for spare in spares), None)
 
     def keep_people(self, people: Sequence[Person]) -> None:
         self._write(PEOPLE, _People(people=tuple(people)))

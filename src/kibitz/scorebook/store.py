@@ -6,8 +6,9 @@ import fcntl
 import os
 from pathlib import Path
 
+from kibitz.inputs import MEGABYTE
 from kibitz.rules.message import Message, Refusal
-from kibitz.scorebook.album import DEFAULT_QUOTA, Album
+from kibitz.scorebook.album import Album
 from kibitz.scorebook.book import Scorebook
 from kibitz.scorebook.shelf import Shelf
 
@@ -26,7 +27,7 @@ def make_folder(folder: Path) -> None:
 
 
 class Store:
-    def __init__(self, folder: Path, photo_quota: int = DEFAULT_QUOTA) -> None:
+    def __init__(self, folder: Path, photo_quota: int = 1000 * MEGABYTE) -> None:
         make_folder(folder)
         try:
             self._lock = (folder / "lock").open("a")
@@ -38,15 +39,15 @@ class Store:
             self._lock.close()
             raise Refusal("already_running", folder=str(folder)) from error
         self.folder = folder
-        self.book = Scorebook(folder)
-        self.shelf = Shelf(folder / "editions")
         self.album = Album(folder / "photos", photo_quota)
+        self.book = Scorebook(folder, self.album.make_room)
+        self.shelf = Shelf(folder / "editions")
 
     @property
     def faults(self) -> list[Message]:
-        return [fault for fault in (self.book.repair, self.shelf.damage) if fault]
+        return [*self.book.faults, *filter(None, [self.shelf.damage])]
 
     def close(self) -> None:
-        self.album.close()
         self.book.close()
+        self.album.close()
         self._lock.close()

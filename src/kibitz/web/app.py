@@ -15,13 +15,16 @@ from kibitz.web.services import Services
 API = "/api/v1"
 RULES_REFUSED = 409
 STATUSES = {
-    400: ("bad_value", "not_json", "unknown_command", "no_such_player"),
+    400: (
+        *("bad_value", "not_json", "unknown_command", "no_such_player", "newer_format"),
+        *("not_a_photo", "photo_damaged", "not_an_edition", "not_a_backup"),
+    ),
     403: (
         *("not_admitted", "not_your_seat", "invite_unknown", "pin_needed", "pin_wrong"),
         *("foreign_host", "foreign_site", "secret_until_end"),
     ),
     404: ("no_such_match", "no_such_person", "no_such_edition", "no_such_picture", "not_a_demo"),
-    413: ("request_too_large", "file_too_large", "photo_too_large"),
+    413: ("request_too_large", "file_too_large", "photo_too_large", "too_many_values"),
     429: ("too_often",),
     500: ("referee_failed", "scorebook_failed"),
     503: ("server_busy", "referee_busy", "too_many_pages", "no_picture"),

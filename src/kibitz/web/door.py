@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import hmac
 import logging
+import math
 import secrets
 import threading
 import time
@@ -37,15 +38,23 @@ class _Access(Model):
 
 
 class Door:
-    """Admissions run out on the monotonic clock, so that setting the date throws nobody out."""
+    """Admissions run out on the monotonic clock, so that setting the date throws nobody out.
 
-    def __init__(self, folder: Path, clock: Callable[[], float] = time.monotonic) -> None:
-        self._path, self._clock, self._lock = folder / "access.json", clock, threading.RLock()
+    Those from before a restart also end by the date: a Pi learns only from the network how long it was off.
+    """
+
+    def __init__(
+        self, folder: Path, clock: Callable[[], float] = time.monotonic, date: Callable[[], float] = time.time
+    ) -> None:
+        self._path, self._clock, self._date, self._lock = folder / "access.json", clock, date, threading.RLock()
         self._pin_tries = RateLimit(5, 60, clock)
-        self._guest_codes: dict[str, str] = {}  # by the phone that shows it
+        self._guest_codes: dict[str, tuple[str, float]] = {}  # by the phone that shows it, with its end
+        self._until: dict[str, float] = {}
+        self._inherited: dict[str, float] = {}  # until which date
         self.damage: Message | None = None
         self._access = self._load()
-        self._until = {p: clock() + min(until - time.time(), EVENING) for p, until in self._access.phones.items()}
+        self._inherited = dict(self._access.phones)
+        self._until = {phone: clock() + min(until - date(), EVENING) for phone, until in self._inherited.items()}
 
     @property
     def invite(self) -> str:
@@ -56,30 +65,36 @@ class Door:
         return self._access.pin is not None
 
     def admitted(self, phone: str | None) -> bool:
-        return phone is not None and self._until.get(phone, -EVENING) > self._clock()
+        return (
+            phone is not None
+            and self._clock() < self._until.get(phone, -math.inf)
+            and self._date() < self._inherited.get(phone, math.inf)
+        )
 
     def admit(self, phone: str, until: float | None = None) -> None:
         with self._lock:
-            current = [(other, end) for other, end in self._until.items() if self.admitted(other)][-MAX_PHONES:]
-            until = max(until or self._clock() + EVENING, self._until.get(phone, 0))
-            self._until = dict(current) | {phone: until}
-            self._guest_codes = {host: code for host, code in self._guest_codes.items() if self.admitted(host)}
+            current = dict([(other, end) for other, end in self._until.items() if self.admitted(other)][-MAX_PHONES:])
+            self._guest_codes = {host: code for host, code in self._guest_codes.items() if host in current}
+            self._until = current | {phone: max(until or self._clock() + EVENING, current.get(phone, 0))}
+            self._inherited.pop(phone, None)
             self._save_if_possible()
 
     def redeem(self, phone: str, code: str) -> None:
-        """A guest's code admits for no longer than its host is admitted, so that it ends with the evening."""
-        hosts = (host for host, own in self._guest_codes.items() if _same(code, own) and self.admitted(host))
+        """A guest's code ends with the evening on which it was shown, even if its host comes back the next day."""
         with self._lock:
+            ends = (end for host, (own, end) in self._guest_codes.items() if _same(code, own) and self.admitted(host))
             if _same(code, self.invite):
                 self.admit(phone)
-            elif host := next(hosts, None):
-                self.admit(phone, self._until[host])
+            elif (end := next(ends, -math.inf)) > self._clock():
+                self.admit(phone, end)
             else:
                 raise Refusal("invite_unknown")
 
     def guest_code(self, host: str) -> str:
         with self._lock:
-            return self._guest_codes.setdefault(host, new_code())
+            if host not in self._guest_codes or self._guest_codes[host][1] <= self._clock():
+                self._guest_codes[host] = (new_code(), self._until[host])
+            return self._guest_codes[host][0]
 
     def shut_out_others(self, phone: str, new_invite: bool) -> None:
         with self._lock:
@@ -109,7 +124,7 @@ class Door:
                 if refusal.message.code in ("newer_format", "file_unreadable"):
                     raise Refusal("about_file", file=str(self._path), cause=refusal.message.as_json()) from refusal
                 self.damage = say("access_reset", cause=refusal.message.as_json())
-        self._access, self._until = _Access(), {}
+        self._access = _Access()
         self._save_if_possible()
         return self._access
 
@@ -122,7 +137,7 @@ class Door:
 
     def _save(self, changes: dict[str, object]) -> None:
         with self._lock:
-            phones = {phone: time.time() + until - self._clock() for phone, until in self._until.items()}
+            phones = {p: self._date() + until - self._clock() for p, until in self._until.items() if self.admitted(p)}
             access = self._access.model_copy(update={**changes, "phones": phones})
             write_atomically(self._path, access.model_dump_json().encode())
             self._access = access

@@ -8,7 +8,6 @@ from typing import Literal
 from flask import Blueprint, Response, request
 
 from kibitz.inputs import Model, Name, validated
-from kibitz.referee.games import game_named
 from kibitz.referee.report import reading_report
 from kibitz.referee.words import LANGUAGES
 from kibitz.rules import GAMES
@@ -120,10 +119,8 @@ def delete_edition(edition: str) -> Json:
 
 @routes.get("/editions/<edition>/edition.json")
 def export_edition(edition: str) -> Response:
-    require_admitted()
+    require_pictures()
     shelved = services().store.shelf.find(edition)
-    if game_named(shelved.game).secret:
-        require_pictures()
     with services().heavy.turn():
         return download(services().library.file(edition), f"{shelved.game}-{shelved.id}.json", "application/json")
 

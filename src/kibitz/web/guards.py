@@ -54,7 +54,10 @@ def finish_response(response: Response) -> Response:
 
 def phone() -> str:
     """Names the asking phone, which gets a cookie if it has none."""
-    token = request.cookies.get(COOKIE) or g.setdefault("new_token", secrets.token_urlsafe(24))
+    return phone_of(request.cookies.get(COOKIE) or g.setdefault("new_token", secrets.token_urlsafe(24)))
+
+
+def phone_of(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()[:32]
 
 

@@ -1,0 +1,46 @@
+"""The app under waitress, which takes in a request's whole body before the app sees its first line."""
+
+from __future__ import annotations
+
+from copy import copy
+
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import TcpWSGIServer
+from werkzeug.http import parse_cookie
+
+from kibitz.inputs import MEGABYTE
+from kibitz.rules.message import Refusal
+from kibitz.scorebook.backup import MAX_BACKUP_BYTES
+from kibitz.vision.edition import MAX_EDITION_BYTES
+from kibitz.web.app import API, create_app
+from kibitz.web.guards import COOKIE, phone_of
+from kibitz.web.limits import THREADS
+from kibitz.web.services import Services
+
+# Up to here the app refuses a body, with its reason. Beyond, the connection is cut at the request's head.
+LARGEST_BODY = MAX_EDITION_BYTES + 16 * MEGABYTE
+
+
+def listen(services: Services, host: str, port: int) -> TcpWSGIServer:
+    class Parser(HTTPRequestParser):
+        path: str
+
+        def parse_header(self, header_plus: bytes) -> None:
+            super().parse_header(header_plus)
+            token = parse_cookie(self.headers.get("COOKIE")).get(COOKIE)
+            if self.path == f"{API}/restore" and token and services.door.admitted(phone_of(token)):
+                self.adj = copy(self.adj)
+                self.adj.max_request_body_size = MAX_BACKUP_BYTES
+
+    class Channel(HTTPChannel):
+        parser_class = Parser
+
+    class Server(TcpWSGIServer):
+        channel_class = Channel
+
+    try:
+        return Server(create_app(services), host=host, port=port, threads=THREADS, max_request_body_size=LARGEST_BODY)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise Refusal("cannot_listen", host=host, port=port, cause=cause) from error

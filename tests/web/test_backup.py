@@ -1,0 +1,103 @@
+import io
+import json
+import zipfile
+
+import pytest
+
+from kibitz.device.settings import Settings
+from kibitz.scorebook import backup
+from tests.station import SCRIPTS, refusal, repacked
+
+
+def everything(phone):
+    matches = [phone.ok("GET", f"/matches/{match['id']}") for match in phone.ok("GET", "/matches")["matches"]]
+    photos = [
+        phone.ok("GET", f"/matches/{match['id']}/photos/{entry['seq']}.jpg")
+        for match in matches
+        for entry in match["log"]
+        if entry["photo"]
+    ]
+    people = [phone.ok("GET", f"/people/{person['id']}") for person in phone.ok("GET", "/people")["people"]]
+    return matches, photos, people, [one | {"id": None} for one in phone.ok("GET", "/editions")["editions"]]
+
+
+@pytest.fixture
+def saved(photographed, phone):
+    phone.play("leaves")
+    return phone.ok("GET", "/backup.zip")
+
+
+def test_a_backup_brings_everything_to_another_table(photographed, stations, phone, practice_edition):
+    phone.station.services.library.add(practice_edition("leaves"))
+    for game in SCRIPTS:
+        phone.play(game, ("<b>Zoë", game))
+    saved, other = phone.ok("GET", "/backup.zip"), stations().phone()
+    assert other.ok("POST", "/restore", data=saved) == {"matches": 4, "editions": 1}
+    assert everything(other) == everything(phone) and everything(other)[1]
+    assert other.ok("POST", "/restore", data=saved) == {"matches": 0, "editions": 0}
+
+
+def test_restoring_keeps_what_is_there_and_takes_a_namesake_for_the_same_person(stations, saved):
+    other = stations().phone()
+    other.play("leaves", ("Cy", "BO"))
+    running = other.start("pad", ("Cy",))
+    other.ok("POST", "/restore", data=saved)
+    other.station.restart()
+    matches, _, people, _ = everything(other)
+    assert (len(matches), other.view["match"], other.view["faults"]) == (3, running, [])
+    assert [(person["name"], person["games"][0]["won"]) for person in people] == [("Ann", 0), ("BO", 2), ("Cy", 0)]
+
+
+def test_restored_photos_do_not_push_out_newer_ones(stations, saved):
+    other = stations(settings=Settings(photo_quota_mb=1)).phone()
+    album = other.station.services.store.album
+    album.keep(newer := f"{'a' * 16}-1.jpg", lambda: bytes(990_000))
+    other.ok("POST", "/restore", data=saved)
+    assert album.photo(newer) and sum(p.stat().st_size for p in other.station.folder.glob("photos/*")) <= 1_000_000
+
+
+def test_a_damaged_edition_is_left_out_of_a_backup_and_mended_by_an_earlier_one(station, phone, practice_edition):
+    shelved = station.services.library.add(practice_edition("leaves"))
+    earlier = phone.ok("GET", "/backup.zip")
+    (station.folder / f"editions/{shelved.hash}.json").write_text("{")
+    assert zipfile.ZipFile(io.BytesIO(phone.ok("GET", "/backup.zip"))).namelist() == [backup.CONTENTS]
+    assert phone.ok("POST", "/restore", data=earlier)["editions"] == 1
+    assert phone.ok("GET", f"/editions/{shelved.id}/edition.json")["game"] == "leaves"
+
+
+def flipped_in_a_photo(data):
+    place = data.rindex(b"JFIF") + 500
+    return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "code"),
+    [
+        (lambda data: b"", "not_a_backup"),
+        (lambda data: data[: len(data) // 2], "not_a_backup"),
+        (flipped_in_a_photo, "not_a_backup"),
+        (lambda data: repacked(data, lambda name, old: None if "matches/" in name else old), "not_a_backup"),
+        (lambda data: repacked(data, lambda _, old: old.replace(b'"version": 1', b'"version": 2')), "newer_format"),
+        (lambda data: repacked(data, lambda _, old: old.replace(b'"leaves"', b'"chess"')), "bad_value"),
+        (lambda data: repacked(data, lambda _, old: old.replace(b'"winners":[1]', b'"winners":[7]')), "bad_value"),
+    ],
+)
+def test_a_bad_backup_is_refused_and_nothing_of_it_is_added(stations, saved, spoil, code):
+    other = stations().phone()
+    assert refusal(other.post("/restore", data=spoil(saved))) == (400, code)
+    assert everything(other) == ([], [], [], [])
+
+
+def test_a_backup_that_unpacks_to_too_much_is_refused_before_it_is_unpacked(phone):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(backup.CONTENTS, bytes(backup.MAX_MEMBER_BYTES + 1))
+    assert refusal(phone.post("/restore", data=file.getvalue())) == (413, "file_too_large")
+
+
+def test_a_backup_holds_no_key_to_the_door(station, phone):
+    phone.start("pad")
+    phone.do("sit", player=0)
+    archive = zipfile.ZipFile(io.BytesIO(phone.ok("GET", "/backup.zip")))
+    access = json.loads((station.folder / "access.json").read_text())
+    content = b"".join(map(archive.read, archive.namelist())).decode()
+    assert not [key for key in (access["invite"], *access["phones"]) if key in content]
