@@ -110,8 +110,9 @@ class Design:
         return np.asarray(start + heading * exits.min())
 
     def _crosses_field(self, start: Points, end: Points) -> bool:
-        """From a number in a corner, a line can miss the field or even run off the card."""
-        return bool((np.abs(end + (start - end) / 100) < np.divide(self.field_size, 2)).all())
+        """From a number in a corner, a line can miss the field or only clip it, and is then no axis."""
+        inside = end + (start - end) / math.dist(start, end) * min(self.field_size) / 4
+        return bool((np.abs(inside) < np.divide(self.field_size, 2)).all())
 
     def _run_together(self, line: tuple[Points, Points], other: tuple[Points, Points]) -> bool:
         """Whether a player could take one line for the other."""

@@ -19,7 +19,7 @@ SHADOW_TINT = np.array([0.3, 0.1], np.float32)  # more for each unit of log brig
 DEEPEST_SHADOW = 1.1  # log brightness below the paper
 BRIGHTEST_PAPER = 0.3  # log brightness above the paper's lit parts
 LIT = 0.85  # share of the paper that is darker than its lit parts
-NOISE_GAIN = 9  # times the usual change of tint between neighbouring points: dark paper in dim light is blotchy
+NOISE_GAIN = 4  # times the usual change of tint over a sphere's radius: dark paper in dim light is blotchy
 OUTLIER = 0.06  # change of tone at which a point stops counting as paper in the fit
 
 
@@ -37,7 +37,7 @@ def strangeness(field: Box, plain: Image, white: Array, circles: list[Circle]) -
     usual = gap[::2, ::2][free[::2, ::2]]
     brightness = gap[..., 0] - ranked(usual[:, 0], LIT)
     lighter = np.minimum(brightness, tones[..., 0] - ranked(tones[::2, ::2, 0][free[::2, ::2]], LIT))
-    leeway = np.maximum(TINT, NOISE_GAIN * ranked(np.abs(np.diff(gap[::4, :, 1:], axis=1)).reshape(-1, 2)))
+    leeway = np.maximum(TINT, NOISE_GAIN * ranked(np.abs(np.diff(gap[::4, ::4, 1:], axis=1)).reshape(-1, 2)))
     warm, green = (gap[..., 1 + n] / (leeway[n] + SHADOW_TINT[n] * np.abs(brightness)) for n in range(2))
     strange = np.maximum(
         cv2.magnitude(warm, green), np.maximum(lighter / BRIGHTEST_PAPER, -brightness / DEEPEST_SHADOW)

@@ -8,9 +8,13 @@ import numpy as np
 
 from kibitz.vision.photo import Image
 from kibitz.vision.reflection.circles import SUNFLOWER, Circle
+from kibitz.vision.reflection.colours import tone
 from kibitz.vision.reflection.lines import Rays
 from kibitz.vision.reflection.numerals import Numerals
 from kibitz.vision.reflection.view import Array, Box, lengths, ranked, ringed, sampled
+
+SEAM = 4  # px to either side of the field's edge
+SEAM_CONTRAST = 0.4  # log brightness
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,14 @@ class Layout:
     @property
     def discs(self) -> list[Circle]:
         return [Circle(centre, self.numerals.radius, 1) for centre in self.numerals.centres]
+
+    def seam(self, shape: tuple[int, ...]) -> Image:
+        """Marks where a dark border meets a light field, or the reverse: no line can be made out along it."""
+        marks = np.zeros(shape[:2], np.uint8)
+        if abs(np.diff(tone(self.papers)[:, 0])[0]) > SEAM_CONTRAST:
+            marks[self.field.inset(-SEAM).slices] = 1
+            marks[self.field.inset(SEAM).slices] = 0
+        return marks
 
     def by_nearness(self, point: Array) -> list[int]:
         return [self.numbers[n] for n in np.argsort(np.linalg.norm(self.numerals.centres - point, axis=1))]

@@ -23,6 +23,7 @@ ROUGH_SHARE = 0.6  # of a ray that must be near ink for it to be followed
 IN_VIEW = 0.55  # of a ray: more of it than the rest is never put down to spheres and tokens
 RAYS_FOLLOWED = 5  # from each number
 FAINT = 0.35  # of this card's usual ink; glare or a hand has taken a line that is fainter
+WEAKER = 0.7  # of a number's best line: one with less ink is pieced together from noise and other lines
 BORDER_GAIN = 2.5  # a line may show that much less on the border
 NO_INK = 0.05  # contrast of noise
 LONGEST_GAP = 5  # px of a line that may be missing
@@ -109,7 +110,11 @@ class Rays:
         bare[covered > 0] = 0
         numbers, starts, headings = self._fitted(self._likeliest(bare, covered), bare)
         inked = widened((_ink(grey, dark, KNOT) * gain > FAINT).view(np.uint8), 1) | covered
+        support = self._support(starts, headings, bare, covered)
         whole = self._unbroken(starts, headings, inked)
+        best = np.zeros(len(self._centres))
+        np.maximum.at(best, numbers[whole], support[whole])
+        whole &= support >= WEAKER * best[numbers]
         numbers, starts, headings = numbers[whole], starts[whole], headings[whole]
         ends = starts + (self._spans(starts, headings)[1] + LOOSE_END)[:, None] * headings
         stubs = self._stubs(starts, headings, view) / (usual if dark else -usual)
@@ -150,6 +155,12 @@ class Rays:
         near, far = self._spans(starts, headings)
         kept = (np.abs(offsets[:, 0]) <= OFF_CENTRE * self._radius) & (far - near >= SHORTEST / 2)
         return numbers[kept], starts[kept], headings[kept]
+
+    def _support(self, starts: Array, headings: Array, bare: Array, covered: Image) -> Array:
+        """The mean ink right on each line, where it is in view."""
+        points = along(starts, headings, self._through_field(starts, headings, STATIONS))
+        in_view = (sampled(covered, points) == 0).sum(axis=1)
+        return np.asarray(sampled(bare, points).sum(axis=1) / np.maximum(in_view, IN_VIEW * len(STATIONS)))
 
     def _unbroken(self, starts: Array, headings: Array, inked: Image) -> Array:
         near, far = self._spans(starts, headings)

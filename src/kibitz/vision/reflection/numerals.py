@@ -17,6 +17,7 @@ INNER = 0.74  # disc radii: the numeral without the disc's outline
 SOFTNESS = 0.07  # disc radii of blur, so that a sharp lesson matches a soft frame
 SHIFT = 0.4  # disc radii by which a numeral is sought around its place
 LEGIBLE = 0.75  # correlation with the taught numeral
+SMUDGED = 0.12  # correlation below the best numeral's, once the card is placed
 FADED = 0.3  # of the other numerals' contrast
 DISCOLOURED = 0.35  # change of tone against the other discs
 DISTINCT = 0.04  # correlation by which one numeral must beat another
@@ -44,6 +45,7 @@ class Sighting:
 
     places: Array
     legible: Array
+    clean: Array  # legible, and as like the lesson as the others: the edges of a cube can resemble a 4
     confirming: Array  # legible, and not what a turned card would show there
     contradicting: Array  # another numeral stands there
 
@@ -78,7 +80,8 @@ class Numerals:
         rival = np.where(np.eye(len(own), dtype=bool), -1, likeness).max(axis=1)
         legible = (own > LEGIBLE) & (own > rival - DISTINCT)
         legible &= self._printed(view, places, legible)
-        return Sighting(places, legible, legible & (own > rival + DISTINCT), (rival > LEGIBLE) & ~legible)
+        clean = legible & (own > own.max() - SMUDGED)
+        return Sighting(places, legible, clean, legible & (own > rival + DISTINCT), (rival > LEGIBLE) & ~legible)
 
     def _printed(self, view: Image, places: Array, legible: Array) -> Array:
         """Whether each has the others' colour and contrast: the shading of a pawn can have the shape of an 8."""

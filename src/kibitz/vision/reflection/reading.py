@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from kibitz.rules.message import Json
-from kibitz.rules.reflection.card import SIDES, Card
+from kibitz.rules.reflection.card import SIDES, Card, Sphere
 from kibitz.vision.photo import Quad
 from kibitz.vision.reading import Reading
 
@@ -19,6 +19,8 @@ class ReflectionReading(Reading):
     card: Card | None = None  # only when every sphere and line is certain
     tokens: Mapping[str, int] = field(default_factory=dict)  # those that certainly stand on a number
     strays: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # those near numbers, the nearest first
+    spheres: tuple[Sphere, ...] = ()  # those in view: enough to know a card again under a hand
+    hidden: tuple[int, ...] = ()  # numbers under something that is no known token
     layout: int = 0  # which of the edition's lessons the card is like
 
     def findings(self) -> Json:

@@ -61,7 +61,9 @@ def place(frame: Image, layout: Layout, pose: Array, least: int = MIN_CONFIRMING
             np.abs(moved(np.linalg.inv(pose) @ better, numerals.centres) - numerals.centres)[legible].max(initial=0)
             < SETTLED
         ):
-            return Placed(layout, pose, view, legible) if (legible & seen.confirming).sum() >= least else None
+            return (
+                Placed(layout, pose, view, legible & seen.clean) if (legible & seen.confirming).sum() >= least else None
+            )
         pose = better
     return None
 

@@ -16,6 +16,7 @@ ROUND_ENOUGH = 0.3  # roundness worth tracing
 MAX_CIRCLES = 80
 RIM = 0.6  # share of a sphere's outline that must be seen; a token may overlap the rest
 SUSPECT_RIM = 0.45  # with less than RIM and more than this, it may be a sphere
+VIVID, TRUE_COLOUR = 0.4, 0.25  # tint and unlikeness with which SUSPECT_RIM is enough: knots of lines blur an outline
 WHOLE_RIM = 0.85  # with this much it may be a sphere even in an unknown colour
 SIZE_TOLERANCE = 0.2  # of the taught radius
 CONTRAST = 0.15  # change of tone from a sphere to what is around it; paper that lines enclose has none
@@ -53,7 +54,7 @@ class SphereSet:
             if contrast < CONTRAST:
                 continue
             coloured = name is not None and tint > max(CONTRAST, 0.6 * gap)
-            if name and coloured and circle.rim >= RIM:
+            if name and coloured and circle.rim >= (RIM if tint < VIVID or gap > TRUE_COLOUR else SUSPECT_RIM):
                 spheres.append((name, circle))
             elif coloured or (circle.rim >= WHOLE_RIM and tint > CONTRAST / 2):
                 suspects.append(circle)

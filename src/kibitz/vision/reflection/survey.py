@@ -53,7 +53,7 @@ def survey(frame: Image, placed: Placed, sphere_set: SphereSet, token_set: Token
     for token in tokens:
         token.paint(standing)
         token.foot.paint(solid) if token.blends else token.paint(solid)
-    covered = printed | widened(standing, FLANK)
+    covered = printed | widened(standing, FLANK) | layout.seam(view.shape)
     lines, ink = layout.rays.follow(view, covered, layout.dark_lines, layout.two_ended)
     bare = np.zeros_like(covered)
     bare[layout.field.inset(FIELD_EDGE).slices] = 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -18,8 +19,10 @@ from kibitz.vision.reflection.numerals import Numerals
 from kibitz.vision.reflection.reader import ReflectionReader
 from kibitz.vision.reflection.search import Placed
 from kibitz.vision.reflection.spheres import SphereSet
+from kibitz.vision.reflection.survey import survey
 from kibitz.vision.reflection.taps import Rounds, disc_shape
 from kibitz.vision.reflection.tokens import BODY, FLAT_REACH, TokenSet, extents, lit_colour
+from kibitz.vision.reflection.verdict import card_doubts
 from kibitz.vision.reflection.view import CARD_SIDE, Array, Box, moved, pose_of, sampled, scale_at, view_of, window
 
 MIN_CARD_PX = 120  # the card's shorter side in the photo
@@ -32,6 +35,7 @@ ROUND_TOKEN = 0.4
 BLACK_AND_WHITE = np.array([(0.15,) * 3, (1,) * 3])  # such a token may show no outline on a table of its colour
 FAINTEST_LINE = 0.25  # of the median line's ink
 ARTWORK_SLACK = 3  # px
+MAX_ARTWORK = 0.06  # of the view; more is a hand or a shadow in the lesson's photo
 
 
 def learn(lessons: Sequence[ReflectionLesson]) -> ReflectionReader:
@@ -39,17 +43,20 @@ def learn(lessons: Sequence[ReflectionLesson]) -> ReflectionReader:
     if not first.spheres or not first.tokens:
         raise Refusal("reflection_first_lesson")
     photo = first.photo.decoded()
-    cards = [_taught_card(first, photo), *(_taught_card(lesson, lesson.photo.decoded()) for lesson in lessons[1:])]
-    light = Light(cards[0].layout, cards[0].view, cards[0].legible)
-    spheres = _spheres(first, photo, cards[0], light)
-    tokens, swatches = _tokens(first, photo, cards[0], light)
+    card = _taught_card(first, photo)
+    light = Light(card.layout, card.view, card.legible)
+    spheres = _spheres(first, photo, card, light)
+    tokens, swatches = _tokens(first, photo, card, light)
     for palette in (spheres.palette, tokens.palette):
         if alike := palette.alike():
             raise Refusal("reflection_colours_alike", one=alike[0], other=alike[1])
     size = np.array([first.photo.width, first.photo.height])
-    share = scale_at(cards[0].pose, cards[0].layout.card.centre) * CARD_SIDE / size.min()
-    layouts = tuple(_with_artwork(card, spheres, tokens) for card in cards)
-    return ReflectionReader(layouts, spheres, tokens, swatches, np.array(first.corners) / size, share)
+    share = scale_at(card.pose, card.layout.card.centre) * CARD_SIDE / size.min()
+    layouts = [_with_artwork(photo, card, spheres, tokens)]
+    for lesson in lessons[1:]:
+        photo = lesson.photo.decoded()
+        layouts.append(_with_artwork(photo, _taught_card(lesson, photo), spheres, tokens))
+    return ReflectionReader(tuple(layouts), spheres, tokens, swatches, np.array(first.corners) / size, share)
 
 
 def card_at(corners: Array) -> Box:
@@ -151,5 +158,11 @@ def _tokens(lesson: ReflectionLesson, photo: Image, taught: Placed, light: Light
     return TokenSet(palette, float(np.median(radii)), tall), swatches
 
 
-def _with_artwork(taught: Placed, spheres: SphereSet, tokens: TokenSet) -> Layout:
+def _with_artwork(photo: Image, taught: Placed, spheres: SphereSet, tokens: TokenSet) -> Layout:
+    """What else the lesson's field shows, such as a title, is taken to be printed on every card."""
+    seen = survey(photo, taught, spheres, tokens)
+    artwork = widened(seen.patches | seen.strokes, ARTWORK_SLACK)
+    explained = all(seen.lines) and not seen.suspects
+    if explained and any(card_doubts(taught.layout, seen, spheres.radius)) and artwork.mean() < MAX_ARTWORK:
+        return replace(taught.layout, artwork=artwork)
     return taught.layout

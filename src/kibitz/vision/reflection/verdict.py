@@ -26,11 +26,11 @@ NUMBERS_OFFERED = 3  # for a token between numbers
 
 def verdict(placed: Placed, seen: Survey, sphere_radius: float) -> ReflectionReading:
     layout = placed.layout
-    doubt = next(_card_doubts(layout, seen, sphere_radius), None)
+    doubt = next(card_doubts(layout, seen, sphere_radius), None)
     obstructed = doubt is not None
-    card = None if doubt else _card(layout, seen)
-    if card and (doubt := next(_cut_doubts(card), None)):
-        card = None
+    card = _card(layout, seen)
+    doubt = doubt or next(_cut_doubts(card), None)
+    certain = card if doubt is None else None
     # A hand or the mirror has round parts too, so beside them only a token's whole outline counts.
     found = [token for token in seen.tokens if token.distinct or not obstructed]
     names, numbers = Counter(token.name for token in found), Counter(token.number for token in found)
@@ -39,23 +39,27 @@ def verdict(placed: Placed, seen: Survey, sphere_radius: float) -> ReflectionRea
     strays = {
         t.name: tuple(layout.by_nearness(t.foot.centre)[:NUMBERS_OFFERED]) for t in single if t.name not in tokens
     }
+    hidden = tuple(n for n, shown in zip(layout.numbers, placed.legible, strict=True) if not shown and n not in numbers)
     token_doubts = chain(
         (say("reflection_token_twice", token=name) for name, count in names.items() if count > 1),
         (say("reflection_token_astray", token=name, number=near[0]) for name, near in strays.items()),
-        (
-            say("reflection_number_hidden", number=number)
-            for number, legible in zip(layout.numbers, placed.legible, strict=True)
-            if not legible and number not in numbers
-        ),
+        (say("reflection_number_hidden", number=number) for number in hidden),
     )
     doubt = doubt or next(token_doubts, None)
     a, b, c, d = ((float(x), float(y)) for x, y in placed.corners)
     return ReflectionReading(
-        status="unsure" if doubt else "ok", doubt=doubt, corners=(a, b, c, d), card=card, tokens=tokens, strays=strays
+        status="unsure" if doubt else "ok",
+        doubt=doubt,
+        corners=(a, b, c, d),
+        card=certain,
+        tokens=tokens,
+        strays=strays,
+        spheres=card.spheres,
+        hidden=hidden,
     )
 
 
-def _card_doubts(layout: Layout, seen: Survey, sphere_radius: float) -> Iterator[Message]:
+def card_doubts(layout: Layout, seen: Survey, sphere_radius: float) -> Iterator[Message]:
     for place in _blots(layout, seen.patches, PATCH_AREA * np.pi * sphere_radius**2):
         yield say("reflection_covered", number=layout.by_nearness(place)[0])
     for number, line in zip(layout.numbers, seen.lines, strict=True):
@@ -84,10 +88,10 @@ def _blots(layout: Layout, marks: Image, least_area: float) -> Array:
 
 
 def _card(layout: Layout, seen: Survey) -> Card:
-    width, height = layout.card.size.tolist()
+    (width, height), origin = layout.card.size.tolist(), layout.card.corners[0]
 
     def on_card(point: Array) -> Point:
-        x, y = ((point - layout.card.corners[0]) / width).tolist()
+        x, y = ((point - origin) / width).tolist()
         return x, y
 
     lines = zip(layout.numbers, seen.lines, strict=True)
