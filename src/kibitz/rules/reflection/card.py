@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from kibitz.rules.message import Refusal
@@ -76,6 +76,20 @@ class Card:
             if axis.number == number:
                 return axis
         raise Refusal("no_such_axis", axis=number)
+
+    def ruled(self, number: int, index: int, cut: bool) -> Card:
+        """The card with that sphere moved just far enough for the axis to cut it, or not to, as the table ruled."""
+        axis, sphere = self.axis(number), self.spheres[index]
+        if (axis.sightings(sphere, "left") == 1) == cut:
+            return self
+        offset = axis.leftwards(sphere.centre)
+        wanted = math.copysign(CUT_WITHIN * sphere.radius * (0.99 if cut else 1.01), offset)
+        step = (wanted - offset) / math.dist(axis.start, axis.end)
+        x, y = sphere.centre
+        centre = x + step * (axis.end[1] - axis.start[1]), y - step * (axis.end[0] - axis.start[0])
+        return replace(
+            self, spheres=(*self.spheres[:index], replace(sphere, centre=centre), *self.spheres[index + 1 :])
+        )
 
     def seen(self, number: int, side: Side) -> dict[Colour, int]:
         axis = self.axis(number)

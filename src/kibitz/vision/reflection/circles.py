@@ -134,7 +134,7 @@ def traced(image: Image, centres: Array, radius: float, steps_of: Callable[[Arra
     crests[..., [0, -1]] = 0
     along, found = RIM_SEARCH[2:-2], crests.any(axis=-1)
     heights = np.log(crests + 1e-30)
-    fit = np.tile(np.float32([0, 0, 1]), (len(centres), 1))  # shift and radius, in radii
+    fit = np.tile(np.array([0, 0, 1], np.float32), (len(centres), 1))  # shift and radius, in radii
     for leeway in (0.25, 0.15, 0.15):
         expected = fit @ _BASIS.T
         rims = along[(heights - np.square(along - expected[..., None]) / (2 * leeway**2)).argmax(axis=-1)]

@@ -58,7 +58,8 @@ def survey(frame: Image, placed: Placed, sphere_set: SphereSet, token_set: Token
     bare = np.zeros_like(covered)
     bare[layout.field.inset(FIELD_EDGE).slices] = 1
     for line in filter(None, lines):
-        cv2.line(bare, *np.round([line.start, line.end]).astype(int).tolist(), 0, LINE_BAND)
+        start, end = np.round([line.start, line.end]).astype(int).tolist()
+        cv2.line(bare, start, end, 0, LINE_BAND)
     patches = ((strange > 1) & ((printed | widened(solid, HALO)) == 0)).astype(np.uint8)
     patches = cv2.morphologyEx(patches, cv2.MORPH_OPEN, np.ones((SPECK, SPECK), np.uint8))
     return Survey(spheres, suspects, tokens, lines, bare & patches, bare & (covered == 0) & (ink > STRAY_INK))

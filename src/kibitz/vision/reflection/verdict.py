@@ -29,8 +29,7 @@ def verdict(placed: Placed, seen: Survey, sphere_radius: float) -> ReflectionRea
     doubt = next(card_doubts(layout, seen, sphere_radius), None)
     obstructed = doubt is not None
     card = _card(layout, seen)
-    doubt = doubt or next(_cut_doubts(card), None)
-    certain = card if doubt is None else None
+    close_calls = () if obstructed else _close_calls(card)
     # A hand or the mirror has round parts too, so beside them only a token's whole outline counts.
     found = [token for token in seen.tokens if token.distinct or not obstructed]
     names, numbers = Counter(token.name for token in found), Counter(token.number for token in found)
@@ -40,22 +39,24 @@ def verdict(placed: Placed, seen: Survey, sphere_radius: float) -> ReflectionRea
         t.name: tuple(layout.by_nearness(t.foot.centre)[:NUMBERS_OFFERED]) for t in single if t.name not in tokens
     }
     hidden = tuple(n for n, shown in zip(layout.numbers, placed.legible, strict=True) if not shown and n not in numbers)
-    token_doubts = chain(
+    lesser_doubts = chain(
         (say("reflection_token_twice", token=name) for name, count in names.items() if count > 1),
         (say("reflection_token_astray", token=name, number=near[0]) for name, near in strays.items()),
         (say("reflection_number_hidden", number=number) for number in hidden),
+        (say("reflection_cut_unclear", colour=card.spheres[n].colour, number=axis) for axis, n in close_calls),
     )
-    doubt = doubt or next(token_doubts, None)
+    doubt = doubt or next(lesser_doubts, None)
     a, b, c, d = ((float(x), float(y)) for x, y in placed.corners)
     return ReflectionReading(
         status="unsure" if doubt else "ok",
         doubt=doubt,
         corners=(a, b, c, d),
-        card=certain,
+        card=None if obstructed else card,
         tokens=tokens,
         strays=strays,
         spheres=card.spheres,
         hidden=hidden,
+        close_calls=close_calls,
     )
 
 
@@ -100,10 +101,11 @@ def _card(layout: Layout, seen: Survey) -> Card:
     return Card(height / width, axes, spheres)
 
 
-def _cut_doubts(card: Card) -> Iterator[Message]:
+def _close_calls(card: Card) -> tuple[tuple[int, int], ...]:
     """A sphere that is cut counts once and not twice or never, so each one at the limit puts a score in doubt."""
-    for axis in card.axes:
-        offsets = [abs(axis.leftwards(sphere.centre)) / sphere.radius for sphere in card.spheres]
-        close = [s for s, offset in zip(card.spheres, offsets, strict=True) if abs(offset - CUT_WITHIN) < CUT_DOUBT]
-        if close:
-            yield say("reflection_cut_unclear", colour=close[0].colour, number=axis.number)
+    return tuple(
+        (axis.number, index)
+        for axis in card.axes
+        for index, sphere in enumerate(card.spheres)
+        if abs(abs(axis.leftwards(sphere.centre)) / sphere.radius - CUT_WITHIN) < CUT_DOUBT
+    )

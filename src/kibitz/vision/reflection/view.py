@@ -42,7 +42,7 @@ class Box:
 
     @property
     def centre(self) -> Array:
-        return np.array([self.left + self.right, self.top + self.bottom]) / 2
+        return np.array([(self.left + self.right) / 2, (self.top + self.bottom) / 2])
 
     @property
     def size(self) -> Array:
