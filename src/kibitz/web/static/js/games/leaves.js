@@ -48,7 +48,7 @@ function stopButtons({ match, you }) {
     const label = [h("strong", t("page_stop")), h("span.row", badge(player), nameOf(match, player))];
     return button(label, sending({ do: "stop", player, round }, match), `tile stop seat-${player}`, { disabled });
   };
-  return h("div.tiles.pair", seats.map(stop));
+  return h("div.tiles", seats.map(stop));
 }
 
 function verdict(match, editable) {

@@ -86,7 +86,7 @@ async function move(match, from, to) {
 
 function sealButtons(onclick, pressed) {
   const one = (colour) => button([seal(colour), word(colour)], onclick(colour), null, { "aria-pressed": pressed === undefined ? null : pressed === colour });
-  return h("div.choices.three", SEALS.map(one));
+  return h("div.choices", SEALS.map(one));
 }
 
 function attackCard(match) {

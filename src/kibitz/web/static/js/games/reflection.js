@@ -90,7 +90,7 @@ function sideChoice(view) {
     const label = axis === null ? t("reflection_towards_edge") : t("reflection_towards", { axis });
     return button([halfCard(card, turn, side), label], (event) => enter({ do: "side", player, side, round }, match, event), "tile side");
   };
-  return section(t("page_which_side", { round }), chips, h("div.tiles.pair", SIDES.map(choice)));
+  return section(t("page_which_side", { round }), chips, h("div.tiles", SIDES.map(choice)));
 }
 
 function countForm(view) {
@@ -155,7 +155,7 @@ function correct(match, round, player) {
   openDialog(t("page_correct_title", { round, player: nameOf(match, player) }), () => [
     card && [
       select(t("page_axis"), free.map((axis) => [axis, signed(axis)]), draft.axis, (axis) => change(draft, { axis })),
-      h("div.tiles.pair", SIDES.map(choice)),
+      h("div.tiles", SIDES.map(choice)),
     ],
     form((values) => fix({ score: Number(values.score) }), field(t("page_score"), score), h("button.primary", t("page_save"))),
   ]);

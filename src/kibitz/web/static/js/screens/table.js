@@ -37,8 +37,8 @@ function matchAtTable(view) {
       "div.columns",
       h(
         "div.stack",
-        demoCard(view),
         match.over && you.admitted && afterTheEnd(match),
+        demoCard(view),
         game.play(view),
       ),
       h(
@@ -61,13 +61,22 @@ function waiting(view) {
   return h(
     "section.waiting",
     { class: [question && "asks", match?.over && !view.chosen && "ended"] },
-    match && !view.chosen && h("p.context", titleOf(match)),
+    match && !view.chosen && h("p.context", headline(view)),
     h("h1", { "aria-live": "polite" }, words(view.waiting)),
     question?.picture && photo(`/question.jpg?${question.id}`, words(view.waiting)),
     mayAnswer && h("div.choices", question.choices.map(choice)),
     camera.fault && match?.edition && !match.over && h("p.context", words(camera.fault)),
   );
 }
+
+/** What has just happened, where a verdict outranks the remarks that came with it. */
+function headline({ match, news }) {
+  const recent = news.slice(-NEWS_SHOWN);
+  const told = recent.findLast(({ signal }) => signal === "right" || signal === "wrong") ?? recent.at(-1);
+  return match.over || !told ? titleOf(match) : newsText(told);
+}
+
+const newsText = ({ message, signal }) => [SIGNS[signal] && icon(SIGNS[signal]), words(message)];
 
 function scoreboard({ match, lights, you }, game) {
   const tile = (player, seat) =>
@@ -82,13 +91,12 @@ function scoreboard({ match, lights, you }, game) {
 }
 
 function news(view) {
-  const item = ({ number, message, signal }) => h("li", { key: number, class: signal }, SIGNS[signal] && icon(SIGNS[signal]), words(message));
-  return view.news.slice(-NEWS_SHOWN).map(item);
+  return view.news.slice(-NEWS_SHOWN).map((one) => h("li", { key: one.number }, newsText(one)));
 }
 
 function tools(match) {
   return h(
-    "div.choices",
+    "div.choices.tools",
     button([icon("undo"), t("page_undo")], sending({ do: "undo", entry: match.undo }, match), null, { disabled: match.undo === null }),
     button([icon("rules"), t("page_rules")], () => showRules(match.game)),
     button([icon("more"), t("page_more")], showMenu),
@@ -96,10 +104,17 @@ function tools(match) {
 }
 
 function afterTheEnd(match) {
-  return h("div.choices", button(t("page_rematch"), sending({ do: "rematch" }, match), "primary big"), link(t("page_review"), `#/match/${match.id}`, "big"));
+  return [
+    button(t("page_rematch"), sending({ do: "rematch" }, match), "primary big"),
+    h(
+      "div.choices",
+      link(t("page_review"), `#/match/${match.id}`),
+      button(t("page_another_game"), () => document.querySelector(".games").scrollIntoView({ behavior: "smooth" })),
+    ),
+  ];
 }
 
 function gamePicker() {
   const tile = ([name, game]) => button([game.art(), h("strong", word(name))], () => send({ do: "choose", game: name }), "tile");
-  return h("div.tiles", Object.entries(GAMES).map(tile));
+  return h("div.tiles.games", Object.entries(GAMES).map(tile));
 }

@@ -59,7 +59,7 @@ function stepCard(view, lesson, step) {
   const next = (skipped) => () =>
     busily(lesson, async () => {
       work.skipped = skipped;
-      await propose(lesson);
+      await attempt(() => propose(lesson)); // without a proposal the owner can still tap
       lesson.index += 1;
       scrollTo(0, 0);
     });

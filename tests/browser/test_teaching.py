@@ -1,0 +1,165 @@
+"""Each game is taught by taps in an uploaded photo, and the edition must then read another photo rightly."""
+
+import pytest
+from playwright.sync_api import expect
+
+from kibitz.referee.report import reading_report
+from kibitz.simulator.scenes import random_scene
+from kibitz.simulator.table import practice_table
+from kibitz.vision.edition import load_edition
+from kibitz.vision.photo import decode_photo
+
+BRUSHES = {"L": "gold lady", "N": "gold knight", "M": "gold master", "l": "blue lady", "n": "blue knight", "m": "blue master"}
+SCREEN_POINT = """(image, [x, y]) => {
+    const scroller = image.closest(".tapper"), scale = image.clientWidth / image.naturalWidth;
+    scroller.scrollIntoView({block: "center"});
+    scroller.scrollTo(x * scale - scroller.clientWidth / 2, y * scale - scroller.clientHeight / 2);
+    const box = image.getBoundingClientRect();
+    return [box.left + x * scale, box.top + y * scale];
+}"""
+
+
+def screen_point(phone, point):
+    return phone.page.locator(".canvas img").evaluate(SCREEN_POINT, list(point))
+
+
+def onward(phone):
+    step = phone.page.get_by_role("progressbar")
+    number = int(step.get_attribute("value"))
+    phone.tap("Next")
+    expect(step).to_have_attribute("value", str(number + 1))
+
+
+def give_photo(phone, photo):
+    phone.upload("Upload a photo", photo.data)
+    onward(phone)
+
+
+def mark(phone, points):
+    """Throws the proposal away, and taps."""
+    if phone.button("Start over").count():
+        phone.tap("Start over")
+    while phone.page.locator(".canvas").bounding_box()["width"] < 800:
+        phone.tap("Zoom in")
+    for count, point in enumerate(points, 1):
+        phone.page.touchscreen.tap(*screen_point(phone, point))
+        expect(phone.page.locator(".pin")).to_have_count(count)
+
+
+def mark_and_go_on(phone, points):
+    mark(phone, points)
+    onward(phone)
+
+
+def name_marks(phone, names):
+    for index, name in enumerate(names):
+        phone.page.locator(".pin").nth(index).focus()
+        phone.fill("Name", name)
+
+
+def learn_and_try(phone, table):
+    """Returns the edition as exported."""
+    phone.fill("Name", "Ours")
+    phone.tap("Learn it")
+    phone.says("Try Ours")
+    scenes = (random_scene(table, number) for number in range(50))
+    scene = next(one for one in scenes if one.case == "plain")
+    phone.upload("Upload a photo", scene.jpeg)
+    phone.shows("I can read this.")
+    phone.inspect(f"trial-{table.game}")
+    phone.tap("Boxes")
+    phone.page.get_by_text("Ours", exact=True).tap()
+    file = phone.download("Export")
+    reading = load_edition(file).reader.read(decode_photo(scene.jpeg))
+    assert scene.verdict(table.game, reading_report(reading)) == ("right", "")
+    return file
+
+
+def test_reflection(table, phone):
+    owner, practice = phone(table), practice_table("reflection")
+    [lesson] = practice.lessons()
+    owner.tap("Boxes", "Teach Reflection")
+    owner.inspect("teach-photo")
+    give_photo(owner, lesson["photo"])
+    owner.shows("I have found this.")
+
+    first, *others = lesson["corners"]
+    astray = (first[0] + 60, first[1] + 50)
+    mark(owner, [astray, *reversed(others)])  # anticlockwise, which the wizard puts right
+    x, y = screen_point(owner, astray)
+    scale = owner.page.locator(".canvas").bounding_box()["width"] / lesson["photo"].width
+    owner.page.mouse.move(x, y)
+    owner.page.mouse.down()
+    owner.page.mouse.move(x - 60 * scale, y - 50 * scale, steps=4)
+    owner.page.mouse.up()
+    owner.inspect("teach-corners")
+    onward(owner)
+
+    owner.inspect("teach-axes")
+    axes = sorted(lesson["axes"], key=lambda axis: axis["number"])
+    mark_and_go_on(owner, [axis[end] for axis in axes for end in ("from", "to")])
+    mark_and_go_on(owner, [lesson["spheres"][colour] for colour in ("red", "blue", "green", "yellow")])
+    mark(owner, lesson["tokens"].values())
+    name_marks(owner, lesson["tokens"])
+    owner.inspect("teach-tokens")
+    onward(owner)
+    file = learn_and_try(owner, practice)
+    assert load_edition(file).lessons[0].corners[0] == pytest.approx(first, abs=4)
+
+    owner.tap("Rename")
+    owner.fill("Name", "Old box")
+    owner.tap("OK")
+    owner.shows("Old box")
+    owner.inspect("editions")
+    owner.tap("Delete")
+    owner.shows("Delete Old box?")
+    owner.tap("Delete")
+    expect(owner.page.get_by_text("Old box")).to_have_count(0)
+    owner.upload("Import an edition", file.read_bytes(), "edition.json")
+    owner.shows("Ours is ready.")
+
+
+def test_leaves(table, phone):
+    owner, practice = phone(table), practice_table("leaves")
+    lesson, cards = practice.lessons()
+    owner.tap("Boxes", "Teach Bunte Blätter")
+    owner.upload("Upload a photo", b"no photo")
+    owner.was_refused("This is not a JPEG", 409)
+    give_photo(owner, lesson["photo"])
+    mark_and_go_on(owner, lesson["corners"])
+    mark_and_go_on(owner, lesson["puzzle_corners"])
+    owner.inspect("teach-leaves")
+    mark(owner, lesson["leaves"].values())
+    name_marks(owner, lesson["leaves"])
+    onward(owner)
+    learn_and_try(owner, practice)
+
+    owner.tap("Teach the five cards, for hints")
+    give_photo(owner, cards["photo"])
+    give_photo(owner, cards["backs_photo"])
+    owner.tap("Learn it")
+    owner.says("Try Ours")
+    owner.tap("Boxes")
+    owner.page.get_by_text("Ours", exact=True).tap()
+    assert len(load_edition(owner.download("Export")).reader.facts()["puzzle"]) == 5
+
+
+def test_mirror(table, phone):
+    owner, practice = phone(table), practice_table("mirror")
+    [lesson] = practice.lessons()
+    owner.tap("Boxes", "Teach Mirror, Mirror")
+    give_photo(owner, lesson["photo"])
+    mark_and_go_on(owner, lesson["corners"])
+    expect(owner.button("Next")).to_be_disabled()  # the kinds are the owner's to say
+    owner.inspect("teach-start")
+    ranks = len(lesson["start"])
+    squares = {f"{chr(97 + x)}{ranks - y}": one for y, row in enumerate(lesson["start"]) for x, one in enumerate(row)}
+    for letter, brush in BRUSHES.items():
+        owner.tap(brush)
+        for square in (square for square, one in squares.items() if one == letter):
+            owner.square(square).tap()
+    onward(owner)
+    give_photo(owner, lesson["empty_photo"])
+    mark_and_go_on(owner, [lesson["seals"][seal] for seal in ("yellow", "blue", "red")])
+    mark_and_go_on(owner, [lesson["spot"]])
+    assert list(load_edition(learn_and_try(owner, practice)).lessons[0].start) == lesson["start"]
