@@ -8,7 +8,7 @@ from functools import partial
 
 from kibitz.referee.leaves.comparison import compare
 from kibitz.referee.leaves.middle import Shown
-from kibitz.referee.leaves.places import HEAP, Build
+from kibitz.referee.leaves.places import CARD, HEAP, Build
 from kibitz.referee.prompt import Picture
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Message, say
@@ -16,7 +16,7 @@ from kibitz.vision.leaves.pictures import side_by_side
 from kibitz.vision.leaves.reading import Leaf
 from kibitz.vision.photo import Image
 
-NUDGE = 0.5  # short pitches; a leaf that has moved less still lies in its cell
+NUDGE = 0.35  # short pitches by which a sleeve may drag a card, or a finger cut into a leaf
 MOVED_LEAVES = 2  # gone from their places, to show that a card has moved; one may be a finger's doing
 
 
@@ -81,8 +81,8 @@ def _examine(player: Seat, pattern: Shown | None, build: Build, frame: Image) ->
     if comparison.correct is None:
         one = len(ringed) == 1
         return ask(say("leaves_one_leaf", player=player) if one else say("leaves_some_leaves", player=player), picture)
-    if layout.unseen and build.covered:
-        # Fingers can change how the leaves beside them look.
+    if layout.unseen and (build.covered or layout.unseen > CARD or len(ringed) == 1):
+        # What hides a leaf, a finger or a crooked card, can change how the one beside it looks.
         return ask(say("leaves_some_leaves", player=player), picture)
     if not comparison.correct:
         return Finding(False, say("leaves_differing", count=len(ringed)), picture)
@@ -99,4 +99,5 @@ def _moved(earlier: Build, now: Build) -> bool:
         near = (other for other in present if math.dist(leaf.at, other.at) < NUDGE * now.pitch[0])
         return any(set(leaf.kinds) & set(other.kinds) for other in near)
 
-    return sum(not stayed(leaf) for leaf in earlier.leaves) >= MOVED_LEAVES
+    gone = sum(not stayed(leaf) for leaf in earlier.leaves)
+    return gone >= MOVED_LEAVES or 0 < len(earlier.leaves) <= 2 * gone

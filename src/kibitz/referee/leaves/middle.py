@@ -14,6 +14,7 @@ from kibitz.vision.photo import Image, Point
 
 TAKEN_AWAY = 1.5  # seconds of an empty middle; a hand the colour of the table lies there for less before its press
 ANOTHER_CARD = 3  # differing leaves that a half-hidden card needs; fingers spoil one or two
+MOST_UNSEEN = 2  # leaves; with more under a hand, the grid may have slipped onto the fingers
 MOST_DOUBTS = 6  # leaves; with more, one card can no longer be told from another
 HAND_MARGIN = 0.25  # layouts from the middle within which an arm may be what hides the card
 
@@ -89,7 +90,7 @@ class Middle:
         self._spent = None
 
     def _believed(self, seen: Leaves) -> bool:
-        if not seen.anchored or seen.doubts > MOST_DOUBTS:
+        if seen.unseen > MOST_UNSEEN or seen.doubts > MOST_DOUBTS:
             return False
         differing = len(compare(self.pattern.leaves, seen).differing) if self.pattern else 0
         return seen.certain or not 0 < differing < ANOTHER_CARD

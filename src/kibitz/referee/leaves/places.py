@@ -29,10 +29,11 @@ FOLLOW = 0.5  # of the way to the cards, with each reading
 BUTTON_DIRECTIONS = {1: (0, 1), 2: (-1, 0), 3: (0, -1), 4: (1, 0)}  # bottom, left, top and right of the picture
 
 # In leaves:
+CARD = 4
 HEAP = 6  # more than one card shows
-UNTIDY = 13  # so many in line may be a finished layout, laid too carelessly to be read
+UNTIDY = 13  # so many in line may be a finished layout, laid too carelessly to be read, unless a whole card is astray
 ASTRAY = 2  # out of line, to prove that cards are no layout
-ASTRAY_BY_ARM = 3  # the gaps between fingers can pass for leaves
+ASTRAY_BY_ARM = 3  # of at least two cards' leaves; the arm will go, so there is less cause to decide
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ class Build:
             return False
         lined_up = most_lined_up(np.array([complex(*leaf.at) for leaf in self.strays]), self.pitch)
         astray = len(self.strays) - lined_up
-        return lined_up < UNTIDY and astray >= (ASTRAY_BY_ARM if self.covered else ASTRAY)
+        if lined_up >= UNTIDY:
+            return astray >= CARD
+        return astray >= ASTRAY_BY_ARM and len(self.strays) >= 2 * CARD if self.covered else astray >= ASTRAY
 
     @property
     def doubts(self) -> float:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.leaves.lattice import LAST, SLACK, Pitch, blocks
+from kibitz.vision.leaves.lattice import LAST, Pitch, blocks
 from kibitz.vision.leaves.spots import Array
 
 ALONE = 2.0  # long pitches around a card's centre that hold no other card, if it lies on its own
 MOST_ALONE = 6  # leaves within that: its own four, and two that are none
-SCALES = (0.85, 1.25)  # of the pitch: a tilted camera changes it either way, and gaps widen it
+SCALES = (0.8, 1.28)  # of the pitch: a tilted camera changes it either way, and gaps widen it
+IN_LINE = 0.25  # short pitches from a cell's middle; with more, chance lines up most of a heap
 MOST_COUNTED = 24  # leaves; a player has twenty
 
 
@@ -21,7 +22,7 @@ def loose_cards(at: Array, pitch: Pitch) -> list[complex]:
 
 
 def most_lined_up(at: Array, pitch: Pitch) -> int:
-    """How many of the leaves could at best belong to one layout. It errs on the side of many."""
+    """How many of the leaves could at best belong to one layout."""
     at = at[:MOST_COUNTED]
     first, second = np.triu_indices(len(at), 1)
     columns, rows = np.mgrid[-LAST:SIZE, :SIZE].reshape(2, -1)
@@ -31,7 +32,7 @@ def most_lined_up(at: Array, pitch: Pitch) -> int:
     pair, step = np.nonzero((np.abs(poses) > SCALES[0]) & (np.abs(poses) < SCALES[1]))
     local = (at - at[first[pair], None]) / poses[pair, step, None]
     column, row = np.rint(local.real / pitch[0]), np.rint(local.imag / pitch[1])
-    fits = np.abs(local - column * pitch[0] - 1j * row * pitch[1]) < SLACK * pitch[0]
+    fits = np.abs(local - column * pitch[0] - 1j * row * pitch[1]) < IN_LINE * pitch[0]
     starts = np.arange(-LAST, 1)[:, None]
     across, down = (
         fits[:, None] & (line[:, None] >= starts) & (line[:, None] < starts + SIZE) for line in (column, row)

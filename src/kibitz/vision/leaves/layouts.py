@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.leaves.lattice import CELLS, Lattice, blocks, lattices, lattices_around
-from kibitz.vision.leaves.search import Patch, Print, completed, usual_radius
+from kibitz.vision.leaves.lattice import CELLS, MISSING, Lattice, blocks, lattices, lattices_around
+from kibitz.vision.leaves.search import Patch, Print, beyond_doubt, completed, usual_radius
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots
 from kibitz.vision.leaves.table import Table
 
@@ -26,13 +26,15 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
     layouts: list[Patch] = []
     partial: list[Lattice] = []
     free = np.ones(len(leaves), bool)
+    sure = beyond_doubt(leaves, style)
 
     def is_free(lattice: Lattice) -> bool:
         return bool(free[lattice.members[lattice.found]].all())
 
     def keep(patch: Patch) -> None:
-        layouts.append(patch)
-        free[patch.lattice.covers(leaves.at)] = False
+        inside = patch.lattice.covers(leaves.at)
+        layouts.append(_uncontested(patch, leaves[inside & sure]))
+        free[inside] = False
 
     for lattice in _all_lattices(leaves, style, table, free):
         promising = lattice.found.sum() >= NEARLY_WHOLE and is_free(lattice)
@@ -47,7 +49,16 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
             patch = completed(pyramid, style, lattice, leaves)
             if len(patch.leaves) >= BEYOND_CHANCE or _is_regular(patch, style):
                 keep(patch)
-    return layouts, leaves[free & telling]
+    return layouts, leaves[free & sure]
+
+
+def _uncontested(patch: Patch, sure: Spots) -> Patch:
+    """A crooked fifth card can bare a leaf that lies nearer to the cell's middle than its own. Then neither counts."""
+    rivals = sure.at[np.abs(sure.at[:, None] - patch.leaves.at).min(1) > sure.radius]
+    contested = np.abs(rivals[:, None] - patch.lattice.pixels(CELLS)).argmin(1)
+    members = patch.lattice.members.copy()
+    members[contested] = MISSING
+    return Patch(Lattice(patch.lattice.view, members), patch.leaves[(members != MISSING)[patch.lattice.found]])
 
 
 def _all_lattices(leaves: Spots, style: Print, table: Table, free: Array) -> Iterator[Lattice]:

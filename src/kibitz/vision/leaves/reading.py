@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import product
-
-import cv2
-import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE, Cell, Grid, Pattern, matches
 from kibitz.rules.message import Json
-from kibitz.vision.leaves.lattice import CELLS, CLOCKWISE, MIDDLE, Pitch, pairs, projected
-from kibitz.vision.leaves.spots import as_point
+from kibitz.vision.leaves.lattice import Pitch
 from kibitz.vision.photo import Image, Point, Quad
 from kibitz.vision.reading import Reading
-
-_CELLS = frozenset(product(range(SIZE), repeat=2))
 
 
 @dataclass(frozen=True)
@@ -31,7 +25,11 @@ class Leaves:
     kinds: Grid[tuple[str, ...]]  # what each leaf could be, the likeliest first; a single kind when it is certain
     corners: Quad  # pixels, clockwise from the outer corner of row 0, column 0
     centre: Point
-    unseen: frozenset[Cell] = frozenset()  # where no leaf was made out, so that it could be any kind
+    places: Mapping[Cell, Point]  # of the leaves that were made out; the others could be any kind
+
+    @property
+    def unseen(self) -> int:
+        return SIZE * SIZE - len(self.places)
 
     @property
     def rows(self) -> Pattern:
@@ -48,14 +46,11 @@ class Leaves:
     @property
     def anchored(self) -> bool:
         """With an outer row or column wholly unseen, the leaves in view could belong one line further on."""
-        seen = _CELLS - self.unseen
-        return all({cell[axis] for cell in seen} >= {0, SIZE - 1} for axis in (0, 1))
+        return all({cell[axis] for cell in self.places} >= {0, SIZE - 1} for axis in (0, 1))
 
     @property
     def seen(self) -> tuple[Leaf, ...]:
-        view = cv2.getPerspectiveTransform(pairs(MIDDLE + SIZE / 2 * CLOCKWISE), np.array(self.corners, np.float32))
-        places = projected(view, CELLS).reshape(SIZE, SIZE)
-        return tuple(Leaf(as_point(places[r, c]), self.kinds[r][c]) for r, c in sorted(_CELLS - self.unseen))
+        return tuple(Leaf(at, self.kinds[row][column]) for (row, column), at in self.places.items())
 
 
 @dataclass(frozen=True, kw_only=True)

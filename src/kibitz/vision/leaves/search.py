@@ -16,10 +16,13 @@ from kibitz.vision.leaves.spots import Array, Pyramid, Spots, View, as_point, lo
 MIN_LEAF_RADIUS_PX = 3.0  # smaller leaves have no colour of their own left
 MIN_CONTRAST = 14  # levels between a leaf and its stock; less is the mottle of paper or wood
 MIN_FRAMED = 0.35  # of the outline; the rest may touch a divider, a neighbour or the card's edge
+FRAMED_IN_SHADE = 0.55  # with brightness left out, skin between a sleeve and a card has an outline too
 UNFRAMED_COST = 10  # of an outline with no stock around it at all
 MAX_SIZE_RATIO = 1.8  # either way, against the radius of an average leaf
 SIZE_SCATTER = 0.16  # of the logarithm of a leaf's radius, over the picture of a tilted camera
 MAX_RESEMBLANCE = 30  # cost; generous, since a grid and its shared light judge each leaf again
+# Nine leaves in ten keep within these, and hardly any gap between fingers, vein in marble or pattern card's leaf:
+SURE_RESEMBLANCE, SURE_SIZE, SURE_FRAMED = 14, 0.28, 0.75
 MOST_OF_A_KIND = 48  # on a table of four players; more are the dots of a tablecloth
 WITNESSES = 3  # the best leaves of each kind, which say how the stock looks in this frame
 STOCK_RANGE = np.array([1.0, 0.2, 0.3])  # along OPPONENTS: shadows and a second lamp change the stock this much
@@ -63,8 +66,9 @@ class Patch:
         seen = iter(palette.candidates(self.leaves))
         kinds = [next(seen) if found else palette.names for found in self.lattice.found]
         rows: Grid[tuple[str, ...]] = tuple(tuple(kinds[row * SIZE : (row + 1) * SIZE]) for row in range(SIZE))
-        unseen = frozenset(divmod(int(cell), SIZE) for cell in np.flatnonzero(~self.lattice.found))
-        return Leaves(rows, self.lattice.corners, as_point(self.lattice.centre), unseen)
+        cells = np.flatnonzero(self.lattice.found).tolist()
+        places = {divmod(cell, SIZE): as_point(at) for cell, at in zip(cells, self.leaves.at, strict=True)}
+        return Leaves(rows, self.lattice.corners, as_point(self.lattice.centre), places)
 
 
 def usual_radius(leaves: Spots, palette: Palette) -> float:
@@ -84,9 +88,19 @@ def find_leaves(pyramid: Pyramid, style: Print, around: complex = 0j, reach: flo
         return spots[order]
     spots, kind = spots[order], costs.argmin(1)[order]
     place_in_kind = np.tril(kind[:, None] == kind, -1).sum(1)
-    stock = log_levels(spots.stock) @ OPPONENTS.T
-    on_stock = (np.abs(stock - np.median(stock[place_in_kind < WITNESSES], axis=0)) < STOCK_RANGE).all(1)
-    return distinct(spots[on_stock & (place_in_kind < MOST_OF_A_KIND)])
+    return distinct(spots[_on_stock(spots, spots[place_in_kind < WITNESSES]) & (place_in_kind < MOST_OF_A_KIND)])
+
+
+def _on_stock(spots: Spots, witnesses: Spots) -> Array:
+    stock, usual = (log_levels(one.stock) @ OPPONENTS.T for one in (spots, witnesses))
+    return np.asarray((np.abs(stock - np.median(usual, axis=0)) < STOCK_RANGE).all(1))
+
+
+def beyond_doubt(spots: Spots, style: Print) -> Array:
+    """Which spots are whole leaves of this size, with no grid to speak for them."""
+    costs = _costs(spots, style.palette, style.radius)
+    oversize = np.log(spots.radius / style.radius / style.palette.sizes[costs.argmin(1)])
+    return np.asarray((costs.min(1) < SURE_RESEMBLANCE) & (np.abs(oversize) < SURE_SIZE) & (spots.framed > SURE_FRAMED))
 
 
 def _costs(spots: Spots, palette: Palette, radius: float) -> Array:
@@ -123,9 +137,10 @@ def completed(pyramid: Pyramid, style: Print, lattice: Lattice, leaves: Spots) -
             break
         places = lattice.pixels(CELLS[lacking])
         radius = style.radius * lattice.scale(style.pitch)
-        more = (
-            relit(pyramid, centred(Shadeless(pyramid), places, radius)) if shaded else centred(pyramid, places, radius)
-        )
+        more = centred(Shadeless(pyramid) if shaded else pyramid, places, radius)
+        if shaded:
+            more = relit(pyramid, more[more.framed > FRAMED_IN_SHADE])
+            more = more[_on_stock(more, leaves[members[lattice.found]])]
         more = more[_costs(more, style.palette, radius).min(1) < MAX_RESEMBLANCE]
         cell, spot = np.nonzero(np.abs(places[:, None] - more.at) < slack(lattice.pixels(CELLS)))
         members[lacking[cell]] = len(leaves) + spot
