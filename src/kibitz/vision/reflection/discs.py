@@ -10,7 +10,7 @@ import numpy as np
 from kibitz.vision.photo import Image
 from kibitz.vision.reflection.circles import Circle, Edges, logarithm, peaks
 from kibitz.vision.reflection.lesson import MAX_AXES, MIN_AXES
-from kibitz.vision.reflection.view import Array, directions, distances, ranked, sampled
+from kibitz.vision.reflection.view import Array, directions, distances, lengths, ranked, sampled
 
 RADIUS = 8  # px: the picture is scaled until the discs that are sought have this size
 ROUND = 0.42  # roundness of a disc
@@ -90,7 +90,7 @@ def _ring(image: Image, radius: float) -> tuple[float, Discs] | None:
         return None
     colours = np.array([fill for fill in fills if fill is not None])
     colours -= colours.mean(axis=1, keepdims=True) * 2 / 3
-    alike = distances(colours, colours) < SAME_COLOUR
+    alike = lengths(colours[:, None] - colours) < SAME_COLOUR
     numbered = numbered[alike[alike.sum(axis=1).argmax()]]
     ring = numbered[_one_card(centres[numbered], np.array(image.shape[1::-1]) / 2)]
     hull = cv2.convexHull(centres[ring].astype(np.float32))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -17,7 +18,7 @@ from kibitz.vision.reflection.lesson import ReflectionLesson
 from kibitz.vision.reflection.lines import Line, Rays, ink_of, widened, without_lines
 from kibitz.vision.reflection.numerals import Numerals
 from kibitz.vision.reflection.reader import ReflectionReader
-from kibitz.vision.reflection.search import Placed
+from kibitz.vision.reflection.search import MIN_DISC_PX, Placed
 from kibitz.vision.reflection.spheres import SphereSet
 from kibitz.vision.reflection.survey import survey
 from kibitz.vision.reflection.taps import Rounds, disc_shape
@@ -79,6 +80,9 @@ def _taught_card(lesson: ReflectionLesson, photo: Image) -> Placed:
     if rounds.roundness[best].min() < ROUND:
         raise Refusal("reflection_no_disc_at_tap", number=numbers[rounds.roundness[best].argmin()])
     radius, discs = float(DISC_RADII[best]), moved(pose, rounds.centres[best])
+    if (short := MIN_DISC_PX / (radius * scale_at(pose, card.centre))) > 1:
+        side = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1).min()
+        raise Refusal("reflection_card_too_small", pixels=math.ceil(short * side))
     for _ in range(3):  # a slanted card looks shorter than it is, and only the discs tell by how much
         radius, stretch = disc_shape(view_of(photo, pose, card), moved(np.linalg.inv(pose), discs), radius)
         card = Box.card(card.size[1] / card.size[0] / stretch)

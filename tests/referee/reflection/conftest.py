@@ -1,0 +1,90 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from kibitz.referee.ports import Edge
+from kibitz.referee.virtual import VirtualTable
+from kibitz.rules.message import say
+from kibitz.simulator.reflection.design import practice
+from kibitz.vision.reflection.reading import ReflectionReading
+
+FRAME = np.zeros((8, 8, 3), np.uint8)
+TOKENS = {"ann": "orange", "bob": "purple", "cy": "black"}
+
+
+class Game:
+    """A match of three under a camera whose readings are made up. Cards are named by their number in the pack."""
+
+    def __init__(self, edition, book=None, **options):
+        self.table = VirtualTable(edition, book)
+        players = [{"name": name, "token": token} for name, token in TOKENS.items()]
+        if self.table.referee.table.match is None:
+            assert (
+                self.table.command({"do": "start", "game": "reflection", "players": players, "options": options})
+                is None
+            )
+
+    @staticmethod
+    def card(number):
+        return practice().card(number)
+
+    def see(self, card, seconds=1, *, hand=False, shift=0, strays=None, unsure=None, **axes):
+        """`unsure` holds further fields of the reading."""
+        whole = self.card(card)
+        reading = ReflectionReading(
+            status="ok",
+            corners=((shift, 0), (shift + 400, 0), (shift + 400, 400), (shift, 400)),
+            card=None if hand else whole,
+            spheres=whole.spheres[:5] if hand else whole.spheres,
+            tokens={TOKENS[name]: axis for name, axis in axes.items()},
+            strays={TOKENS[name]: near for name, near in (strays or {}).items()},
+        )
+        if hand or strays or unsure:
+            reading = replace(reading, status="unsure", doubt=say("reflection_covered", number=1), **(unsure or {}))
+        self.show(reading, seconds)
+
+    def see_nothing(self, seconds=1):
+        self.show(ReflectionReading(status="empty"), seconds)
+
+    def show(self, reading, seconds):
+        self.table.sight(FRAME, reading)
+        self.wait(seconds)
+
+    def wait(self, seconds):
+        self.table.advance(self.table.now + seconds)
+
+    def press(self, button):
+        for down in (True, False):
+            self.table.step(Edge(button, down, self.table.now))
+        self.wait(1)
+
+    def side(self, player, side="left"):
+        return self.table.command({"do": "side", "player": player, "side": side})
+
+    def play_round(self, card):
+        self.see(card)
+        self.see(card, ann=1, bob=2, cy=3)
+        assert [self.side(player) for player in TOKENS] == [None] * 3
+
+    @property
+    def waiting(self):
+        return self.table.snapshot.waiting.code
+
+    @property
+    def placed(self):
+        return [[(turn["player"], turn["axis"]) for turn in turns] for turns in self.table.result()["rounds"]]
+
+    @property
+    def cards(self):
+        return [one.card for one in self.table.referee.table.match.state.rounds]
+
+
+@pytest.fixture
+def start(practice_edition):
+    return lambda **options: Game(practice_edition("reflection"), **options)
+
+
+@pytest.fixture
+def game(start):
+    return start()
