@@ -32,6 +32,10 @@ class Loop:
         self.eye: Eye | None = None
         self.stopped = False
 
+    @property
+    def awaits_reading(self) -> bool:
+        return self._referee.awaits_reading
+
     def start(self) -> None:
         self.post(Tick())
         self._thread.start()

@@ -56,6 +56,11 @@ class Referee:
         self.snapshot = self._snapshot(now)
         return refused
 
+    @property
+    def awaits_reading(self) -> bool:
+        """Whether a frame that has changed is still being read."""
+        return bool(self._unread)
+
     def next_deadline(self) -> float:
         """When to be stepped at the latest; infinite when only an event can change anything."""
         return min(self.table.deadline, self._desk.deadline, self._display.deadline)
