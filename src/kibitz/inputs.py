@@ -84,15 +84,21 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
+@contextmanager
+def writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refusal("file_unwritable", cause=error.strerror or str(error)) from error
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """After a power cut the file is either the old one or the new one."""
-    try:
+    with writing():
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # such as /dev/stdout, which must not be replaced
         else:
             _replace(Path(os.path.realpath(path)), data)
-    except OSError as error:
-        raise Refusal("file_unwritable", cause=error.strerror or str(error)) from error
 
 
 def _replace(path: Path, data: bytes) -> None:

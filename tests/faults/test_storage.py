@@ -2,12 +2,14 @@
 
 import shutil
 import sqlite3
+import tempfile
+from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
 import pytest
 
-from kibitz.cli.station import stock_shelf
+from kibitz.cli.station import put_in_order
 from kibitz.rules.message import Refusal
 from kibitz.scorebook.store import Store
 from tests.station import SCRIPTS, Station, refusal, until
@@ -38,6 +40,11 @@ def test_on_a_full_disk_nothing_counts_until_it_is_saved(station, phone):
     assert phone.do("score", player=0, round=number, score=1)["faults"] == []
     station.restart()
     assert phone.view["match"]["totals"] == [number, 0]
+
+
+def test_a_backup_or_restore_with_no_room_says_so(phone, monkeypatch):
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: Path("/dev/full").open("r+b"))  # noqa: SIM115
+    assert refusal(phone.get("/backup.zip")) == refusal(phone.post("/restore", data=b"PK")) == (507, "file_unwritable")
 
 
 def test_photos_give_way_to_the_sheet_on_a_full_disk(photographed, station, phone, monkeypatch):
@@ -106,13 +113,28 @@ def test_a_damaged_database_loses_nothing(evening, tmp_path, file, damage, times
         (folder / name).write_bytes(DAMAGE[damage]((folder / name).read_bytes(), rng))
         phone = (station := Station(folder)).phone()
         try:
-            assert [sheet | {"log": None} for sheet in sheets(phone)] == [sheet | {"log": None} for sheet in shown]
-            assert [len(sheet["log"]) for sheet in sheets(phone)] == [len(sheet["log"]) for sheet in shown]
+            station.services.store.book.check()
+            assert sheets(phone) == shown
             assert phone.do("judge", correct=True)["match"]["totals"] == [0, 1]
             if file.startswith("stopped") and "sector" not in damage:
                 assert faults(phone) == ["scorebook_repaired"]
         finally:
             station.close()
+
+
+def test_damage_that_no_query_trips_over_is_found_by_the_check(evening, tmp_path):
+    path = shutil.copytree(evening[0] / "stopped", tmp_path / "data") / "scorebook.sqlite"
+    (connection := sqlite3.connect(path)).row_factory = lambda _, row: row[0]
+    page = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'results_of_person'").fetchone()
+    connection.close()
+    with path.open("r+b") as file:
+        file.seek((page - 1) * 4096 + 3)
+        file.write((1).to_bytes(2))  # the page's count of rows
+    store, bo = Store(path.parent), evening[1][0]["players"][1]["person"]
+    assert len(store.book.records_of(bo)) < len(SCRIPTS)
+    store.book.check()
+    assert (len(store.book.records_of(bo)), store.faults[0].code) == (len(SCRIPTS), "scorebook_repaired")
+    store.close()
 
 
 def test_a_database_of_a_newer_kibitz_is_refused_and_left_alone(station, phone):
@@ -138,12 +160,11 @@ def test_a_damaged_edition_is_named_and_play_goes_on_by_hand_until_it_is_importe
     until(lambda: phone.view["camera"]["fault"] is None and phone.view["match"]["live"] is not None)
 
 
-def test_a_damaged_index_is_named_and_rebuilt(station, phone, practice_edition, monkeypatch):
-    monkeypatch.setattr("kibitz.simulator.editions.built_in", practice_edition)
+def test_a_damaged_index_is_named_and_rebuilt(station, phone, practice_edition):
     station.services.library.add(practice_edition("leaves").renamed("Ours"))
     (station.folder / "editions/index.json").write_text('{"editions": [')
     station.restart()
-    stock_shelf(station.services)
+    put_in_order(station.services)
     editions = {one["game"]: one["name"] for one in phone.ok("GET", "/editions")["editions"]}
     assert (len(editions), editions["leaves"]) == (3, "Ours")
     assert phone.view["faults"][0]["values"]["file"].endswith("index.json")

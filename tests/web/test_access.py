@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from kibitz.cli import station as wiring
 from kibitz.device.settings import Settings
 from kibitz.referee.desk import HOLD, KNOCK_FOR
 from kibitz.referee.table import STILL_SEATED
@@ -32,8 +33,9 @@ def guest_code(host):
     return host.ok("GET", "/invite")["link"].partition("#invite=")[2]
 
 
-def test_every_route_is_documented_and_guarded_as_documented(station, phone):
-    levels, found = documented(), {}
+def test_every_route_is_documented_and_guarded_as_documented(stations, monkeypatch):
+    monkeypatch.setattr(wiring, "practice_kit", lambda language: b"%PDF")
+    levels, found, phone = documented(), {}, (station := stations()).phone()
     phone.ok("PATCH", "/settings", json={"pin": "1234"})
     for method, rule, path in requests_of(station.app):
         with station.stranger().ask(method, path) as outside, phone.ask(method, path) as inside:

@@ -85,6 +85,10 @@ def test_the_shelf_has_a_limit(station, phone, practice_edition, monkeypatch):
     assert refusal(phone.post("/editions/import", data=edition.renamed("Two").encoded())) == (409, "too_many_editions")
 
 
+def test_the_practice_kit_is_served(phone):
+    assert phone.ok("GET", "/kit.pdf?language=de").startswith(b"%PDF")
+
+
 def test_a_lost_camera_gives_no_stale_picture(station, phone):
     assert decode_photo(phone.ok("GET", "/camera.jpg")).shape == (120, 160, 3)
     station.camera.fault = say("camera_none_found")

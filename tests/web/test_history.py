@@ -112,7 +112,8 @@ def test_names_stay_text_in_a_spreadsheet(phone):
 def test_a_play_is_handed_to_bg_stats(phone, game, scores):
     match = phone.play(game, ("<b>Zoë & Co", "=1+1"))
     link = phone.ok("GET", f"/matches/{match['id']}")["bg_stats"]
-    assert re.fullmatch(r"[\w%.~-]+", data := link.removeprefix(BG_STATS)) and "%20" in data
+    data = link.removeprefix(BG_STATS)
+    assert re.fullmatch(r"[\w%.~-]+", data) and "%20" in data
     play = json.loads(unquote(data))
     assert re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", play.pop("playDate"))
     assert play == {

@@ -28,6 +28,6 @@ def report_each(paths: Iterable[Path], work: Callable[[Path], Json], summary: Ca
             if summary is None:
                 click.echo(json.dumps({"status": "error", "reason": one_line(error)}))
         else:
-            click.echo(json.dumps(result) if summary is None else f"{path}: {summary(result)}")
+            click.echo(json.dumps(result) if summary is None else f"{click.format_filename(path)}: {summary(result)}")
     if failed:
         raise SystemExit(1)

@@ -15,6 +15,7 @@ from pathlib import Path
 import click
 
 from kibitz.cli.invite import print_invite
+from kibitz.cli.practice import practice_editions, practice_kit
 from kibitz.device.addresses import page_addresses
 from kibitz.device.power import shut_down
 from kibitz.device.settings import Settings
@@ -29,7 +30,7 @@ from kibitz.referee.presenter import Presenter
 from kibitz.referee.prompt import Picture
 from kibitz.referee.referee import Referee
 from kibitz.referee.table import Table
-from kibitz.referee.words import Language
+from kibitz.referee.words import words
 from kibitz.rules import GAMES
 from kibitz.rules.message import Message, Refusal
 from kibitz.scorebook.store import Store
@@ -84,23 +85,26 @@ def open_station(
             devices.panel.listen(loop.post)
         loop.start()
         stack.callback(loop.stop)
-        yield Services(loop, store, library, door, _kit, host_names=settings.host_names)
+        yield Services(loop, store, library, door, practice_kit, host_names=settings.host_names)
 
 
-def stock_shelf(services: Services) -> None:
-    """Mends the shelf's index, and gives a new table the practice kit's editions. That takes seconds."""
-    from kibitz.simulator.editions import built_in
-
+def put_in_order(services: Services) -> None:
+    """Mends scorebook and shelf, and gives a new table the practice kit's editions. That can take seconds."""
     shelf = services.store.shelf
+
+    def lacks(game: str) -> bool:
+        return all(shelved.game != game for shelved in shelf.editions)
+
     try:
+        services.store.book.check()
         shelf.reindex(services.library.add_file)
         if not shelf.stocked:
-            for game in GAMES:
-                if all(shelved.game != game for shelved in shelf.editions):
-                    services.library.add(built_in(game))
+            for data, game, name, facts in practice_editions([game for game in GAMES if lacks(game)]):
+                if lacks(game):  # still: one that the owner has taught meanwhile stays the one that is played with
+                    shelf.put(data, game, name, facts)
             shelf.mark_stocked()
     except Refusal as refusal:
-        log.error("The editions could not be stocked: %s", refusal)
+        log.error("The data folder could not be put in order: %s", words(refusal.message))
     services.loop.post(Refiled())
 
 
@@ -128,9 +132,3 @@ def serve_page(
     stop.wait()
     if notifier:
         notifier.stopping()
-
-
-def _kit(language: Language) -> bytes:
-    from kibitz.simulator.kit import kit_pdf
-
-    return kit_pdf(GAMES, language)

@@ -27,6 +27,9 @@ class Scorebook:
     def faults(self) -> list[Message]:
         return [fault for fault in (self._database.failure, self._database.repair) if fault]
 
+    def check(self) -> None:
+        self._database.check()
+
     def close(self) -> None:
         self._database.close()
 
@@ -146,8 +149,8 @@ class Scorebook:
         """SQLite drops the commits behind a damaged spot of its write-ahead log in silence; the last spare tells."""
 
         def lacks(record: Record) -> bool:
-            stored = _entries_of(db, record.id)
-            return stored is None or stored < len(record.entries)
+            stored = _whole(db, "id = ?", record.id)
+            return stored is None or len(stored.entries) < len(record.entries)
 
         filled = db.execute("SELECT 1 FROM matches UNION ALL SELECT 1 FROM people LIMIT 1").fetchone()
         if filled and not ((last := self._spares.last()) and lacks(last)):

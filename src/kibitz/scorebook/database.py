@@ -6,6 +6,7 @@ import logging
 import sqlite3
 import threading
 from collections.abc import Callable
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
@@ -77,6 +78,23 @@ class Database:
                 refusal = Refusal("disk_full") if full else Refusal("scorebook_failed", cause=str(error))
                 self.failure = refusal.message
                 raise refusal from error
+
+    def check(self) -> None:
+        """Looks for the damage that no query trips over. It reads the whole file, on a connection of its own."""
+        checked = self.run(lambda db: db)
+        try:
+            with closing(sqlite3.connect(self._path or ":memory:")) as connection:
+                connection.text_factory = bytes
+                if (verdict := connection.execute("PRAGMA integrity_check(1)").fetchone()[0]) != b"ok":
+                    raise DamagedRow(verdict)
+        except (sqlite3.DatabaseError, DamagedRow, UnicodeDecodeError) as error:
+            damage = error
+
+            def trip(db: sqlite3.Connection) -> None:
+                if db is checked:
+                    raise damage
+
+            self.run(trip)
 
     def close(self) -> None:
         with self.lock:

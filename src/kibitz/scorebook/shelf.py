@@ -9,7 +9,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from kibitz.inputs import MEGABYTE, Model, Name, check_version, parse_json, read_bytes, validated, write_atomically
+from kibitz.inputs import (
+    MEGABYTE,
+    Model,
+    Name,
+    check_version,
+    parse_json,
+    read_bytes,
+    validated,
+    write_atomically,
+    writing,
+)
 from kibitz.rules.message import Json, Message, Refusal, say
 from kibitz.scorebook.records import Hash, Id, new_id
 
@@ -122,8 +132,6 @@ class Shelf:
         self.editions = editions
 
     def _write(self, path: Path, data: bytes) -> None:
-        try:
+        with writing():
             self._folder.mkdir(exist_ok=True)
-        except OSError as error:
-            raise Refusal("file_unwritable", cause=error.strerror) from error
         write_atomically(path, data)

@@ -26,7 +26,7 @@ STATUSES = {
     404: ("no_such_match", "no_such_person", "no_such_edition", "no_such_picture", "not_a_demo"),
     413: ("request_too_large", "file_too_large", "photo_too_large", "too_many_values"),
     429: ("too_often",),
-    500: ("referee_failed", "scorebook_failed"),
+    500: ("referee_failed", "scorebook_failed", "kit_failed"),
     503: ("server_busy", "referee_busy", "too_many_pages", "no_picture"),
     507: ("disk_full", "file_unwritable"),
 }

@@ -6,11 +6,12 @@ import json
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import ExitStack
 from datetime import date
 
 from flask import Blueprint, Response, request, send_file
 
-from kibitz.inputs import Model, Name, validated
+from kibitz.inputs import Model, Name, validated, writing
 from kibitz.referee.events import Refiled
 from kibitz.referee.games import game_named
 from kibitz.referee.view import match_view, may_see_photos, recording_view, summary
@@ -127,15 +128,12 @@ def forget_person(person: str) -> Json:
 def backup() -> Response:
     require_pictures()
     parts = services()
-    with parts.heavy.turn():
-        file = tempfile.TemporaryFile(dir=parts.store.folder)  # noqa: SIM115 - the response closes it
-        try:
-            write_backup(parts.store, file)
-            require_pictures()
-        except (OSError, Refusal) as error:
-            file.close()
-            raise error if isinstance(error, Refusal) else Refusal("file_unwritable", cause=error.strerror) from error
-    file.seek(0)
+    with parts.heavy.turn(), writing(), ExitStack() as stack:
+        file = stack.enter_context(tempfile.TemporaryFile(dir=parts.store.folder))
+        write_backup(parts.store, file)
+        file.seek(0)
+        require_pictures()
+        stack.pop_all()  # the response closes the file
     return send_file(file, "application/zip", as_attachment=True, download_name=f"kibitz-{date.today()}.zip")
 
 
@@ -144,11 +142,9 @@ def restore() -> Json:
     require_owner()
     limit_body(MAX_BACKUP_BYTES)
     parts = services()
-    with parts.heavy.turn(), tempfile.TemporaryFile(dir=parts.store.folder) as file:
-        try:
-            shutil.copyfileobj(request.stream, file)
-        except OSError as error:
-            raise Refusal("file_unwritable", cause=error.strerror) from error
+    with parts.heavy.turn(), writing(), tempfile.TemporaryFile(dir=parts.store.folder) as file:
+        shutil.copyfileobj(request.stream, file)
+        file.flush()
         added = restore_backup(parts.store, file, _require_playable, parts.library.add_file)
     return refiled() | added
 
