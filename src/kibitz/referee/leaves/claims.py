@@ -6,14 +6,15 @@ import math
 from dataclasses import dataclass
 from functools import partial
 
-from kibitz.referee.leaves.comparison import compare
+from kibitz.referee.leaves.comparison import Comparison, compare
 from kibitz.referee.leaves.middle import Shown
 from kibitz.referee.leaves.places import CARD, HEAP, Build
 from kibitz.referee.prompt import Picture
+from kibitz.rules.leaves.pattern import SIZE, turned
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Message, say
 from kibitz.vision.leaves.pictures import side_by_side
-from kibitz.vision.leaves.reading import Leaf
+from kibitz.vision.leaves.reading import Leaf, Leaves
 from kibitz.vision.photo import Image
 
 NUDGE = 0.35  # short pitches by which a sleeve may drag a card, or a finger cut into a leaf
@@ -34,24 +35,24 @@ class Evidence:
     """What has been seen at one player's place, from the last frame before the press to the first clear view."""
 
     def __init__(self, build: Build, frame: Image) -> None:
-        self._builds = [build]
-        self._best, self._frame = 0, frame
+        self._builds, self._first_frame = [build], frame
+        self._best, self._best_frame = 0, frame
 
     def add(self, build: Build, frame: Image) -> None:
-        if not (doubts := self._builds[self._best].doubts):
-            return
-        self._builds.append(build)
-        if build.doubts < doubts or (build.doubts == doubts and self._builds[self._best].covered > build.covered):
-            self._best, self._frame = len(self._builds) - 1, frame
+        best = self._builds[self._best]
+        if best.doubts or best.covered:
+            self._builds.append(build)
+            if (build.doubts, build.covered) < (best.doubts, best.covered):
+                self._best, self._best_frame = len(self._builds) - 1, frame
 
     def finding(self, player: Seat, pattern: Shown | None) -> Finding:
         first, best = self._builds[0], self._builds[self._best]
-        at_press = self._best == 0
-        finding = _examine(player, pattern, best, self._frame)
-        if at_press or finding.hidden or pattern is None:
+        finding = _examine(player, pattern, first, self._first_frame)
+        if finding.correct is not None or best is first or pattern is None:
             return finding
+        finding = _examine(player, pattern, best, self._best_frame)
         appeared = not first.covered and len(first.leaves) < HEAP
-        if appeared or any(_moved(build, best) for build in self._builds[: self._best]):
+        if not finding.hidden and (appeared or any(_moved(build, best) for build in self._builds[: self._best])):
             return Finding(None, say("leaves_cards_moved", player=player), finding.picture)
         return finding
 
@@ -61,7 +62,7 @@ def _examine(player: Seat, pattern: Shown | None, build: Build, frame: Image) ->
         return frame
 
     def ask(question: Message, picture: Picture = whole_frame) -> Finding:
-        return Finding(None, question, picture, hidden=build.covered and build.doubts > 0)
+        return Finding(None, question, picture, hidden=build.covered)
 
     if pattern is None:
         return Finding(None, say("leaves_pattern_unseen", player=player), whole_frame)
@@ -81,14 +82,21 @@ def _examine(player: Seat, pattern: Shown | None, build: Build, frame: Image) ->
     if comparison.correct is None:
         one = len(ringed) == 1
         return ask(say("leaves_one_leaf", player=player) if one else say("leaves_some_leaves", player=player), picture)
-    if layout.unseen and (build.covered or layout.unseen > CARD or len(ringed) == 1):
-        # What hides a leaf, a finger or a crooked card, can change how the one beside it looks.
+    if comparison.differing and not _proves(comparison, layout, build.covered):
         return ask(say("leaves_some_leaves", player=player), picture)
     if not comparison.correct:
         return Finding(False, say("leaves_differing", count=len(ringed)), picture)
     if build.loose:
-        return ask(say("leaves_fifth_card", player=player))
+        return Finding(None, say("leaves_fifth_card", player=player), whole_frame)
     return Finding(True, say("leaves_all_agree"), picture)
+
+
+def _proves(comparison: Comparison, layout: Leaves, covered: bool) -> bool:
+    """What hides a leaf, a finger or a crooked card, can change how the one beside it looks."""
+    if layout.unseen:
+        return not covered and layout.unseen <= CARD and len(comparison.differing) > 1
+    sure = turned(tuple(tuple(layout.seen[r, c].sure for c in range(SIZE)) for r in range(SIZE)), comparison.quarters)
+    return not covered or any(sure[row][column] for row, column in comparison.differing)
 
 
 def _moved(earlier: Build, now: Build) -> bool:
@@ -99,5 +107,6 @@ def _moved(earlier: Build, now: Build) -> bool:
         near = (other for other in present if math.dist(leaf.at, other.at) < NUDGE * now.pitch[0])
         return any(set(leaf.kinds) & set(other.kinds) for other in near)
 
-    gone = sum(not stayed(leaf) for leaf in earlier.leaves)
-    return gone >= MOVED_LEAVES or 0 < len(earlier.leaves) <= 2 * gone
+    sure = [leaf for leaf in earlier.leaves if leaf.sure]
+    gone = sum(not stayed(leaf) for leaf in sure)
+    return gone >= MOVED_LEAVES or 0 < len(sure) <= 2 * gone

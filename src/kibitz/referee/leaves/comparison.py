@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from kibitz.rules.leaves.pattern import SIZE, Cell, turned
@@ -33,6 +33,13 @@ def compare(pattern: Leaves, layout: Leaves) -> Comparison:
         )
 
     return min(map(turned_by, range(4)), key=lambda one: (len(one.differing), len(one.doubtful)))
+
+
+def either(one: Leaves, other: Leaves) -> Leaves:
+    """The first, with each leaf also what it is in the second."""
+    rows = zip(one.kinds, turned(other.kinds, compare(one, other).quarters), strict=True)
+    kinds = tuple(tuple(tuple(dict.fromkeys(a + b)) for a, b in zip(*row, strict=True)) for row in rows)
+    return replace(one, kinds=kinds)
 
 
 def could_be_same(one: Leaves, other: Leaves) -> bool:

@@ -6,16 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from kibitz.referee.events import Sighting
-from kibitz.referee.leaves.comparison import compare, could_be_same
+from kibitz.referee.leaves.comparison import compare, could_be_same, either
 from kibitz.referee.leaves.places import under_arm
 from kibitz.referee.watch import PATIENCE
 from kibitz.vision.leaves.reading import Leaves, LeavesReading
 from kibitz.vision.photo import Image, Point
 
 TAKEN_AWAY = 1.5  # seconds of an empty middle; a hand the colour of the table lies there for less before its press
-ANOTHER_CARD = 3  # differing leaves that a half-hidden card needs; fingers spoil one or two
-MOST_UNSEEN = 2  # leaves; with more under a hand, the grid may have slipped onto the fingers
-MOST_DOUBTS = 6  # leaves; with more, one card can no longer be told from another
+ANOTHER_CARD = 3  # differing leaves; fingers spoil one or two
+MOST_DOUBTS = 3  # leaves; with more, the grid may have slipped onto the gaps between fingers
 HAND_MARGIN = 0.25  # layouts from the middle within which an arm may be what hides the card
 
 
@@ -52,16 +51,13 @@ class Middle:
             self._bare |= self.pattern is None
             return
         self._empty_since = None
-        if reading.pattern and self._believed(reading.pattern):
-            known = self.pattern.leaves if self.pattern else None
-            if known is None or reading.pattern.doubts <= known.doubts or not could_be_same(known, reading.pattern):
-                self.pattern = Shown(reading.pattern, sighting.frame)
-            self._bare, self._unreadable_since = False, None
-            self._spent = self._spent if self._still_spent else None
-            return
         (width, height), (x, y) = reading.frame_size, self._at
         covered = under_arm((x * width, y * height), reading, HAND_MARGIN * reading.layout_px)
-        if self._unreadable_since is None or covered != self._under_arm:
+        if reading.pattern and reading.pattern.doubts <= MOST_DOUBTS:
+            self.pattern = _updated(self.pattern, Shown(reading.pattern, sighting.frame), covered)
+            self._bare, self._unreadable_since = False, None
+            self._spent = self._spent if self._still_spent else None
+        elif self._unreadable_since is None or covered != self._under_arm:
             self._unreadable_since, self._under_arm = sighting.at, covered
 
     def settle(self, lasted: Callable[[float, float], bool]) -> None:
@@ -89,8 +85,14 @@ class Middle:
     def play_again(self) -> None:
         self._spent = None
 
-    def _believed(self, seen: Leaves) -> bool:
-        if seen.unseen > MOST_UNSEEN or seen.doubts > MOST_DOUBTS:
-            return False
-        differing = len(compare(self.pattern.leaves, seen).differing) if self.pattern else 0
-        return seen.certain or not 0 < differing < ANOTHER_CARD
+
+def _updated(known: Shown | None, seen: Shown, covered: bool) -> Shown:
+    if known is None:
+        return seen
+    differing = len(compare(known.leaves, seen.leaves).differing)
+    if differing >= ANOTHER_CARD:
+        return seen
+    if differing:
+        # One of the two views is at fault, and the next will say which.
+        return known if covered else Shown(either(known.leaves, seen.leaves), known.frame)
+    return seen if (seen.leaves.doubts, covered) <= (known.leaves.doubts, False) else known

@@ -49,15 +49,21 @@ class Build:
     pitch: Pitch = (0.0, 0.0)
 
     @cached_property
+    def heap(self) -> list[Point]:
+        """Where the stray leaves lie, if they are more than one card's."""
+        sure = [leaf.at for leaf in self.strays if leaf.sure]
+        return sure if len(sure) >= HEAP else []
+
+    @cached_property
     def unfinished(self) -> bool:
         """Only on the evidence of leaves that no layout explains: not to find a layout proves nothing."""
-        if self.layouts or self.disputed or len(self.strays) < HEAP:
+        if self.layouts or self.disputed or not self.heap:
             return False
-        lined_up = most_lined_up(np.array([complex(*leaf.at) for leaf in self.strays]), self.pitch)
-        astray = len(self.strays) - lined_up
+        lined_up = most_lined_up(np.array(self.heap) @ (1, 1j), self.pitch)
+        astray = len(self.heap) - lined_up
         if lined_up >= UNTIDY:
             return astray >= CARD
-        return astray >= ASTRAY_BY_ARM and len(self.strays) >= 2 * CARD if self.covered else astray >= ASTRAY
+        return astray >= ASTRAY_BY_ARM and len(self.heap) >= 2 * CARD if self.covered else astray >= ASTRAY
 
     @property
     def doubts(self) -> float:
@@ -68,7 +74,7 @@ class Build:
 
     @property
     def leaves(self) -> tuple[Leaf, ...]:
-        return (*self.strays, *(leaf for layout in self.layouts for leaf in layout.seen))
+        return (*self.strays, *(leaf for layout in self.layouts for leaf in layout.seen.values()))
 
 
 class Places:
@@ -84,8 +90,7 @@ class Places:
         vacant = []
         for seat, (x, y) in self._points.items():
             build = self.build(seat, reading)
-            heap = [leaf.at for leaf in build.strays] if len(build.strays) >= HEAP else []
-            cards = [one.centre for one in build.layouts] or heap
+            cards = [one.centre for one in build.layouts] or build.heap
             if not cards:
                 vacant.append((seat, build))
             elif not (build.covered or build.disputed):

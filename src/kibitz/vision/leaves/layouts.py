@@ -22,7 +22,7 @@ SURROUNDINGS = 0.8  # cells around a layout in which a leaf says that this is a 
 
 
 def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) -> tuple[list[Patch], Spots]:
-    """The layouts, whole or partly hidden, and the leaves that clearly lie outside them."""
+    """The layouts, whole or partly hidden, and the leaves outside them."""
     layouts: list[Patch] = []
     partial: list[Lattice] = []
     free = np.ones(len(leaves), bool)
@@ -49,7 +49,7 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
             patch = completed(pyramid, style, lattice, leaves)
             if len(patch.leaves) >= BEYOND_CHANCE or _is_regular(patch, style):
                 keep(patch)
-    return layouts, leaves[free & sure]
+    return layouts, leaves[free]
 
 
 def _uncontested(patch: Patch, sure: Spots) -> Patch:

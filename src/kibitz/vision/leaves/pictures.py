@@ -63,7 +63,8 @@ def annotated(frame: Image, reading: LeavesReading, colours: Mapping[str, tuple[
     for arm in reading.arms:
         _outline(picture, np.array(arm), unit)
     for leaf in reading.strays:
-        _tag(picture, leaf.at, 5 * unit, WHITE, "")
+        if leaf.sure:
+            _tag(picture, leaf.at, 5 * unit, WHITE, "")
     for centre in reading.loose:
         cv2.drawMarker(picture, _pixel(centre), BLACK, cv2.MARKER_DIAMOND, round(30 * unit), round(6 * unit) + 1)
     for leaves in filter(None, (reading.pattern, *reading.layouts)):

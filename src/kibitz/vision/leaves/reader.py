@@ -12,11 +12,12 @@ from kibitz.rules.message import Json, Message, Refusal, say
 from kibitz.vision.leaves.heaps import loose_cards
 from kibitz.vision.leaves.lattice import CELLS, MIDDLE
 from kibitz.vision.leaves.lesson import Design, LeavesLesson, learn_design
-from kibitz.vision.leaves.palette import MARGIN, Palette
+from kibitz.vision.leaves.palette import MARGIN
 from kibitz.vision.leaves.pictures import annotated
 from kibitz.vision.leaves.puzzle import Puzzle, learn_puzzle
 from kibitz.vision.leaves.reading import Leaf, Leaves, LeavesReading
 from kibitz.vision.leaves.scene import MIN_WITNESSES, Scene, find_scene
+from kibitz.vision.leaves.search import Print, beyond_doubt
 from kibitz.vision.leaves.spots import Pyramid, Spots, as_point
 from kibitz.vision.photo import Image
 
@@ -40,16 +41,17 @@ class LeavesReader:
         scene = find_scene(pyramid, self.design, scale, previous.brightness)
         if scene is None:
             return LeavesReading(status="unsure", doubt=say("leaves_frame_too_small"), frame_size=size)
-        pattern = scene.pattern.named(self.design.pattern.palette) if scene.pattern else None
-        layouts = tuple(one.named(self.design.puzzle.palette) for one in scene.layouts)
+        pattern = scene.pattern.named(self.design.pattern) if scene.pattern else None
+        layouts = tuple(one.named(self.design.puzzle) for one in scene.layouts)
+        strays = _strays(scene.strays, self.design.puzzle.scaled(scene.scale))
         doubt = _doubt(scene, pattern, layouts) if pattern else _doubt_without_pattern(scene, frame)
         return LeavesReading(
             status="unsure" if doubt else "ok" if pattern else "empty",
             doubt=doubt,
             pattern=pattern,
             layouts=layouts,
-            strays=_strays(scene.strays, self.design.puzzle.palette),
-            loose=tuple(map(as_point, loose_cards(scene.strays.at, scene.pitch))),
+            strays=strays,
+            loose=tuple(map(as_point, loose_cards(scene.strays.at[[leaf.sure for leaf in strays]], scene.pitch))),
             arms=scene.table.arms,
             frame_size=size,
             pitch=scene.pitch,
@@ -91,12 +93,10 @@ def learn(lessons: Sequence[LeavesLesson]) -> LeavesReader:
     return LeavesReader(design, learn_puzzle(design, *puzzles[-1]) if puzzles else None)
 
 
-def _strays(spots: Spots, palette: Palette) -> tuple[Leaf, ...]:
-    costs = palette.resemblance(spots)
-    possible = costs < costs.min(1, keepdims=True) + MARGIN
-    return tuple(
-        Leaf(as_point(at), tuple(compress(palette.names, row))) for at, row in zip(spots.at, possible, strict=True)
-    )
+def _strays(spots: Spots, style: Print) -> tuple[Leaf, ...]:
+    costs = style.palette.resemblance(spots)
+    kinds = (tuple(compress(style.palette.names, row)) for row in costs < costs.min(1, keepdims=True) + MARGIN)
+    return tuple(map(Leaf, map(as_point, spots.at), kinds, beyond_doubt(spots, style).tolist()))
 
 
 def _doubt_without_pattern(scene: Scene, frame: Image) -> Message | None:

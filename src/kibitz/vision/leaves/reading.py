@@ -16,6 +16,7 @@ from kibitz.vision.reading import Reading
 class Leaf:
     at: Point
     kinds: tuple[str, ...]  # what it could be
+    sure: bool = True  # to be a whole leaf: no part of one, and no gap between fingers
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,11 @@ class Leaves:
     kinds: Grid[tuple[str, ...]]  # what each leaf could be, the likeliest first; a single kind when it is certain
     corners: Quad  # pixels, clockwise from the outer corner of row 0, column 0
     centre: Point
-    places: Mapping[Cell, Point]  # of the leaves that were made out; the others could be any kind
+    seen: Mapping[Cell, Leaf]  # the leaves that were made out; the others could be any kind
 
     @property
     def unseen(self) -> int:
-        return SIZE * SIZE - len(self.places)
+        return SIZE * SIZE - len(self.seen)
 
     @property
     def rows(self) -> Pattern:
@@ -46,11 +47,7 @@ class Leaves:
     @property
     def anchored(self) -> bool:
         """With an outer row or column wholly unseen, the leaves in view could belong one line further on."""
-        return all({cell[axis] for cell in self.places} >= {0, SIZE - 1} for axis in (0, 1))
-
-    @property
-    def seen(self) -> tuple[Leaf, ...]:
-        return tuple(Leaf(at, self.kinds[row][column]) for (row, column), at in self.places.items())
+        return all({cell[axis] for cell in self.seen} >= {0, SIZE - 1} for axis in (0, 1))
 
 
 @dataclass(frozen=True, kw_only=True)

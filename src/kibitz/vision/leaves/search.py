@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kibitz.rules.leaves.pattern import SIZE, Grid
+from kibitz.rules.leaves.pattern import SIZE
 from kibitz.vision.leaves.lattice import CELLS, CROSSINGS, MISSING, Lattice, Pitch, fitted, slack
 from kibitz.vision.leaves.palette import LUMA, OPPONENTS, Palette
-from kibitz.vision.leaves.reading import Leaves
+from kibitz.vision.leaves.reading import Leaf, Leaves
 from kibitz.vision.leaves.shade import Shadeless, relit
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots, View, as_point, log_levels, measure, peaks
 
@@ -62,13 +62,15 @@ class Patch:
         contrast = np.median(np.linalg.norm(self.leaves.colour - self.leaves.stock, axis=1))
         return float(np.median(np.ptp(np.tensordot(LUMA, rings, 1), axis=1)) / contrast)
 
-    def named(self, palette: Palette) -> Leaves:
-        seen = iter(palette.candidates(self.leaves))
-        kinds = [next(seen) if found else palette.names for found in self.lattice.found]
-        rows: Grid[tuple[str, ...]] = tuple(tuple(kinds[row * SIZE : (row + 1) * SIZE]) for row in range(SIZE))
-        cells = np.flatnonzero(self.lattice.found).tolist()
-        places = {divmod(cell, SIZE): as_point(at) for cell, at in zip(cells, self.leaves.at, strict=True)}
-        return Leaves(rows, self.lattice.corners, as_point(self.lattice.centre), places)
+    def named(self, style: Print) -> Leaves:
+        sure = beyond_doubt(self.leaves, style.scaled(self.lattice.scale(style.pitch))).tolist()
+        leaves = map(Leaf, map(as_point, self.leaves.at), style.palette.candidates(self.leaves), sure)
+        seen = dict(zip((divmod(int(cell), SIZE) for cell in np.flatnonzero(self.lattice.found)), leaves, strict=True))
+        kinds = tuple(
+            tuple(seen[row, column].kinds if (row, column) in seen else style.palette.names for column in range(SIZE))
+            for row in range(SIZE)
+        )
+        return Leaves(kinds, self.lattice.corners, as_point(self.lattice.centre), seen)
 
 
 def usual_radius(leaves: Spots, palette: Palette) -> float:
