@@ -119,6 +119,8 @@ class Leaves(State):
             case Skip():
                 return self._with(self.round, replace(self.current, done=True))
             case Correct(number, player):
+                if player not in (None, *range(self.seats)):
+                    raise Refusal("not_playing", player=player)
                 one = self.rounds[require_round(number, self.round - 1)]
                 return self._with(number, replace(one, taker=player, corrected=True))
         raise Refusal("not_in_this_game", do=action.do)
