@@ -19,6 +19,8 @@ SHADE = 0.2  # log brightness that shading and uneven light change at no cost
 BRIGHTNESS_WEIGHT = 0.6  # against hue and saturation, which light changes less
 FAR = 0.4  # distance beyond which a colour is none of the taught ones
 MARGIN = 0.1  # distance by which the next colour must be farther than one and a half times the nearest
+PALEST = 0.2  # the least tint that has a hue
+SAME_HUE = 14  # degrees
 ALIKE = 0.18  # distance below which two taught colours cannot be told apart
 SURFACE = np.array([0.5, 0.25, 0.2], np.float32)  # the most that each part of the tone varies over a grey thing
 
@@ -30,11 +32,11 @@ def tone(colours: Array) -> Array:
     return np.asarray(np.log(colours + FLOOR) @ _TONES)
 
 
-def unlikeness(colours: Array, taught: Array) -> Array:
+def unlikeness(colours: Array, taught: Array, sheens: Array = SHEENS) -> Array:
     """How far each of `colours` is from the taught one, under whichever sheen suits best."""
-    gap = tone(colours)[..., None, :] - tone(np.hypot(taught[..., None, :], SHEENS[:, None]))
+    gap = tone(colours)[..., None, :] - tone(np.hypot(taught[..., None, :], sheens[:, None]))
     gap[..., 0] = BRIGHTNESS_WEIGHT * np.maximum(np.abs(gap[..., 0]) - SHADE, 0)
-    return np.asarray((lengths(gap) + SHEEN_COST * SHEENS).min(axis=-1))
+    return np.asarray((lengths(gap) + SHEEN_COST * sheens).min(axis=-1))
 
 
 def same_surface(colours: Array, colour: Array) -> Array:
@@ -62,13 +64,21 @@ class Palette(Generic[Name]):
         self.colours = colours
         self._names, self._taught = list(colours), np.array(list(colours.values()))
 
-    def names(self, colours: Array) -> list[tuple[Name | None, float]]:
+    def names(self, colours: Array, sheens: Array = SHEENS) -> list[tuple[Name | None, float]]:
         """For each, the taught colour that is near and clearly the nearest, or None; and how near it is."""
-        gaps = unlikeness(colours[:, None], self._taught)
+        gaps = unlikeness(colours[:, None], self._taught, sheens)
         best, second = np.sort(np.c_[gaps, np.full(len(gaps), np.inf)])[:, :2].T
         clear = (best <= FAR) & (second >= 1.5 * best + MARGIN)
         rows = zip(gaps.argmin(axis=1), clear, best.tolist(), strict=True)
         return [(self._names[index] if sure else None, gap) for index, sure, gap in rows]
+
+    def by_hue(self, colour: Array, paper: Array) -> Name | None:
+        """A sheen pales a colour beyond recognition, but leaves its hue. The paper's own hue names nothing."""
+        own, papers, *taught = tone(np.vstack([colour, paper, self._taught]))[:, 1:] @ (1, 1j)
+        turns = np.abs(np.angle(np.array(taught) / (own + 1e-9), deg=True))
+        best, second = np.sort(np.r_[turns, 180])[:2]
+        tinted = min(abs(own), abs(own - papers)) > PALEST
+        return self._names[turns.argmin()] if tinted and best < SAME_HUE and second > 2.5 * SAME_HUE else None
 
     def alike(self) -> tuple[Name, Name] | None:
         pairs = ((one, other) for one in self.colours for other in self.colours if one != other)

@@ -17,7 +17,7 @@ KNOT = 15  # px: the same where several lines cross
 ANGLES = np.radians(np.arange(0, 360, 0.5))
 STATIONS = np.linspace(0, 1, 48)  # where a ray is looked at, from entering the field to leaving it
 ACROSS = np.arange(-7, 8, dtype=np.float32)  # px to either side of a ray
-SHORTEST = CARD_SIDE / 5  # px of a line in the field
+SHORTEST = CARD_SIDE / 6  # px of a line in the field
 LOOSE_END = 6  # px of the field along its edge, where a line may end or merge with the border
 ROUGH_SHARE = 0.6  # of a ray that must be near ink for it to be followed
 IN_VIEW = 0.55  # of a ray: more of it than the rest is never put down to spheres and tokens
@@ -26,6 +26,7 @@ FAINT = 0.35  # of this card's usual ink; glare or a hand has taken a line that 
 WEAKER = 0.7  # of a number's best line: one with less ink is pieced together from noise and other lines
 BORDER_GAIN = 2.5  # a line may show that much less on the border
 NO_INK = 0.05  # contrast of noise
+BESIDE = 2  # px around what is covered, where a line has little contrast with it
 LONGEST_GAP = 5  # px of a line that may be missing
 OFF_CENTRE = 0.35  # disc radii by which a line may miss its number's centre
 STUB = 0.15  # of the usual ink: a line shows less against a dark border
@@ -109,7 +110,7 @@ class Rays:
         bare = np.minimum(ink * gain, 1)
         bare[covered > 0] = 0
         numbers, starts, headings = self._fitted(self._likeliest(bare, covered), bare)
-        inked = widened((_ink(grey, dark, KNOT) * gain > FAINT).view(np.uint8), 1) | covered
+        inked = widened((_ink(grey, dark, KNOT) * gain > FAINT).view(np.uint8), 1) | widened(covered, BESIDE)
         support = self._support(starts, headings, bare, covered)
         whole = self._unbroken(starts, headings, inked)
         best = np.zeros(len(self._centres))

@@ -9,7 +9,7 @@ from kibitz.rules.reflection.card import Colour
 from kibitz.vision.photo import Image
 from kibitz.vision.reflection.circles import Circle, Edges, arounds, centres_of, insides, peaks, steps_out, traced
 from kibitz.vision.reflection.colours import Palette, beyond_shadow, tone
-from kibitz.vision.reflection.layout import Light
+from kibitz.vision.reflection.layout import Layout, Light
 from kibitz.vision.reflection.view import Box, lengths, ranked, sampled
 
 ROUND_ENOUGH = 0.3  # roundness worth tracing
@@ -38,7 +38,7 @@ class SphereSet:
         return found
 
     def named(
-        self, circles: list[Circle], plain: Image, light: Light
+        self, circles: list[Circle], plain: Image, light: Light, layout: Layout
     ) -> tuple[list[tuple[Colour, Circle]], list[Circle]]:
         """Those that are certainly spheres, and those that are neither that nor paper."""
         spheres: list[tuple[Colour, Circle]] = []
@@ -46,16 +46,19 @@ class SphereSet:
         whites = light.at(centres_of(circles))
         colours = ranked(insides(plain, circles), axis=1) / whites
         around = sampled(plain, arounds(circles, 1.35)) / whites[:, None]
+        paper = ranked(plain[layout.field.slices][::8, ::8].reshape(-1, 3)) / light.white
         contrasts = ranked(lengths(tone(around) - tone(colours)[:, None]), 0.3, axis=1)
-        tints = beyond_shadow(colours, ranked(around, axis=1))
-        for circle, (name, gap), contrast, tint in zip(
-            circles, self.palette.names(colours), contrasts, tints, strict=True
-        ):
-            if contrast < CONTRAST:
+        tints, from_paper = beyond_shadow(colours, ranked(around, axis=1)), lengths(tone(colours) - tone(paper))
+        for n, (circle, (name, gap)) in enumerate(zip(circles, self.palette.names(colours), strict=True)):
+            whole = circle.rim >= WHOLE_RIM
+            if contrasts[n] < CONTRAST or (from_paper[n] < CONTRAST and not whole):
                 continue
-            coloured = name is not None and tint > max(CONTRAST, 0.6 * gap)
-            if name and coloured and circle.rim >= (RIM if tint < VIVID or gap > TRUE_COLOUR else SUSPECT_RIM):
+            coloured = name is not None and tints[n] > max(CONTRAST, 0.6 * gap)
+            least_rim = SUSPECT_RIM if tints[n] > VIVID and gap < TRUE_COLOUR else RIM
+            if name and coloured and circle.rim >= least_rim and (whole or gap < from_paper[n]):
                 spheres.append((name, circle))
-            elif coloured or (circle.rim >= WHOLE_RIM and tint > CONTRAST / 2):
+            elif whole and tints[n] > CONTRAST and (paled := self.palette.by_hue(colours[n], paper)):
+                spheres.append((paled, circle))
+            elif coloured or (whole and tints[n] > CONTRAST / 2):
                 suspects.append(circle)
         return spheres, suspects

@@ -44,9 +44,10 @@ def survey(frame: Image, placed: Placed, sphere_set: SphereSet, token_set: Token
     tokens = token_set.find(
         frame, placed, edges, light, [c for c in circles if layout.field.depth(c.centre) > c.radius]
     )
+    merged = [c for c in circles if any(token.may_have_joined(c, layout.field) for token in tokens)]
     circles = [circle for circle in circles if not any(token.owns(circle) for token in tokens)]
     strange = strangeness(layout.field, plain, light.white, circles)
-    spheres, suspects = sphere_set.named(circles, plain, light)
+    spheres, suspects = sphere_set.named(circles, plain, light, layout)
     printed, standing, solid = np.zeros((3, *view.shape[:2]), np.uint8)
     for circle in [circle for _, circle in spheres] + layout.discs:
         circle.paint(printed, HALO)
@@ -62,4 +63,4 @@ def survey(frame: Image, placed: Placed, sphere_set: SphereSet, token_set: Token
         cv2.line(bare, start, end, 0, LINE_BAND)
     patches = ((strange > 1) & ((printed | widened(solid, HALO)) == 0)).astype(np.uint8)
     patches = cv2.morphologyEx(patches, cv2.MORPH_OPEN, np.ones((SPECK, SPECK), np.uint8))
-    return Survey(spheres, suspects, tokens, lines, bare & patches, bare & (covered == 0) & (ink > STRAY_INK))
+    return Survey(spheres, suspects + merged, tokens, lines, bare & patches, bare & (covered == 0) & (ink > STRAY_INK))

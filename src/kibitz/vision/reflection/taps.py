@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from kibitz.vision.photo import Image
-from kibitz.vision.reflection.circles import SPOKES, Edges, logarithm, summits
-from kibitz.vision.reflection.view import Array, Box, sampled, window
+from kibitz.vision.reflection.circles import SPOKES, SUNFLOWER, Edges, logarithm, summits
+from kibitz.vision.reflection.colours import same_surface
+from kibitz.vision.reflection.view import Array, Box, moved, ranked, ringed, sampled, window
+
+FILLED = 0.75  # share of a token that has one colour, the rest being highlight and shade
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,15 @@ class Rounds:
             heights.append(tiles.max(axis=(1, 2)))
             centres.append(taps - half + summits(roundness, x + lefts, y) - np.outer(lefts, (1, 0)))
         return cls(radii, np.array(heights), np.array(centres))
+
+    def filled(self, photo: Image, pose: Array, taps: Array) -> Rounds:
+        """Counts each circle by how much of it has the tapped colour: a checked cloth is half round too."""
+        tapped = ranked(sampled(photo, moved(pose, ringed(taps, self.radii[0] / 2, SUNFLOWER))), axis=1) / 255
+        shares = [
+            same_surface(sampled(photo, moved(pose, ringed(centres, 0.85 * radius, SUNFLOWER))) / 255, tapped[:, None])
+            for centres, radius in zip(self.centres, self.radii, strict=True)
+        ]
+        return replace(self, roundness=self.roundness * np.minimum(np.mean(shares, axis=-1) / FILLED, 1) ** 2)
 
     def outermost(self) -> int:
         """The index of their common radius: the largest that fits well, as a highlight or a head is round too."""

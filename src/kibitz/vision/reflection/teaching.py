@@ -31,9 +31,10 @@ MAX_ASPECT = 2.5
 DISC_RADII = np.geomspace(9, 30, 13)  # px
 SPHERE_RADII = np.geomspace(6, 22, 14)
 TOKEN_RADII = np.geomspace(9, 36, 15)
-ROUND = 0.55  # roundness of a tapped disc or sphere
-ROUND_TOKEN = 0.4
-BLACK_AND_WHITE = np.array([(0.15,) * 3, (1,) * 3])  # such a token may show no outline on a table of its colour
+ROUND = 0.4  # the least roundness of a tapped disc, sphere or token; lines may cross it
+BLACK_AND_WHITE = np.array(
+    [(0.15,) * 3, (0.6,) * 3, (1,) * 3]
+)  # such a token may show no outline on a table of its colour
 FAINTEST_LINE = 0.25  # of the median line's ink
 ARTWORK_SLACK = 3  # px
 MAX_ARTWORK = 0.06  # of the view; more is a hand or a shadow in the lesson's photo
@@ -141,7 +142,7 @@ def _tokens(lesson: ReflectionLesson, photo: Image, taught: Placed, light: Light
     names = list(lesson.tokens)
     taps = moved(np.linalg.inv(taught.pose), np.array(list(lesson.tokens.values())))
     rounds = Rounds.near(photo, taught.pose, taps, TOKEN_RADII, 1.5)
-    best = rounds.outermost()
+    best = rounds.filled(photo, taught.pose, taps).outermost()
     radius = float(TOKEN_RADII[best])
     colours, radii, reaches = {}, [], []
     for name, tap, centre, roundness in zip(names, taps, rounds.centres[best], rounds.roundness[best], strict=True):
@@ -151,12 +152,12 @@ def _tokens(lesson: ReflectionLesson, photo: Image, taught: Placed, light: Light
         tapped = lit_colour(Circle(tap - centre + half, radius / 2, 1).inside(part))
         whole = lit_colour(foot.inside(part))  # on a patterned cloth the roundest thing may not be the token
         colours[name] = whole if same_surface(whole / light.white, tapped / light.white) else tapped
-        if roundness < ROUND_TOKEN and not any(same_surface(tapped / light.white, grey) for grey in BLACK_AND_WHITE):
+        if roundness < ROUND and not any(same_surface(tapped / light.white, grey) for grey in BLACK_AND_WHITE):
             raise Refusal("reflection_no_token_at_tap", token=name)
         radii.append(foot.radius)
         spokes = sampled(part, foot.centre + foot.radius * SPOKES[:, None] * BODY[:, None])
         reaches.append(extents(spokes / light.white, colours[name] / light.white).max())
-    tall = 2 * sum(FLAT_REACH < reach < BODY[-1] for reach in reaches) >= len(reaches)
+    tall = any(FLAT_REACH < reach < BODY[-1] for reach in reaches)
     swatches = {name: "#" + bytes(colour[::-1].astype(np.uint8)).hex() for name, colour in colours.items()}
     palette = Palette({name: colour / light.white for name, colour in colours.items()})
     return TokenSet(palette, float(np.median(radii)), tall), swatches

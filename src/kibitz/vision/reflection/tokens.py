@@ -10,7 +10,7 @@ import numpy as np
 
 from kibitz.vision.photo import Image
 from kibitz.vision.reflection.circles import SPOKES, Circle, Edges, centres_of, insides, peaks, traced
-from kibitz.vision.reflection.colours import Palette, same_surface, tone, unlikeness, without_sheen
+from kibitz.vision.reflection.colours import ALIKE, SHEENS, Palette, same_surface, tone, unlikeness, without_sheen
 from kibitz.vision.reflection.layout import Light
 from kibitz.vision.reflection.search import Placed
 from kibitz.vision.reflection.view import Array, Box, distances, lengths, ranked, ringed, sampled
@@ -48,6 +48,11 @@ class Token:
         if self.blends:
             return self.foot.holds(circle.centre)
         return cv2.pointPolygonTest(self.outline, circle.centre.tolist(), True) > circle.radius / 2
+
+    def may_have_joined(self, circle: Circle, field: Box) -> bool:
+        """Whether a part that it owns could as well be a sphere of its colour that touches its foot."""
+        beside = math.dist(circle.centre, self.foot.centre) > self.foot.radius + circle.radius / 2
+        return beside and bool(field.depth(circle.centre) > 0.8 * circle.radius) and self.owns(circle)
 
     def could_hide(self, field: Box, radius: float) -> bool:
         """Whether a sphere, which lies wholly in the field, could lie wholly under the token."""
@@ -128,6 +133,8 @@ class TokenSet:
         if len(border):
             colours.append(without_sheen(colour, ranked(sampled(placed.view, border)) / white, layout.papers[1]))
         names = {name for name, _ in self.palette.names(np.array(colours)) if name}
+        if not names and np.allclose(colours[-1], colour):  # no sheen: this is white in shade, not black in a sheen
+            names = {name for name, gap in self.palette.names(colour[None], SHEENS[:1]) if name and gap < ALIKE}
         return names.pop() if len(names) == 1 else None
 
     def _token(self, frame: Image, placed: Placed, foot: Circle, colour: Array, white: Array) -> Token | None:
