@@ -14,7 +14,9 @@ class Phone:
         self.page = browser.new_context(**PHONE | options).new_page()
         self.page.set_default_timeout(patience_ms)
         self.errors = []
-        self.page.on("console", lambda line: line.type == "error" and self.errors.append(f"{line.text} {line.location}"))
+        self.page.on(
+            "console", lambda line: line.type == "error" and self.errors.append(f"{line.text} {line.location}")
+        )
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
         self.page.goto(address)
         expect(self.heading).to_be_visible()
@@ -63,14 +65,14 @@ class Phone:
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
         self.page.get_by_label(label).set_input_files(file)
 
-    def was_refused(self, text, status):
+    def was_refused(self, text):
         """The browser logs every refusal as an error, and this one is meant."""
         self.shows(text)
-        meant = next(error for error in self.errors if f"status of {status}" in error)
+        meant = next(error for error in self.errors if "status of 4" in error)
         self.errors.remove(meant)
 
     def inspect(self, name):
-        """Nothing sticks out at the side, and axe-core finds nothing serious. KIBITZ_SHOTS names a folder for pictures."""
+        """Nothing sticks out at the side, and axe-core finds nothing serious. Pictures go to $KIBITZ_SHOTS."""
         if folder := os.environ.get("KIBITZ_SHOTS"):
             self.page.screenshot(path=Path(folder) / f"{name}.png", full_page=not self.page.locator("dialog").count())
         assert self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]

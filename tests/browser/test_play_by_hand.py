@@ -101,7 +101,11 @@ def test_leaves(table, phone):
     other.tap("Hare")
     one.has_totals(1, 0, 1)
     one.says("Build it")
-    assert {row["player"]: row["total"] for row in rows_of(other.download("CSV"))} == {"Fox": "1", "Owl": "0", "Hare": "1"}
+    assert {row["player"]: row["total"] for row in rows_of(other.download("CSV"))} == {
+        "Fox": "1",
+        "Owl": "0",
+        "Hare": "1",
+    }
 
 
 def move(phone, origin, target):
@@ -121,7 +125,11 @@ def test_mirror(table, phone):
     gold.tap("Set the position")
     for square in gold.page.locator("dialog .square:has(.piece)").evaluate_all("all => all.map(one => one.ariaLabel)"):
         gold.square(square[:2]).tap()
-    for brush, squares in {"gold knight": ["b2"], "gold master": ["a1", "f1"], "blue master": ["d6", "a8", "f8"]}.items():
+    for brush, squares in {
+        "gold knight": ["b2"],
+        "gold master": ["a1", "f1"],
+        "blue master": ["d6", "a8", "f8"],
+    }.items():
         gold.tap(brush)
         for square in squares:
             gold.square(square).tap()

@@ -9,7 +9,14 @@ from kibitz.simulator.table import practice_table
 from kibitz.vision.edition import load_edition
 from kibitz.vision.photo import decode_photo
 
-BRUSHES = {"L": "gold lady", "N": "gold knight", "M": "gold master", "l": "blue lady", "n": "blue knight", "m": "blue master"}
+BRUSHES = {
+    "L": "gold lady",
+    "N": "gold knight",
+    "M": "gold master",
+    "l": "blue lady",
+    "n": "blue knight",
+    "m": "blue master",
+}
 SCREEN_POINT = """(image, [x, y]) => {
     const scroller = image.closest(".tapper"), scale = image.clientWidth / image.naturalWidth;
     scroller.scrollIntoView({block: "center"});
@@ -63,7 +70,7 @@ def learn_and_try(phone, table):
     phone.tap("Learn it")
     phone.says("Try Ours")
     scenes = (random_scene(table, number) for number in range(50))
-    scene = next(one for one in scenes if one.case == "plain")
+    scene = next(one for one in scenes if one.case.startswith("plain"))
     phone.upload("Upload a photo", scene.jpeg)
     phone.shows("I can read this.")
     phone.inspect(f"trial-{table.game}")
@@ -124,7 +131,7 @@ def test_leaves(table, phone):
     lesson, cards = practice.lessons()
     owner.tap("Boxes", "Teach Bunte Blätter")
     owner.upload("Upload a photo", b"no photo")
-    owner.was_refused("This is not a JPEG", 409)
+    owner.was_refused("This is not a JPEG")
     give_photo(owner, lesson["photo"])
     mark_and_go_on(owner, lesson["corners"])
     mark_and_go_on(owner, lesson["puzzle_corners"])

@@ -149,15 +149,15 @@ class VirtualDemo:
 
     def __init__(self, demo: Demo, table: VirtualTable) -> None:
         self.demo, self.table = demo, table
-        self._frame: Image | None = None
+        self.frame: Image | None = None
 
     def play_until(self, done: Callable[[], object]) -> None:
         table = self.table
         record, changed_at = table.snapshot.record, table.now
         while not done():
             table.advance(table.now + FRAME_S)
-            if (frame := self.demo.next_frame(table.snapshot)) is not self._frame:
-                self._frame = frame
+            if (frame := self.demo.next_frame(table.snapshot)) is not self.frame:
+                self.frame = frame
                 table.frame(frame)
             if table.snapshot.record is not record:
                 record, changed_at = table.snapshot.record, table.now

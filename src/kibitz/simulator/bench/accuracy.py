@@ -37,7 +37,7 @@ class Tally:
         return self.right > 0 and self.wrong == 0 and self.asked_share <= MAX_ASKED_IN_CLEAR_VIEW
 
     def as_json(self) -> Json:
-        return {"part": "accuracy", **vars(self), "passed": self.passed}
+        return {**vars(self), "passed": self.passed}
 
     def summary(self) -> str:
         return (
