@@ -155,7 +155,13 @@ def validated(kind: type[T] | TypeAdapter[T], value: Any, context: Any = None) -
         raise Refusal("bad_value", where=where[:120], cause=cause[:200]) from error
 
 
+class _Versioned(Model):
+    version: Annotated[int, Field(ge=1)] = 1
+
+
 def check_version(document: Any, newest: int) -> None:
-    version = document.get("version", 1) if isinstance(document, dict) else 1
-    if isinstance(version, int) and version > newest:
+    """Comes before any other check, since a newer format may fail them all."""
+    if not isinstance(document, dict):
+        raise Refusal("bad_value", where="top level", cause="should be an object")
+    if (version := validated(_Versioned, document).version) > newest:
         raise Refusal("newer_format", version=version, newest=newest)

@@ -136,7 +136,13 @@ def test_a_recording_names_the_frame_that_is_missing(kibitz, files):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"", "JSON"), (b'{"game": ', "line 1"), (b"[" * 100_000, "JSON"), (b'{"t": 1, "t": 2}', "twice"), (b"7", "")],
+    [
+        (b"", "JSON"),
+        (b'{"game": ', "line 1"),
+        (b"[" * 100_000, "JSON"),
+        (b'{"t": 1, "t": 2}', "twice"),
+        (b"7", "an object"),
+    ],
     ids=range(5),
 )
 def test_what_is_not_a_json_object_gets_one_line(kibitz, content, cause):
@@ -156,7 +162,11 @@ def test_an_oversized_file_is_refused_before_it_is_decoded(kibitz, monkeypatch):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_recording_reads_alike_however_it_was_saved_or_spelt(kibitz, encoding):
-    typed = json.dumps(WON, indent=1, ensure_ascii=False).replace('"stop"', '"Stop "').replace("leaves", "Leaves")
+    typed = (
+        json.dumps(WON | {"version": "1"}, indent=1, ensure_ascii=False)
+        .replace('"stop"', '"Stop "')
+        .replace("leaves", "Leaves")
+    )
     typed = typed.replace('"player": "Zoë"', '"player": "zoe\\u0308"')
     Path("typed.json").write_text(typed, encoding, newline="\r\n")
     assert kibitz("replay", "typed.json").stdout == "typed.json: won by Zoë; Zoë 1, Bo 0; refused events: 0\n"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -30,7 +30,6 @@ class _Event(Model):
 
 
 class _Recording(Model):
-    version: Literal[1] = 1
     game: Word
     players: Annotated[tuple[Player, ...], Field(max_length=MAX_PLAYERS)]
     options: Json | None = None

@@ -35,7 +35,6 @@ class _Edition(Model):
 
 class _Contents(Model):
     format: Literal["kibitz-backup"]
-    version: Literal[1]
     people: Annotated[list[Person], Field(max_length=MAX_PEOPLE)]
     matches: list[Id]  # the newest first
     editions: Annotated[list[_Edition], Field(max_length=MAX_EDITIONS)]

@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
@@ -23,7 +23,6 @@ MAX_LESSONS = 8
 
 
 class _Heading(Model):
-    version: Literal[1] = 1
     game: Word
     name: Name
 
