@@ -28,7 +28,7 @@ def test_the_unit_gives_options_that_the_command_has():
     known = {option for parameter in main.get_command(None, COMMAND).params for option in parameter.opts}
     assert set(OPTIONS[::2]) <= known
     assert OPTIONS[OPTIONS.index("--data") + 1] == f"/var/lib/{KEYS['StateDirectory']}"
-    assert f"{PERMISSION}=1" in KEYS["Environment"].split()
+    assert f"{PERMISSION}=1" in UNIT.replace("Environment=", "").split()
 
 
 def test_the_hardening_leaves_camera_and_pins_alone():
