@@ -18,6 +18,7 @@ SOFTNESS = 0.07  # disc radii of blur, so that a sharp lesson matches a soft fra
 SHIFT = 0.4  # disc radii by which a numeral is sought around its place
 LEGIBLE = 0.75  # correlation with the taught numeral
 SMUDGED = 0.12  # correlation below the best numeral's, once the card is placed
+TRACE = 0.65  # correlation of a numeral that glare has nearly washed out
 FADED = 0.3  # of the other numerals' contrast
 DISCOLOURED = 0.35  # change of tone against the other discs
 DISTINCT = 0.04  # correlation by which one numeral must beat another
@@ -46,6 +47,7 @@ class Sighting:
     places: Array
     legible: Array
     clean: Array  # legible, and as like the lesson as the others: the edges of a cube can resemble a 4
+    traces: Array  # of the numeral, at its place, however faint
     confirming: Array  # legible, and not what a turned card would show there
     contradicting: Array  # another numeral stands there
 
@@ -81,7 +83,10 @@ class Numerals:
         legible = (own > LEGIBLE) & (own > rival - DISTINCT)
         legible &= self._printed(view, places, legible)
         clean = legible & (own > own.max() - SMUDGED)
-        return Sighting(places, legible, clean, legible & (own > rival + DISTINCT), (rival > LEGIBLE) & ~legible)
+        traces = (own > TRACE) & (lengths(shifts) < SHIFT * self.radius / 3)
+        return Sighting(
+            places, legible, clean, traces, legible & (own > rival + DISTINCT), (rival > LEGIBLE) & ~legible
+        )
 
     def _printed(self, view: Image, places: Array, legible: Array) -> Array:
         """Whether each has the others' colour and contrast: the shading of a pawn can have the shape of an 8."""

@@ -28,7 +28,7 @@ CARD_SHARES = (0.16, 0.95)  # of the frame's shorter side: the smallest and the 
 MIN_DISC_PX = 5.0  # radius in the frame, below which no numeral can be read
 SEARCH_RADIUS = 6  # px: the frame is shrunk until discs are this small
 ROUND_ENOUGH = 0.2  # roundness of the faintest disc that is looked at
-PLAINLY_ROUND = 0.72
+DISC_ROUND, PLAINLY_ROUND = 0.65, 0.8  # the squares of a checked cloth reach 0.75
 MAX_DISCS = 40
 LIKELY = 0.55  # correlation at which a disc may bear a numeral, its size and slant being still unknown
 MIN_CONFIRMING = 3  # numerals that must tell the card's turn
@@ -42,6 +42,7 @@ class Placed:
     pose: Array
     view: Image
     legible: Array  # for each of the layout's numbers
+    traces: Array  # the same, for numerals that show at all
 
     @property
     def corners(self) -> Array:
@@ -62,7 +63,9 @@ def place(frame: Image, layout: Layout, pose: Array, least: int = MIN_CONFIRMING
             < SETTLED
         ):
             return (
-                Placed(layout, pose, view, legible & seen.clean) if (legible & seen.confirming).sum() >= least else None
+                Placed(layout, pose, view, legible & seen.clean, seen.traces)
+                if (legible & seen.confirming).sum() >= least
+                else None
             )
         pose = better
     return None
@@ -129,10 +132,10 @@ class Search:
 
     def _note_print(self, fine: Image, spots: Array, roundness: Array, away: Array) -> None:
         """Tokens and sweets are round too, but they bear no numerals, and are seldom heaped in the very middle."""
-        plain = roundness > PLAINLY_ROUND
-        circles = (Circle(spot, 2 * SEARCH_RADIUS, 1) for spot in spots[plain & (away < NUMBERS_WITHIN)])
+        plain, discs = roundness > PLAINLY_ROUND, roundness > DISC_ROUND
+        circles = (Circle(spot, 2 * SEARCH_RADIUS, 1) for spot in spots[discs & (away < NUMBERS_WITHIN)])
         numbered = sum(numbered_fill(fine, circle) is not None for circle in circles)
-        self.saw_print |= bool(numbered >= MIN_CONFIRMING or (plain & (away < SPHERES_WITHIN)).sum() > HEAP)
+        self.saw_print |= bool(numbered > 1 or (plain & (away < SPHERES_WITHIN)).sum() > HEAP)
 
     def _part(self, origin: Array, end: Array, step: float) -> Image:
         level = max(0, math.floor(math.log2(step) + 0.25))

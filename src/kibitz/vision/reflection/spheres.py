@@ -17,7 +17,9 @@ MAX_CIRCLES = 80
 RIM = 0.6  # share of a sphere's outline that must be seen; a token may overlap the rest
 SUSPECT_RIM = 0.45  # with less than RIM and more than this, it may be a sphere
 VIVID, TRUE_COLOUR = 0.4, 0.25  # tint and unlikeness with which SUSPECT_RIM is enough: knots of lines blur an outline
-WHOLE_RIM = 0.85  # with this much it may be a sphere even in an unknown colour
+MOST_RIM = 0.72  # with this much it may be a sphere even in an unknown colour
+WHOLE_RIM = 0.85  # and with this much its hue is enough
+WASHED_OUT = 0.05  # the contrast that glare may leave to a sphere
 SIZE_TOLERANCE = 0.2  # of the taught radius
 CONTRAST = 0.15  # change of tone from a sphere to what is around it; paper that lines enclose has none
 
@@ -51,14 +53,13 @@ class SphereSet:
         tints, from_paper = beyond_shadow(colours, ranked(around, axis=1)), lengths(tone(colours) - tone(paper))
         for n, (circle, (name, gap)) in enumerate(zip(circles, self.palette.names(colours), strict=True)):
             whole = circle.rim >= WHOLE_RIM
-            if contrasts[n] < CONTRAST or (from_paper[n] < CONTRAST and not whole):
-                continue
-            coloured = name is not None and tints[n] > max(CONTRAST, 0.6 * gap)
+            stands_out = contrasts[n] >= CONTRAST and (whole or from_paper[n] >= CONTRAST)
+            coloured = stands_out and name is not None and tints[n] > max(CONTRAST, 0.6 * gap)
             least_rim = SUSPECT_RIM if tints[n] > VIVID and gap < TRUE_COLOUR else RIM
             if name and coloured and circle.rim >= least_rim and (whole or gap < from_paper[n]):
                 spheres.append((name, circle))
-            elif whole and tints[n] > CONTRAST and (paled := self.palette.by_hue(colours[n], paper)):
+            elif whole and min(contrasts[n], tints[n]) > CONTRAST and (paled := self.palette.by_hue(colours[n], paper)):
                 spheres.append((paled, circle))
-            elif coloured or (whole and tints[n] > CONTRAST / 2):
+            elif coloured or (circle.rim >= MOST_RIM and contrasts[n] > WASHED_OUT):
                 suspects.append(circle)
         return spheres, suspects

@@ -90,7 +90,7 @@ def _taught_card(lesson: ReflectionLesson, photo: Image) -> Placed:
         pose = pose_of(card, corners)
     view, centres = view_of(photo, pose, card), moved(np.linalg.inv(pose), discs)
     lines = [Line(*ends) for ends in zip(centres, _on_card(card, pose, [a.end for a in lesson.axes]), strict=True)]
-    return Placed(_layout(view, card, numbers, lines, radius), pose, view, np.ones(len(numbers), bool))
+    return Placed(_layout(view, card, numbers, lines, radius), pose, view, *np.ones((2, len(numbers)), bool))
 
 
 def _on_card(card: Box, pose: Array, taps: Sequence[tuple[float, float]]) -> Array:

@@ -28,6 +28,7 @@ FAINT_RIM = 0.45  # share of a token's outline that must be seen; a cube's is ha
 WHOLE_RIM = 0.88  # more than a fingertip has
 BODY = np.arange(0.7, 4.55, 0.1)  # token radii along each spoke: a finger goes on to the end, and no token does
 FLAT_REACH, TALL_REACH = 1.45, 3.4  # token radii from the middle of the foot to the farthest point
+GLARING = 0.6  # log brightness by which the border is lighter than it was taught
 EDGE = 0.12  # change of tone, within a fifth of a token's radius, at which a surface ends
 
 _BODY_POINTS = SPOKES[:, None] * BODY[:, None]
@@ -86,6 +87,20 @@ def _is_sphere(foot: Circle, circle: Circle) -> bool:
     return circle.holds(foot.centre) and (foot.radius < 1.2 * circle.radius or foot.rim < circle.rim)
 
 
+def _border(placed: Placed, foot: Circle, white: Array) -> Array:
+    """The colours of the card's border around a token."""
+    layout, around = placed.layout, foot.around(1.5)
+    return np.asarray(
+        sampled(placed.view, around[(layout.card.depth(around) > 3) & (layout.field.depth(around) < -3)]) / white
+    )
+
+
+def _washed_out(placed: Placed, foot: Circle, white: Array, nearest: int) -> bool:
+    """Whether glare has left a number as blank as a token of the discs' colour."""
+    lighter = tone(_border(placed, foot, white))[:, 0] - tone(placed.layout.papers[1])[0]
+    return bool(placed.traces[nearest] or (len(lighter) and ranked(lighter, 0.8) > GLARING))
+
+
 @dataclass(frozen=True)
 class TokenSet:
     palette: Palette[str]
@@ -127,11 +142,9 @@ class TokenSet:
 
     def _name(self, placed: Placed, foot: Circle, colour: Array, white: Array) -> str | None:
         """A sheen pales a token towards white, so it must have one name with the sheen and without."""
-        layout, around = placed.layout, foot.around(1.5)
-        border = around[(layout.card.depth(around) > 3) & (layout.field.depth(around) < -3)]
         colours = [colour]
-        if len(border):
-            colours.append(without_sheen(colour, ranked(sampled(placed.view, border)) / white, layout.papers[1]))
+        if len(border := _border(placed, foot, white)):
+            colours.append(without_sheen(colour, ranked(border), placed.layout.papers[1]))
         names = {name for name, _ in self.palette.names(np.array(colours)) if name}
         if not names and np.allclose(colours[-1], colour):  # no sheen: this is white in shade, not black in a sheen
             names = {name for name, gap in self.palette.names(colour[None], SHEENS[:1]) if name and gap < ALIKE}
@@ -159,6 +172,8 @@ class TokenSet:
         # The roundest part of a cube lies off its middle.
         covers = closed and cv2.pointPolygonTest(outline, layout.numerals.centres[nearest].tolist(), False) > 0
         on_number = gaps[nearest] < (OVER_NUMBER if covers else ON_NUMBER) and not placed.legible[nearest]
+        if same_surface(layout.fill, colour) and _washed_out(placed, foot, white, int(nearest)):
+            return None
         if (finger and foot.rim < WHOLE_RIM) or not (distinct or on_number):
             return None
         return Token(name, foot, outline, blends, distinct, layout.numbers[nearest] if on_number else None)
