@@ -25,7 +25,7 @@ FURTHER = [
     {"do": "overrule", "claim": 1},
     {"do": "hint", "whole": True},
     {"do": "seals", "player": 0, "seals": {"a1": "red", "b1": "blue", "c1": "blue"}},
-    {"do": "note", "player": 0, "piece": "ma4", "seals": ["red"], "text": "hm"},
+    {"do": "note", "player": 0, "piece": "a4", "seals": ["red"], "text": "hm"},
     {"do": "position", "rows": MIRROR_START, "player": 1},
     {"do": "settle", "captured": False},
 ]
