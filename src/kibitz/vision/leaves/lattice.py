@@ -25,6 +25,8 @@ SLACK = 0.34  # short pitches from a leaf to its place: the print's own scatter,
 MAX_SCALE = 1.5  # either way: nearer to a tilted camera, or farther from it
 MAX_STRETCH = 1.3  # of one side against the other: foreshortening here and in the taught photo, and gaps
 MAX_SKEW = 0.24  # cosine of the angle between rows and columns
+BEYOND_CHANCE = 14  # points that no heap lines up
+LEEWAY = 1.7  # on stretch and skew, for so many: a steep camera shortens the taught card one way and a layout the other
 MAX_TRIES = 12  # lattices refined in one search: four layouts, and what heaps suggest
 HIDDEN_WORTH = 0.3  # of a leaf: puts the unseen part of a lattice under the arm and not beside it
 SETTLE_FROM = 9  # points around a block; with fewer, a fit would follow chance
@@ -163,7 +165,8 @@ def _settled(places: Array, at: Array, pitch: Pitch, fewest: int) -> Lattice | N
     if lattice is None or lattice.found.sum() < fewest:
         return None
     across, down = sorted(lattice.sides, key=abs)
-    return lattice if _is_cell(np.array(across), np.array(down), pitch) else None
+    leeway = LEEWAY if lattice.found.sum() >= BEYOND_CHANCE else 1
+    return lattice if _is_cell(np.array(across), np.array(down), pitch, leeway) else None
 
 
 def slack(places: Array) -> float:
@@ -177,27 +180,24 @@ def _nearest(places: Array, at: Array, within: float) -> Array:
     return np.where(apart.min(1) < within, apart.argmin(1), MISSING)
 
 
-def _is_cell(across: Array, down: Array, pitch: Pitch) -> Array:
+def _is_cell(across: Array, down: Array, pitch: Pitch, leeway: float = 1) -> Array:
     """Whether the two sides make a cell of this pitch, as some camera could see it."""
     width, height = np.log(np.abs(across) / pitch[0] + 1e-9), np.log(np.abs(down) / pitch[1] + 1e-9)
-    upright = np.abs((across * down.conj()).real) < MAX_SKEW * np.abs(across * down)
+    upright = np.abs((across * down.conj()).real) < leeway * MAX_SKEW * np.abs(across * down)
     sized = np.abs(width + height) / 2 < np.log(MAX_SCALE)
-    return np.asarray(upright & sized & (np.abs(width - height) < np.log(MAX_STRETCH)))
+    return np.asarray(upright & sized & (np.abs(width - height) < leeway * np.log(MAX_STRETCH)))
 
 
 def blocks(at: Array, pitch: Pitch) -> list[Array]:
     """The indexes of separate 2×2 blocks of points, each row by row and upright, the most regular first."""
     if len(at) < 4:
         return []
-    apart = np.abs(at[:, None] - at)
-    left, right = np.nonzero((apart > pitch[0] / MAX_SCALE) & (apart < pitch[0] * MAX_SCALE))
-    down = 1j * (at[right] - at[left]) / apart[left, right] * pitch[1]
-    below = [_nearest(at[top] + down, at, 1.5 * SLACK * pitch[0]) for top in (left, right)]
-    block = np.column_stack([left, right, *below])
+    block, _ = _blocks_begun(at, pitch)
     block = block[(block != MISSING).all(1)]
     across, down = _block_sides(at[block].T)
     twist = np.abs(at[block] @ np.array([1, -1, -1, 1])) / 2
-    misfit = twist + np.abs(down - 1j * across * pitch[1] / pitch[0])
+    # Leaves of two cards that lie side by side make a block too, but a wider one.
+    misfit = twist + np.abs(down - 1j * across * pitch[1] / pitch[0]) + np.abs(across)
     fair = _is_cell(across, down, pitch) & (twist < SLACK * pitch[0] * 0.6)
     chosen: list[Array] = []
     taken = np.zeros(len(at), bool)
@@ -206,3 +206,22 @@ def blocks(at: Array, pitch: Pitch) -> list[Array]:
             taken[one] = True
             chosen.append(one)
     return chosen
+
+
+def fourth_corners(at: Array, pitch: Pitch) -> Array:
+    """Where a point would make a 2×2 block of three others."""
+    if len(at) < 3:
+        return at[:0]
+    block, places = _blocks_begun(at, pitch)
+    lacking = block[:, 2:] == MISSING
+    return np.asarray(places[lacking & ~lacking[:, ::-1]])
+
+
+def _blocks_begun(at: Array, pitch: Pitch) -> tuple[Array, Array]:
+    """For any two points that could be a block's top row: its four members, and the places of the lower two."""
+    apart = np.abs(at[:, None] - at)
+    top = np.argwhere((apart > pitch[0] / MAX_SCALE) & (apart < pitch[0] * MAX_SCALE))
+    across = np.diff(at[top])
+    places = at[top] + 1j * across / np.abs(across) * pitch[1]
+    below = _nearest(places.ravel(), at, 1.5 * SLACK * pitch[0]).reshape(-1, 2)
+    return np.hstack([top, below]), places

@@ -7,13 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.leaves.lattice import CELLS, MISSING, Lattice, blocks, lattices, lattices_around
+from kibitz.vision.leaves.lattice import BEYOND_CHANCE, CELLS, MISSING, Lattice, blocks, lattices, lattices_around
 from kibitz.vision.leaves.search import Patch, Print, beyond_doubt, completed, usual_radius
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots
 from kibitz.vision.leaves.table import Table
 
 MIN_LINED_UP = 6  # leaves, for a lattice to be worth fitting
-BEYOND_CHANCE = 14  # leaves that no heap lines up
 NEARLY_WHOLE = 12  # leaves that a layout keeps if one card is out of place
 MAX_SCATTER = 0.17  # short pitches, the root mean square from leaf to place; chance gives 0.24
 MAX_MISFIT = 1.16  # either way, between the size of a lattice and that of its leaves; gaps widen it by a tenth

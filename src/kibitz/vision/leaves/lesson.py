@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from itertools import combinations
+from functools import reduce
+from itertools import combinations, product
+from operator import add
 from typing import Annotated, Any, Self
 
 import cv2
@@ -15,7 +17,16 @@ from kibitz.rules.leaves.pattern import SIZE
 from kibitz.rules.message import Refusal
 from kibitz.vision.leaves.lattice import CLOCKWISE, Pitch, fitted, pairs, projected
 from kibitz.vision.leaves.palette import LUMA, MARGIN, Palette, under_one_lamp
-from kibitz.vision.leaves.search import MAX_RESEMBLANCE, MIN_CONTRAST, MIN_FRAMED, PLAIN, Patch, Print, usual_radius
+from kibitz.vision.leaves.search import (
+    MAX_RESEMBLANCE,
+    MIN_CONTRAST,
+    MIN_FRAMED,
+    PLAIN,
+    Patch,
+    Print,
+    distinct,
+    usual_radius,
+)
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point, measure
 from kibitz.vision.lesson import Lesson, LessonPhoto
 from kibitz.vision.photo import Image, Point, Quad
@@ -24,6 +35,8 @@ MAX_KINDS = 8
 MIN_PITCH_PX = 11  # from leaf to leaf on the pattern card; below it JPEG mixes a leaf's colour with the stock's
 BORDERS = (0.0, 0.05, 0.11)  # shares of a card's side that may lie outside its grid of leaves
 LEAF_SHARES = (0.36, 0.25)  # a leaf's radius against the pitch, for a first look
+IN_CELL = 0.45  # pitches from where a leaf is expected
+MIN_SIZE = 0.55  # of the other leaves' radius; less is a part of one
 TAP_REACH = 1.5  # leaf radii from a leaf's centre
 SAMPLE_PX = 96
 
@@ -93,20 +106,26 @@ def leaves_on_card(pyramid: Pyramid, corners: Quad, across: int) -> Spots | None
     """The card's leaves row by row, if it shows so many across."""
     view = cv2.getPerspectiveTransform(pairs((CLOCKWISE + 1 + 1j) / 2), np.array(corners, np.float32))
     pitch = _sides(corners)[0] / across
-    best, best_framed = None, 0.0
-    for border in BORDERS:
+    tries, good = [], []
+    for border, share in product(BORDERS, LEAF_SHARES):
         steps = border + (1 - 2 * border) * (np.arange(across) + 0.5) / across
         places = projected(view, (steps + 1j * steps[:, None]).ravel())
-        for share in LEAF_SHARES:
-            spots = measure(pyramid, places, share * pitch)
-            for _ in range(2):
-                spots = measure(pyramid, spots.at, float(np.sqrt(np.percentile(spots.radius, 70) * share * pitch)))
-            clear = np.linalg.norm(spots.colour - spots.stock, axis=1) > MIN_CONTRAST
-            sized = spots.radius > 0.55 * np.median(spots.radius)
-            in_place = np.abs(spots.at - places) < 0.45 * pitch
-            if (clear & sized & in_place & (spots.framed > MIN_FRAMED)).all() and spots.framed.mean() > best_framed:
-                best, best_framed = spots, spots.framed.mean()
-    return best
+        spots = measure(pyramid, places, share * pitch)
+        for _ in range(2):
+            spots = measure(pyramid, spots.at, float(np.sqrt(np.percentile(spots.radius, 70) * share * pitch)))
+        tries.append(spots)
+        good.append(_are_leaves(spots) & (np.abs(spots.at - places) < IN_CELL * pitch))
+    if not np.any(good, axis=0).all():
+        return None
+    # A narrow leaf is missed from all but its very middle, so other tries fill the gaps of the best.
+    worth = [fair * (spots.framed * fair).mean() for spots, fair in zip(tries, good, strict=True)]
+    leaves = reduce(add, tries)[np.argmax(worth, axis=0) * across**2 + np.arange(across**2)]
+    return leaves if _are_leaves(leaves).all() and len(distinct(leaves)) == len(leaves) else None
+
+
+def _are_leaves(spots: Spots) -> Array:
+    clear = np.linalg.norm(spots.colour - spots.stock, axis=1) > MIN_CONTRAST
+    return np.asarray(clear & (spots.radius > MIN_SIZE * np.median(spots.radius)) & (spots.framed > MIN_FRAMED))
 
 
 def _sides(corners: Quad) -> Pitch:

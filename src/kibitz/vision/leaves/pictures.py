@@ -43,11 +43,12 @@ def _panel(frame: Image, corners: Image, ringed: Collection[tuple[int, int]]) ->
     width, height = (round(side) + 2 * MARGIN_PX for side in size)
     panel = cv2.warpPerspective(frame, view, (width, height), flags=cv2.INTER_CUBIC)
     cell = size / SIZE
-    for row, column in ringed:
-        x, y = MARGIN_PX + cell * (column + 0.5, row + 0.5)
-        # White inside black shows on any stock, and to any eye.
-        for colour, thickness in ((BLACK, 11), (WHITE, 5)):
-            cv2.circle(panel, (round(x), round(y)), round(0.52 * cell.mean()), colour, thickness, cv2.LINE_AA)
+    axes = _pixel(tuple(cell / 2))
+    # White inside black shows on any stock, and to any eye.
+    for colour, thickness in ((BLACK, 9), (WHITE, 4)):
+        for row, column in ringed:
+            centre = _pixel(tuple(MARGIN_PX + cell * (column + 0.5, row + 0.5)))
+            cv2.ellipse(panel, centre, axes, 0, 0, 360, colour, thickness, cv2.LINE_AA)
     return panel
 
 

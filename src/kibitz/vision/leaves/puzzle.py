@@ -8,10 +8,10 @@ import numpy as np
 
 from kibitz.rules.leaves.pattern import Pattern, turned
 from kibitz.rules.message import Refusal
-from kibitz.vision.leaves.lattice import blocks
+from kibitz.vision.leaves.lattice import blocks, fourth_corners
 from kibitz.vision.leaves.lesson import Design
-from kibitz.vision.leaves.search import MIN_LEAF_RADIUS_PX, find_leaves
-from kibitz.vision.leaves.spots import Pyramid
+from kibitz.vision.leaves.search import MIN_LEAF_RADIUS_PX, Print, beyond_doubt, centred, distinct, find_leaves
+from kibitz.vision.leaves.spots import Array, Pyramid, Spots
 from kibitz.vision.lesson import Photo
 
 Puzzle = tuple[tuple[Pattern, Pattern], ...]  # each card's front and back, upright
@@ -44,8 +44,8 @@ def _faces(design: Design, photo: Photo, what: str) -> dict[complex, Pattern]:
         style = design.puzzle.scaled(scale * longer / design.photo_px)
         if style.radius < MIN_LEAF_RADIUS_PX:
             continue
-        leaves = find_leaves(pyramid, style)
-        cards = sorted(blocks(leaves.at, style.pitch), key=lambda card: leaves.at[card].mean().real)
+        leaves, cards = _cards(pyramid, style)
+        cards.sort(key=lambda card: leaves.at[card].mean().real)
         most = max(most, len(cards))
         if len(cards) != CARDS:
             continue
@@ -57,3 +57,14 @@ def _faces(design: Design, photo: Photo, what: str) -> dict[complex, Pattern]:
             leaves.at[card].mean() / longer: tuple(map(tuple, face)) for card, face in zip(cards, faces, strict=True)
         }
     raise Refusal("leaves_puzzle_count", what=what, found=most)
+
+
+def _cards(pyramid: Pyramid, style: Print) -> tuple[Spots, list[Array]]:
+    """The leaves, and the indexes of each card's. Table between two cards can pass for a leaf, but for no sure one."""
+    found = find_leaves(pyramid, style)
+    sure = found[beyond_doubt(found, style)]
+    more = centred(pyramid, fourth_corners(sure.at, style.pitch), style.radius)
+    for leaves in (sure, distinct(sure + more[beyond_doubt(more, style)]), found):
+        if len(cards := blocks(leaves.at, style.pitch)) >= CARDS:
+            break
+    return leaves, cards

@@ -26,6 +26,7 @@ SURE_RESEMBLANCE, SURE_SIZE, SURE_FRAMED = 14, 0.28, 0.75
 MOST_OF_A_KIND = 48  # on a table of four players; more are the dots of a tablecloth
 WITNESSES = 3  # the best leaves of each kind, which say how the stock looks in this frame
 STOCK_RANGE = np.array([1.0, 0.2, 0.3])  # along OPPONENTS: shadows and a second lamp change the stock this much
+BLEEDING = 10  # levels of a leaf's colour that JPEG smears over the stock around it; much, if that is dark
 CROSSING_RING = 0.13 * np.exp(2j * np.pi * np.arange(16) / 16)  # pitches; no leaf reaches so far into a corner
 PLAIN, DIVIDED = 0.11, 0.25  # clutter below which there is surely no divider, and above which there surely is
 CELL_PX = 40  # a pitch at which dividers still show
@@ -90,17 +91,24 @@ def find_leaves(pyramid: Pyramid, style: Print, around: complex = 0j, reach: flo
         return spots[order]
     spots, kind = spots[order], costs.argmin(1)[order]
     place_in_kind = np.tril(kind[:, None] == kind, -1).sum(1)
-    return distinct(spots[_on_stock(spots, spots[place_in_kind < WITNESSES]) & (place_in_kind < MOST_OF_A_KIND)])
+    witnesses = spots[place_in_kind < WITNESSES]
+    # Glare can make dark stock many times as bright.
+    veiled = _sure(spots, style, costs[order]) & (spots.stock > np.median(witnesses.stock, axis=0)).all(1)
+    return distinct(spots[(_on_stock(spots, witnesses) | veiled) & (place_in_kind < MOST_OF_A_KIND)])
 
 
 def _on_stock(spots: Spots, witnesses: Spots) -> Array:
     stock, usual = (log_levels(one.stock) @ OPPONENTS.T for one in (spots, witnesses))
-    return np.asarray((np.abs(stock - np.median(usual, axis=0)) < STOCK_RANGE).all(1))
+    bleeding = BLEEDING / (np.median(witnesses.stock @ LUMA) + BLEEDING)
+    return np.asarray((np.abs(stock - np.median(usual, axis=0)) < STOCK_RANGE + bleeding).all(1))
 
 
 def beyond_doubt(spots: Spots, style: Print) -> Array:
     """Which spots are whole leaves of this size, with no grid to speak for them."""
-    costs = _costs(spots, style.palette, style.radius)
+    return _sure(spots, style, _costs(spots, style.palette, style.radius))
+
+
+def _sure(spots: Spots, style: Print, costs: Array) -> Array:
     oversize = np.log(spots.radius / style.radius / style.palette.sizes[costs.argmin(1)])
     return np.asarray((costs.min(1) < SURE_RESEMBLANCE) & (np.abs(oversize) < SURE_SIZE) & (spots.framed > SURE_FRAMED))
 
