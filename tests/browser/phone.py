@@ -74,7 +74,7 @@ class Phone:
     def inspect(self, name):
         """Nothing sticks out at the side, and axe-core finds nothing serious. Pictures go to $KIBITZ_SHOTS."""
         if folder := os.environ.get("KIBITZ_SHOTS"):
-            self.page.screenshot(path=Path(folder) / f"{name}.png", full_page=not self.page.locator("dialog").count())
+            self.page.screenshot(path=Path(folder) / f"{name}.png")
         assert self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
         violations = Axe().run(self.page).response["violations"]
         serious = [one for one in violations if one["impact"] in ("serious", "critical")]

@@ -34,7 +34,9 @@ function identity(one) {
 function create(one, parent) {
   if (!one.selector) return document.createTextNode("");
   const [tag] = one.selector.split(".");
-  return tag === "svg" || parent.namespaceURI === SVG ? document.createElementNS(SVG, tag) : document.createElement(tag);
+  return tag === "svg" || parent.namespaceURI === SVG
+    ? document.createElementNS(SVG, tag)
+    : document.createElement(tag);
 }
 
 function update(node, one) {

@@ -18,7 +18,12 @@ import { t, useTexts, words } from "./words.js";
 
 const TEXTS_AGAIN_MS = 2000;
 const DARK = matchMedia("(prefers-color-scheme: dark)");
-const TABS = { table: "page_tab_table", history: "page_tab_history", editions: "page_tab_editions", settings: "page_tab_settings" };
+const TABS = {
+  table: "page_tab_table",
+  history: "page_tab_history",
+  editions: "page_tab_editions",
+  settings: "page_tab_settings",
+};
 const SCREENS = new Map([
   ["table", [tableScreen, "table"]],
   ["tv", [televisionScreen, null]],

@@ -11,7 +11,12 @@ import { badge, button, chip, range, section, stepper } from "../parts/widgets.j
 import { nameOf, t, word } from "../words.js";
 
 const LEAF = "M0-19C15-9 15 9 0 17C-15 9-15-9 0-19zM0-8V22";
-const EMBLEM = [["#c8402f", 28, 28, 20], ["#3f8a43", 72, 28, 110], ["#e5b422", 28, 72, -60], ["#8a5a33", 72, 72, 160]];
+const EMBLEM = [
+  ["#c8402f", 28, 28, 20],
+  ["#3f8a43", 72, 28, 110],
+  ["#e5b422", 28, 72, -60],
+  ["#8a5a33", 72, 72, 160],
+];
 
 export const leaves = {
   taught: true,
@@ -21,13 +26,24 @@ export const leaves = {
   defaults: { target: 3 },
 
   art() {
-    const leaf = ([fill, x, y, turn]) => h("path.leaf", { d: LEAF, fill, transform: `translate(${x} ${y}) rotate(${turn})` });
-    return h("span.art", h("svg", { viewBox: "-2 -2 104 104", "aria-hidden": true }, h("rect.stock", { width: 100, height: 100, rx: 3 }), EMBLEM.map(leaf)));
+    const leaf = ([fill, x, y, turn]) =>
+      h("path.leaf", { d: LEAF, fill, transform: `translate(${x} ${y}) rotate(${turn})` });
+    return h(
+      "span.art",
+      h(
+        "svg",
+        { viewBox: "-2 -2 104 104", "aria-hidden": true },
+        h("rect.stock", { width: 100, height: 100, rx: 3 }),
+        EMBLEM.map(leaf),
+      ),
+    );
   },
 
-  options: ({ target }, set) => stepper(t("page_cards_to_win"), target, (value) => set({ target: value }), { least: 1, most: 32 }),
+  options: ({ target }, set) =>
+    stepper(t("page_cards_to_win"), target, (value) => set({ target: value }), { least: 1, most: 32 }),
 
-  remark: (match, seat) => (match.sheet.out.includes(seat) ? t("page_out") : match.sheet.queue.includes(seat) && t("page_stop")),
+  remark: (match, seat) =>
+    match.sheet.out.includes(seat) ? t("page_out") : match.sheet.queue.includes(seat) && t("page_stop"),
 
   play(view) {
     const { match, you } = view;
@@ -59,7 +75,7 @@ function verdict(match, editable) {
   const judged = standing.findLast((entry) => entry.do === "judge" && entry.about.claim === last.about.claim);
   return section(
     t("page_last_verdict"),
-    h("p.large.row", { class: claim.correct ? "right" : "wrong" }, icon(claim.correct ? "right" : "close"), entryText(last)),
+    h("p.row", { class: claim.correct ? "right" : "wrong" }, icon(claim.correct ? "right" : "close"), entryText(last)),
     judged && entryPhoto(match, judged),
     editable && button(t("page_overrule"), sending({ do: "overrule" }, match)),
   );
@@ -70,7 +86,11 @@ function pattern(match, playing) {
   const facts = resource("/editions").data?.editions.find(({ hash }) => hash === match.edition)?.facts;
   const skip = async () => (await confirm(t("leaves_confirm_skip"), t("page_skip"))) && send({ do: "skip" }, match);
   const seen = rows && facts;
-  const leaf = (kind) => h("img", { src: `${API}/editions/${match.edition}/leaves/${Object.keys(facts.kinds).indexOf(kind)}.jpg`, alt: word(kind) });
+  const leaf = (kind) =>
+    h("img", {
+      src: `${API}/editions/${match.edition}/leaves/${Object.keys(facts.kinds).indexOf(kind)}.jpg`,
+      alt: word(kind),
+    });
   if (!seen && !playing) return null;
   return section(
     t("page_round_number", match.sheet),
@@ -89,9 +109,16 @@ function pattern(match, playing) {
 
 /** The pattern as the cards build it upright, then the four base cards, then the card on top. */
 function built(rows, { whole, quarters, cards }, leaf) {
-  const turned = range(quarters).reduce((grid) => grid.map((_, column) => grid.map((row) => row[column]).reverse()), rows);
+  const turned = range(quarters).reduce(
+    (grid) => grid.map((_, column) => grid.map((row) => row[column]).reverse()),
+    rows,
+  );
   const card = ({ face, at: [row, column] }) =>
-    h("div.puzzle-card", { style: { "grid-area": `${row + 1} / ${column + 1} / span 2 / span 2` } }, face.flat().map(leaf));
+    h(
+      "div.puzzle-card",
+      { style: { "grid-area": `${row + 1} / ${column + 1} / span 2 / span 2` } },
+      face.flat().map(leaf),
+    );
   const step = (label, content) => h("figure", h("div.leaves", content), h("figcaption", label));
   return h(
     "div.solution",
@@ -113,7 +140,11 @@ function correct(match, round) {
       button(t("page_overrule"), fix({ do: "overrule", claim: earlier + index + 1 })),
     );
   openDialog(t("page_who_takes", { round }), () => [
-    h("div.chips", match.players.map((_, seat) => give(seat, [badge(seat), nameOf(match, seat)])), give(null, t("page_nobody"))),
+    h(
+      "div.chips",
+      match.players.map((_, seat) => give(seat, [badge(seat), nameOf(match, seat)])),
+      give(null, t("page_nobody")),
+    ),
     claims.map(claimRow),
   ]);
 }

@@ -28,7 +28,8 @@ export function piece(letter) {
   );
 }
 
-export const seal = (colour) => h("svg.seal", { class: colour, viewBox: "0 0 16 16", "aria-hidden": true }, h("path", { d: SEAL_SHAPES[colour] }));
+export const seal = (colour) =>
+  h("svg.seal", { class: colour, viewBox: "0 0 16 16", "aria-hidden": true }, h("path", { d: SEAL_SHAPES[colour] }));
 
 export function pieceName(letter) {
   if (letter === ".") return t("page_empty_square");
@@ -45,7 +46,13 @@ export function board(rows, look = () => ({}), { flipped = false, a1Dark = true 
     const dark = (ranks - 1 - row + column) % 2 === (a1Dark ? 0 : 1);
     return h(
       tap ? "button.square" : "div.square",
-      { key: name, class: [dark && "dark", ...(marks ?? [])], "aria-label": label, onclick: tap, ...(tap ? { type: "button" } : { role: "img" }) },
+      {
+        key: name,
+        class: [dark && "dark", ...(marks ?? [])],
+        "aria-label": label,
+        onclick: tap,
+        ...(tap ? { type: "button" } : { role: "img" }),
+      },
       letter !== "." && piece(letter),
       h("span.seals", seals.map(seal)),
       note && h("span.noted"),
@@ -66,15 +73,25 @@ export function board(rows, look = () => ({}), { flipped = false, a1Dark = true 
 export function positionEditor(draft, options) {
   const paint = (_, row, column) => ({
     tap() {
-      const rows = draft.rows.map((line, index) => (index === row ? line.slice(0, column) + draft.brush + line.slice(column + 1) : line));
+      const rows = draft.rows.map((line, index) =>
+        index === row ? line.slice(0, column) + draft.brush + line.slice(column + 1) : line,
+      );
       change(draft, { rows });
     },
   });
   const brush = (letter) =>
-    chip(letter === "." ? pieceName(letter) : piece(letter), draft.brush === letter, () => change(draft, { brush: letter }), { "aria-label": pieceName(letter) });
+    chip(
+      letter === "." ? pieceName(letter) : piece(letter),
+      draft.brush === letter,
+      () => change(draft, { brush: letter }),
+      { "aria-label": pieceName(letter) },
+    );
   return [h("div.chips.brushes", [..."LNMlnm."].map(brush)), legend(), board(draft.rows, paint, options)];
 }
 
 export function legend() {
-  return h("p.legend", [..."LNM"].map((letter) => h("span.row", piece(letter), word(KINDS[letter.toLowerCase()]))));
+  return h(
+    "p.legend",
+    [..."LNM"].map((letter) => h("span.row", piece(letter), word(KINDS[letter.toLowerCase()]))),
+  );
 }

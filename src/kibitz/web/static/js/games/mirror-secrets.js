@@ -22,9 +22,16 @@ export function knownOf({ match, you }, piece) {
 export function secretsCard(view, options) {
   const { match, you } = view;
   if (you.seat === null) {
-    const sit = (player, seat) => !player.has_phone && button([badge(seat), t("page_i_am", { player: nameOf(match, seat) })], sending({ do: "sit", player: seat }, match));
+    const sit = (player, seat) =>
+      !player.has_phone &&
+      button(
+        [badge(seat), t("page_i_am", { player: nameOf(match, seat) })],
+        sending({ do: "sit", player: seat }, match),
+      );
     const seats = match.players.map(sit).filter(Boolean);
-    return seats.length > 0 && section(t("page_private"), h("p.muted", t("page_private_about")), h("div.choices", seats));
+    return (
+      seats.length > 0 && section(t("page_private"), h("p.muted", t("page_private_about")), h("div.choices", seats))
+    );
   }
   const { registered, moves, attack } = match.sheet;
   const fixed = registered[you.seat] && (attack || moves.some((move) => "captured" in move));
@@ -42,9 +49,15 @@ function register({ match, you }, options) {
   const own = Object.entries(match.sheet.pieces).filter(([, piece]) => piece.side === you.seat);
   const draft = { brush: "red" };
   const seals = Object.fromEntries(own.map(([square, piece]) => [square, you.private.seals[piece.id]]));
-  const look = (square) => (square in seals ? { seals: [seals[square]].filter(Boolean), tap: () => change(seals, { [square]: draft.brush }) } : {});
+  const look = (square) =>
+    square in seals
+      ? { seals: [seals[square]].filter(Boolean), tap: () => change(seals, { [square]: draft.brush }) }
+      : {};
   const count = (colour) => Object.values(seals).filter((one) => one === colour).length;
-  const brush = (colour) => chip([seal(colour), `${word(colour)} (${count(colour)})`], draft.brush === colour, () => change(draft, { brush: colour }));
+  const brush = (colour) =>
+    chip([seal(colour), `${word(colour)} (${count(colour)})`], draft.brush === colour, () =>
+      change(draft, { brush: colour }),
+    );
   const save = async () => (await send({ do: "seals", player: you.seat, seals }, match)) && closeDialog();
   openDialog(t("page_register_seals"), () => [
     h("p", t("page_register_about")),
@@ -57,11 +70,24 @@ function register({ match, you }, options) {
 export function editNote({ match, you }, square) {
   const piece = match.sheet.pieces[square];
   const draft = { seals: [], text: "", ...you.private.notes[piece.id] };
-  const flip = (colour) => change(draft, { seals: SEALS.filter((one) => draft.seals.includes(one) !== (one === colour)) });
-  const save = async ({ text }) => (await send({ do: "note", player: you.seat, piece: piece.id, seals: draft.seals, text }, match)) && closeDialog();
+  const flip = (colour) =>
+    change(draft, { seals: SEALS.filter((one) => draft.seals.includes(one) !== (one === colour)) });
+  const save = async ({ text }) =>
+    (await send({ do: "note", player: you.seat, piece: piece.id, seals: draft.seals, text }, match)) && closeDialog();
   openDialog(t("page_note_on", { kind: piece.kind, square }), () => [
     h("p", piece.seal ? t("page_seal_was_shown", piece) : t("page_could_be")),
-    !piece.seal && h("div.chips", SEALS.map((colour) => chip([seal(colour), word(colour)], draft.seals.includes(colour), () => flip(colour)))),
-    form(save, field(t("page_note"), h("input", { name: "text", value: draft.text, maxlength: MAX_NOTE_LENGTH, autocomplete: "off" })), h("button.primary", t("page_save"))),
+    !piece.seal &&
+      h(
+        "div.chips",
+        SEALS.map((colour) => chip([seal(colour), word(colour)], draft.seals.includes(colour), () => flip(colour))),
+      ),
+    form(
+      save,
+      field(
+        t("page_note"),
+        h("input", { name: "text", value: draft.text, maxlength: MAX_NOTE_LENGTH, autocomplete: "off" }),
+      ),
+      h("button.primary", t("page_save")),
+    ),
   ]);
 }

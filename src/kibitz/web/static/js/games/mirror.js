@@ -29,7 +29,11 @@ export const mirror = {
     const options = { flipped: you.seat === 1, a1Dark: facts?.a1_dark };
     return [
       playing && match.sheet.attack && attackCard(match),
-      section(null, board(match.sheet.board, (square) => look(view, square, playing), options), legend()),
+      section(
+        null,
+        board(match.sheet.board, (square) => look(view, square, playing), options),
+        legend(),
+      ),
       playing && !match.sheet.attack && earlyGuess(match),
       playing && secretsCard(view, options),
     ];
@@ -51,7 +55,9 @@ export const mirror = {
 
   review(match, entry) {
     const move = match.sheet.moves[entry.about.move - 1];
-    return board(move?.board ?? match.options.start, (square) => ({ marks: [[move?.from, move?.to].includes(square) && "moved"] }));
+    return board(move?.board ?? match.options.start, (square) => ({
+      marks: [[move?.from, move?.to].includes(square) && "moved"],
+    }));
   },
 };
 
@@ -81,11 +87,15 @@ function look(view, square, playing) {
 
 async function move(match, from, to) {
   // Under the camera a tap is more often a look at the legal moves than a move.
-  if (!match.live || (await confirm(t("page_move_by_hand", { from, to }), t("page_ok")))) send({ do: "move", from, to }, match);
+  if (!match.live || (await confirm(t("page_move_by_hand", { from, to }), t("page_ok"))))
+    send({ do: "move", from, to }, match);
 }
 
 function sealButtons(onclick, pressed) {
-  const one = (colour) => button([seal(colour), word(colour)], onclick(colour), null, { "aria-pressed": pressed === undefined ? null : pressed === colour });
+  const one = (colour) =>
+    button([seal(colour), word(colour)], onclick(colour), null, {
+      "aria-pressed": pressed === undefined ? null : pressed === colour,
+    });
   return h("div.choices", SEALS.map(one));
 }
 
@@ -96,7 +106,11 @@ function attackCard(match) {
   return section(
     guess ? t("page_seal_shown") : t("page_guess"),
     sealButtons((colour) => sending(command(colour), match)),
-    h("details", h("summary", t("page_settled")), h("div.choices", settle(true, t("page_defender_left")), settle(false, t("page_attacker_left")))),
+    h(
+      "details",
+      h("summary", t("page_settled")),
+      h("div.choices", settle(true, t("page_defender_left")), settle(false, t("page_attacker_left"))),
+    ),
   );
 }
 
@@ -107,18 +121,29 @@ function earlyGuess(match) {
 
 function moveRow(move) {
   const outcome = "captured" in move && (move.captured ? t("page_defender_left") : t("page_attacker_left"));
-  return h("li", h("span.row", badge(move.player), `${word(move.kind)} ${move.from}–${move.to}`, move.seal && [seal(move.seal), word(move.seal)]), outcome && h("small", outcome));
+  return h(
+    "li",
+    h(
+      "span.row",
+      badge(move.player),
+      `${word(move.kind)} ${move.from}–${move.to}`,
+      move.seal && [seal(move.seal), word(move.seal)],
+    ),
+    outcome && h("small", outcome),
+  );
 }
 
 function correctSeal(match) {
-  const show = (colour) => async () => (await send({ do: "show", seal: colour, of: "defender" }, match)) && closeDialog();
+  const show = (colour) => async () =>
+    (await send({ do: "show", seal: colour, of: "defender" }, match)) && closeDialog();
   openDialog(t("page_seal_shown"), () => sealButtons(show, match.sheet.moves.at(-1).seal));
 }
 
 function setPosition(match) {
   const draft = { rows: match.sheet.board, brush: ".", player: match.sheet.turn ?? 0 };
   const players = match.players.map((_, seat) => [seat, nameOf(match, seat)]);
-  const save = async () => (await send({ do: "position", rows: draft.rows, player: draft.player }, { id: match.id })) && closeDialog();
+  const save = async () =>
+    (await send({ do: "position", rows: draft.rows, player: draft.player }, { id: match.id })) && closeDialog();
   openDialog(t("page_set_position"), () => [
     positionEditor(draft),
     select(t("page_to_move"), players, draft.player, (player) => change(draft, { player })),

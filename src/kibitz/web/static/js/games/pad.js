@@ -16,12 +16,29 @@ export const pad = {
   defaults: { highest_wins: true },
 
   art() {
-    const tally = h("path.tally", { d: "M12 30h76M50 12v76M20 44v22M27 44v22M34 44v22M41 44v22M15 62l31-14M62 44v22M69 44v22M76 44v22" });
-    return h("span.art", h("svg", { viewBox: "-2 -2 104 104", "aria-hidden": true }, h("rect.stock", { width: 100, height: 100, rx: 3 }), tally));
+    const tally = h("path.tally", {
+      d: "M12 30h76M50 12v76M20 44v22M27 44v22M34 44v22M41 44v22M15 62l31-14M62 44v22M69 44v22M76 44v22",
+    });
+    return h(
+      "span.art",
+      h(
+        "svg",
+        { viewBox: "-2 -2 104 104", "aria-hidden": true },
+        h("rect.stock", { width: 100, height: 100, rx: 3 }),
+        tally,
+      ),
+    );
   },
 
   options: ({ title, rounds, highest_wins }, set) => [
-    field(t("page_game"), h("input", { maxlength: 40, value: title, oninput: ({ target }) => set({ title: target.value.trim() ? target.value : null }) })),
+    field(
+      t("page_game"),
+      h("input", {
+        maxlength: 40,
+        value: title,
+        oninput: ({ target }) => set({ title: target.value.trim() ? target.value : null }),
+      }),
+    ),
     toggle(t("page_lowest_wins"), !highest_wins, (on) => set({ highest_wins: !on })),
     toggle(t("page_fixed_rounds"), Boolean(rounds), (on) => set({ rounds: on ? 5 : null })),
     rounds && stepper(t("page_rounds"), rounds, (value) => set({ rounds: value }), { least: 1, most: 200 }),
@@ -31,14 +48,20 @@ export const pad = {
     if (!you.admitted || match.over) return null;
     const { round } = match.sheet;
     const lacking = (seat) => (match.points[round - 1]?.[seat] ?? null) === null && !match.resigned.includes(seat);
-    const row = (_, seat) => lacking(seat) && h("label.row.score", { key: seat }, badge(seat), h("span.name", nameOf(match, seat)), scoreInput({ name: seat }));
+    const row = (_, seat) =>
+      lacking(seat) &&
+      h("label.row.score", { key: seat }, badge(seat), h("span.name", nameOf(match, seat)), scoreInput({ name: seat }));
     const enter = async (scores) => {
       for (const [seat, score] of Object.entries(scores)) {
-        if (score !== "" && !(await send({ do: "score", player: Number(seat), round, score: Number(score) }, match))) return;
+        if (score !== "" && !(await send({ do: "score", player: Number(seat), round, score: Number(score) }, match)))
+          return;
       }
     };
     return [
-      section(t("page_round_number", { round }), form(enter, match.players.map(row), h("button.primary.big", t("page_save")))),
+      section(
+        t("page_round_number", { round }),
+        form(enter, match.players.map(row), h("button.primary.big", t("page_save"))),
+      ),
       button(t("page_finish"), sending({ do: "finish" }, match)),
     ];
   },
@@ -47,7 +70,8 @@ export const pad = {
 };
 
 function correct(match, round, player) {
-  const save = async ({ score }) => (await send({ do: "score", player, round, score: Number(score) }, match)) && closeDialog();
+  const save = async ({ score }) =>
+    (await send({ do: "score", player, round, score: Number(score) }, match)) && closeDialog();
   const input = scoreInput({ name: "score", required: true, value: match.points[round - 1][player] ?? "" });
   openDialog(t("page_correct_title", { round, player: nameOf(match, player) }), () =>
     form(save, field(t("page_score"), input), h("button.primary", t("page_save"))),

@@ -6,7 +6,12 @@ import { signed, t, word } from "../words.js";
 export const COLOURS = ["red", "blue", "green", "yellow"];
 const WIDTH = 100;
 const NUMBER_RADIUS = 4.6;
-const SYMBOLS = { red: "M0-.55L.55 .4H-.55z", blue: "M-.4-.4h.8v.8h-.8z", green: "M-.55 0h1.1M0-.55v1.1", yellow: "M-.55 0h1.1" };
+const SYMBOLS = {
+  red: "M0-.55L.55 .4H-.55z",
+  blue: "M-.4-.4h.8v.8h-.8z",
+  green: "M-.55 0h1.1M0-.55v1.1",
+  yellow: "M-.55 0h1.1",
+};
 
 const scaled = ([x, y]) => [x * WIDTH, y * WIDTH];
 
@@ -35,13 +40,22 @@ function number(axis, seat) {
 }
 
 const stock = (card) => h("rect.stock", { width: WIDTH, height: card.height * WIDTH, rx: 3 });
-const cornersOf = (card) => [[0, 0], [1, 0], [1, card.height], [0, card.height]];
+const cornersOf = (card) => [
+  [0, 0],
+  [1, 0],
+  [1, card.height],
+  [0, card.height],
+];
 
 function picture(points, label, ...content) {
   const [xs, ys] = [0, 1].map((index) => points.map((point) => scaled(point)[index]));
   const [x, y] = [Math.min(...xs) - 2, Math.min(...ys) - 2];
   const viewBox = `${x} ${y} ${Math.max(...xs) + 2 - x} ${Math.max(...ys) + 2 - y}`;
-  return h("svg.reflection", { viewBox, ...(label ? { role: "img", "aria-label": label } : { "aria-hidden": true }) }, content);
+  return h(
+    "svg.reflection",
+    { viewBox, ...(label ? { role: "img", "aria-label": label } : { "aria-hidden": true }) },
+    content,
+  );
 }
 
 /** The outline of the card's part on that side of the axis. */
@@ -61,7 +75,14 @@ const polygon = (points, kind) => h("polygon", { class: kind, points: points.map
 
 export function wholeCard(card, turns, label) {
   const numbers = card.axes.map((axis) => number(axis, turns.find((turn) => turn.axis === axis.number)?.player));
-  return picture(cornersOf(card), label, stock(card), card.axes.map((axis) => line(axis, "axis")), card.spheres.map(sphere), numbers);
+  return picture(
+    cornersOf(card),
+    label,
+    stock(card),
+    card.axes.map((axis) => line(axis, "axis")),
+    card.spheres.map(sphere),
+    numbers,
+  );
 }
 
 /** The half that the mirror would face is lit. */
@@ -81,14 +102,20 @@ export function inTheMirror(card, turn, id) {
   const reflected = ([x, y]) => [x0 + cos * (x - x0) + sin * (y - y0), y0 + sin * (x - x0) - cos * (y - y0)];
   // A sphere behind the mirror that merely touches the line does not count, so none of it is drawn.
   const sign = turn.side === "left" ? 1 : -1;
-  const inFront = ({ centre: [x, y], radius }) => sign * ((x - x0) * Math.sin(angle / 2) - (y - y0) * Math.cos(angle / 2)) >= -radius / 2;
+  const inFront = ({ centre: [x, y], radius }) =>
+    sign * ((x - x0) * Math.sin(angle / 2) - (y - y0) * Math.cos(angle / 2)) >= -radius / 2;
   const part = h("g", { "clip-path": `url(#${id})` }, stock(card), card.spheres.filter(inFront).map(sphere));
   return picture(
     [...front, ...front.map(reflected)],
     t("page_in_the_mirror", { axis: turn.axis }),
     h("clipPath", { id }, polygon(front)),
     part,
-    h("g", { transform: `matrix(${cos} ${sin} ${sin} ${-cos} ${scaled(reflected([0, 0]))})` }, part, polygon(front, "tint")),
+    h(
+      "g",
+      { transform: `matrix(${cos} ${sin} ${sin} ${-cos} ${scaled(reflected([0, 0]))})` },
+      part,
+      polygon(front, "tint"),
+    ),
     line(axis, "glass"),
     number(axis, turn.player),
   );
@@ -96,6 +123,11 @@ export function inTheMirror(card, turn, id) {
 
 /** |red − blue| + green − yellow, with the spheres as pictures. */
 export function sum(seen, score) {
-  const term = (colour) => h("span.term", seen[colour], sphereSample(colour));
-  return h("p.sum", "|", term("red"), "−", term("blue"), "| +", term("green"), "−", term("yellow"), h("strong", `= ${signed(score)}`));
+  const count = (colour) => [seen[colour], sphereSample(colour)];
+  return h(
+    "p.sum",
+    h("span.term", "|", count("red"), " − ", count("blue"), "|"),
+    h("span.term", "+ ", count("green"), " − ", count("yellow")),
+    h("strong", `= ${signed(score)}`),
+  );
 }

@@ -14,7 +14,12 @@ const MAX_SCORE = 1_000_000;
 const EMBLEM = {
   height: 1,
   axes: [{ number: 1, start: [0.14, 0.14], end: [0.95, 0.95] }],
-  spheres: [["red", 0.68, 0.24], ["blue", 0.25, 0.52], ["green", 0.5, 0.8], ["yellow", 0.82, 0.55]].map(([colour, ...centre]) => ({ colour, centre, radius: 0.13 })),
+  spheres: [
+    ["red", 0.68, 0.24],
+    ["blue", 0.25, 0.52],
+    ["green", 0.5, 0.8],
+    ["yellow", 0.82, 0.55],
+  ].map(([colour, ...centre]) => ({ colour, centre, radius: 0.13 })),
 };
 
 const picked = scratch(() => ({ seat: null, byHand: false }));
@@ -31,7 +36,9 @@ export const reflection = {
     target
       ? stepper(t("page_target_total"), target, (value) => set({ target: value }), { least: 1, most: 1000 })
       : stepper(t("page_rounds"), rounds, (value) => set({ rounds: value }), { least: 1, most: 100 }),
-    toggle(t("page_play_to_total"), Boolean(target), (on) => set(on ? { target: 30, rounds: null } : { target: null, rounds: 10 })),
+    toggle(t("page_play_to_total"), Boolean(target), (on) =>
+      set(on ? { target: 30, rounds: null } : { target: null, rounds: 10 }),
+    ),
     filmed && toggle(t("page_best_side"), best_side, (on) => set({ best_side: on })),
   ],
 
@@ -50,9 +57,14 @@ export const reflection = {
     return [
       choosing,
       playing && (!match.live || picked(match.id).byHand) && countForm(view),
-      placing && section(t("page_round_number", { round: number }), wholeCard(latest.card, latest.turns, t("page_card"))),
+      placing &&
+        section(t("page_round_number", { round: number }), wholeCard(latest.card, latest.turns, t("page_card"))),
       verdicts(match, latest?.turns.some((turn) => turn.seen) ? number : number - 1),
-      playing && match.live && chip(t("page_count_by_hand"), picked(match.id).byHand, () => change(picked(match.id), { byHand: !picked(match.id).byHand })),
+      playing &&
+        match.live &&
+        chip(t("page_count_by_hand"), picked(match.id).byHand, () =>
+          change(picked(match.id), { byHand: !picked(match.id).byHand }),
+        ),
     ];
   },
 
@@ -68,9 +80,12 @@ export const reflection = {
 function whose(view, turns) {
   const { match, you } = view;
   const own = picked(match.id);
-  const turn = turns.find(({ player }) => player === own.seat) ?? turns.find(({ player }) => player === you.seat) ?? turns[0];
+  const turn =
+    turns.find(({ player }) => player === own.seat) ?? turns.find(({ player }) => player === you.seat) ?? turns[0];
   const seats = [...new Set(turns.map(({ player }) => player))];
-  const chips = seats.map((seat) => chip([badge(seat), nameOf(match, seat)], seat === turn.player, () => change(own, { seat }), { key: seat }));
+  const chips = seats.map((seat) =>
+    chip([badge(seat), nameOf(match, seat)], seat === turn.player, () => change(own, { seat }), { key: seat }),
+  );
   return [turn, h("div.chips", chips)];
 }
 
@@ -88,7 +103,11 @@ function sideChoice(view) {
   const choice = (side) => {
     const axis = turn.towards[side];
     const label = axis === null ? t("reflection_towards_edge") : t("reflection_towards", { axis });
-    return button([halfCard(card, turn, side), label], (event) => enter({ do: "side", player, side, round }, match, event), "tile side");
+    return button(
+      [halfCard(card, turn, side), label],
+      (event) => enter({ do: "side", player, side, round }, match, event),
+      "tile side",
+    );
   };
   return section(t("page_which_side", { round }), chips, h("div.tiles", SIDES.map(choice)));
 }
@@ -96,7 +115,9 @@ function sideChoice(view) {
 function countForm(view) {
   const { match } = view;
   const { round, open, rounds } = match.sheet;
-  const everyone = match.players.map((_, player) => ({ round, player })).filter(({ player }) => !match.resigned.includes(player));
+  const everyone = match.players
+    .map((_, player) => ({ round, player }))
+    .filter(({ player }) => !match.resigned.includes(player));
   const [turn, chips] = whose(view, round > rounds.length ? [...everyone, ...open] : open);
   const count = counted(`${match.id} ${turn.round} ${turn.player}`);
   const steppers = (part, label) =>
@@ -104,15 +125,25 @@ function countForm(view) {
       const set = (value) => change(count[part], { [colour]: value });
       return stepper(label(colour), count[part][colour] ?? 0, set, { picture: [sphereSample(colour), word(colour)] });
     });
-  const seen = Object.fromEntries(COLOURS.map((colour) => [colour, 2 * (count.front[colour] ?? 0) + (count.cut[colour] ?? 0)]));
+  const seen = Object.fromEntries(
+    COLOURS.map((colour) => [colour, 2 * (count.front[colour] ?? 0) + (count.cut[colour] ?? 0)]),
+  );
   const command = { do: "count", player: turn.player, round: turn.round, ...count };
   return section(
     t("page_spheres_in_front", { round: turn.round }),
     chips,
     steppers("front", word),
-    h("details", h("summary", t("page_cut_spheres")), steppers("cut", (colour) => t("page_cut", { colour }))),
+    h(
+      "details",
+      h("summary", t("page_cut_spheres")),
+      steppers("cut", (colour) => t("page_cut", { colour })),
+    ),
     sum(seen, Math.abs(seen.red - seen.blue) + seen.green - seen.yellow),
-    button(t("page_score_for", { player: nameOf(match, turn.player) }), (event) => enter(command, match, event), "primary big"),
+    button(
+      t("page_score_for", { player: nameOf(match, turn.player) }),
+      (event) => enter(command, match, event),
+      "primary big",
+    ),
   );
 }
 
@@ -143,20 +174,41 @@ function verdicts(match, number) {
 function correct(match, round, player) {
   const { card, turns } = match.sheet.rounds[round - 1];
   const turn = turns.find((one) => one.player === player) ?? { player, axis: null, score: null };
-  const free = card?.axes.map(({ number }) => number).filter((axis) => turns.every((one) => one === turn || one.axis !== axis));
+  const free = card?.axes
+    .map(({ number }) => number)
+    .filter((axis) => turns.every((one) => one === turn || one.axis !== axis));
   const draft = { player, axis: turn.axis ?? free?.[0] };
-  const fix = async (values) => (await send({ do: "correct", round, player, ...values }, { id: match.id })) && closeDialog();
+  const fix = async (values) =>
+    (await send({ do: "correct", round, player, ...values }, { id: match.id })) && closeDialog();
   const choice = (side) => {
     const label = t(side === "left" ? "page_side_left" : "page_side_right", draft);
     const current = turn.axis === draft.axis && turn.side === side;
-    return button([halfCard(card, draft, side), label], () => fix({ axis: draft.axis, side }), "tile", { "aria-pressed": current });
+    return button([halfCard(card, draft, side), label], () => fix({ axis: draft.axis, side }), "tile", {
+      "aria-pressed": current,
+    });
   };
-  const score = h("input", { name: "score", type: "number", required: true, min: -MAX_SCORE, max: MAX_SCORE, value: turn.score ?? "" });
+  const score = h("input", {
+    name: "score",
+    type: "number",
+    required: true,
+    min: -MAX_SCORE,
+    max: MAX_SCORE,
+    value: turn.score ?? "",
+  });
   openDialog(t("page_correct_title", { round, player: nameOf(match, player) }), () => [
     card && [
-      select(t("page_axis"), free.map((axis) => [axis, signed(axis)]), draft.axis, (axis) => change(draft, { axis })),
+      select(
+        t("page_axis"),
+        free.map((axis) => [axis, signed(axis)]),
+        draft.axis,
+        (axis) => change(draft, { axis }),
+      ),
       h("div.tiles", SIDES.map(choice)),
     ],
-    form((values) => fix({ score: Number(values.score) }), field(t("page_score"), score), h("button.primary", t("page_save"))),
+    form(
+      (values) => fix({ score: Number(values.score) }),
+      field(t("page_score"), score),
+      h("button.primary", t("page_save")),
+    ),
   ]);
 }

@@ -27,4 +27,5 @@ export function showInvite({ link, qr }, explanation) {
   ]);
 }
 
-export const inviteGuest = () => attempt(async () => showInvite(await request("GET", "/invite"), t("page_invite_guest")));
+export const inviteGuest = () =>
+  attempt(async () => showInvite(await request("GET", "/invite"), t("page_invite_guest")));

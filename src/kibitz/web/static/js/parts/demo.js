@@ -26,11 +26,14 @@ export function demoCard(view) {
 
 function visitor({ demo, match }) {
   const post = (path, body) => () => attempt(() => requestView("POST", path, body));
-  const seat = (_, index) => chip(nameOf(match, index), demo.seat === index, post("/demo/seat", { seat: demo.seat === index ? null : index }));
-  const gesture = ({ id, label }) => button(words(label), post("/demo/gesture", { gesture: id }), "chip primary", { key: id });
+  const seat = (_, index) =>
+    chip(nameOf(match, index), demo.seat === index, post("/demo/seat", { seat: demo.seat === index ? null : index }));
+  const gesture = ({ id, label }) =>
+    button(words(label), post("/demo/gesture", { gesture: id }), "chip primary", { key: id });
   return [
     h("div.chips", h("strong", t("page_demo_play_as")), match.players.map(seat)),
-    demo.seat !== null && h("div.chips.gestures", demo.gestures.length ? demo.gestures.map(gesture) : h("p.muted", t("page_demo_wait"))),
+    demo.seat !== null &&
+      h("div.chips.gestures", demo.gestures.length ? demo.gestures.map(gesture) : h("p.muted", t("page_demo_wait"))),
   ];
 }
 
@@ -43,10 +46,21 @@ function panelButton(view, name, label) {
     edges = edges.then(() => attempt(() => request("POST", "/demo/press", { button: name, down })));
   };
   const key = (down) => (event) => [" ", "Enter"].includes(event.key) && move(down)();
-  const pointer = { onpointerdown: move(true), onpointerup: move(false), onpointerleave: move(false), onblur: move(false) };
+  const pointer = {
+    onpointerdown: move(true),
+    onpointerup: move(false),
+    onpointerleave: move(false),
+    onblur: move(false),
+  };
   return h(
     "button.arcade",
-    { class: name, "aria-label": `${label}, ${t(LIGHTS[light])}`, onkeydown: key(true), onkeyup: key(false), ...pointer },
+    {
+      class: name,
+      "aria-label": `${label}, ${t(LIGHTS[light])}`,
+      onkeydown: key(true),
+      onkeyup: key(false),
+      ...pointer,
+    },
     h("span.led", { class: light }),
     label,
   );

@@ -39,7 +39,11 @@ export function dialog() {
 
 export function confirm(question, yes) {
   return openDialog(question, () =>
-    h("div.choices", button(t("page_cancel"), () => closeDialog()), button(yes, () => closeDialog(true), "danger")),
+    h(
+      "div.choices",
+      button(t("page_cancel"), () => closeDialog()),
+      button(yes, () => closeDialog(true), "danger"),
+    ),
   );
 }
 

@@ -14,7 +14,13 @@ import { badge, button, chip, field, form } from "./widgets.js";
 export function showRules(game) {
   openDialog(word(game), () => [
     h("div.rule-picture", GAMES[game].art()),
-    h("ol.rules", t(GAMES[game].rules).trim().split("\n").map((rule) => h("li", rule))),
+    h(
+      "ol.rules",
+      t(GAMES[game].rules)
+        .trim()
+        .split("\n")
+        .map((rule) => h("li", rule)),
+    ),
   ]);
 }
 
@@ -23,14 +29,30 @@ export function peopleChips(taken, pick) {
   const { match } = state.view;
   const people = resource("/people", JSON.stringify([match?.id, match?.players])).data?.people ?? [];
   const free = people.filter(({ name }) => !taken.some((other) => other?.toLowerCase() === name.toLowerCase()));
-  return free.length > 0 && h("div.chips.people", free.map(({ name }) => button(name, () => pick(name), "chip", { key: name })));
+  return (
+    free.length > 0 &&
+    h(
+      "div.chips.people",
+      free.map(({ name }) => button(name, () => pick(name), "chip", { key: name })),
+    )
+  );
 }
 
 export function nameSeat(match, seat) {
-  const name = async (text) => (await send({ do: "name", player: seat, name: text }, { id: match.id })) && closeDialog();
-  const input = h("input", { name: "text", value: match.players[seat].name, maxlength: 40, required: true, autocomplete: "off" });
+  const name = async (text) =>
+    (await send({ do: "name", player: seat, name: text }, { id: match.id })) && closeDialog();
+  const input = h("input", {
+    name: "text",
+    value: match.players[seat].name,
+    maxlength: 40,
+    required: true,
+    autocomplete: "off",
+  });
   openDialog(t("page_who_sits", { number: seat + 1 }), () => [
-    peopleChips(match.players.map((player) => player.name), name),
+    peopleChips(
+      match.players.map((player) => player.name),
+      name,
+    ),
     form(({ text }) => name(text), field(t("page_name"), input), h("button.primary", t("page_ok"))),
   ]);
 }
@@ -39,7 +61,8 @@ export function showMenu() {
   openDialog(t("page_more"), () => {
     const { match, you, camera } = state.view;
     if (!match) return null;
-    const confirmed = (question, yes, command) => async () => (await confirm(question, yes)) && send(command, { id: match.id });
+    const confirmed = (question, yes, command) => async () =>
+      (await confirm(question, yes)) && send(command, { id: match.id });
     const playerRow = (_, seat) => {
       const player = nameOf(match, seat);
       const resign = confirmed(t("page_resign_sure", { player }), t("page_resign"), { do: "resign", player: seat });
@@ -59,7 +82,8 @@ export function showMenu() {
       match.players.map(playerRow),
       camera.visible && button(t("page_camera"), () => openDialog(t("page_camera"), () => cameraPicture(state.view))),
       button(t("page_invite"), inviteGuest),
-      !match.over && button(t("page_abandon"), confirmed(t("page_abandon_sure"), t("page_abandon"), { do: "abandon" }), "danger"),
+      !match.over &&
+        button(t("page_abandon"), confirmed(t("page_abandon_sure"), t("page_abandon"), { do: "abandon" }), "danger"),
     ];
   });
 }

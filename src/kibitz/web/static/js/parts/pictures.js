@@ -42,4 +42,5 @@ export function photo(path, alt) {
 }
 
 export const entryText = (entry) => entry.outcome.map(words).join(" ");
-export const entryPhoto = (match, entry) => entry.photo && photo(`/matches/${match.id}/photos/${entry.seq}.jpg`, entryText(entry));
+export const entryPhoto = (match, entry) =>
+  entry.photo && photo(`/matches/${match.id}/photos/${entry.seq}.jpg`, entryText(entry));

@@ -20,8 +20,18 @@ export function sheetTable(match, correct, text = signed) {
   const table = h(
     "table.sheet",
     h("thead", h("tr", h("th", { scope: "col" }, t("page_round")), match.players.map(player))),
-    h("tbody", match.points.map((row, index) => h("tr", h("th", { scope: "row" }, index + 1), row.map(cell(index + 1))))),
-    h("tfoot", h("tr", h("th", { scope: "row" }, t("page_total")), match.totals.map((total) => h("td", signed(total))))),
+    h(
+      "tbody",
+      match.points.map((row, index) => h("tr", h("th", { scope: "row" }, index + 1), row.map(cell(index + 1)))),
+    ),
+    h(
+      "tfoot",
+      h(
+        "tr",
+        h("th", { scope: "row" }, t("page_total")),
+        match.totals.map((total) => h("td", signed(total))),
+      ),
+    ),
   );
   return [h("div.scrolls", { tabindex: 0 }, table), correct && h("p.muted.hint", t("page_tap_to_correct"))];
 }

@@ -5,11 +5,15 @@ import { h } from "../dom.js";
 import { t } from "../words.js";
 import { icon } from "./icons.js";
 
-export const button = (label, onclick, kind, more) => h("button", { type: "button", class: kind, onclick, ...more }, label);
-export const iconButton = (name, label, onclick, more) => button(icon(name), onclick, "round", { "aria-label": label, ...more });
-export const chip = (label, pressed, onclick, more) => button(label, onclick, "chip", { "aria-pressed": pressed, ...more });
+export const button = (label, onclick, kind, more) =>
+  h("button", { type: "button", class: kind, onclick, ...more }, label);
+export const iconButton = (name, label, onclick, more) =>
+  button(icon(name), onclick, "round", { "aria-label": label, ...more });
+export const chip = (label, pressed, onclick, more) =>
+  button(label, onclick, "chip", { "aria-pressed": pressed, ...more });
 export const link = (label, href, kind) => h("a.button", { href, class: kind }, label);
-export const download = (label, path, name = "") => h("a.button", { href: API + path, download: name }, icon("download"), label);
+export const download = (label, path, name = "") =>
+  h("a.button", { href: API + path, download: name }, icon("download"), label);
 export const section = (title, ...content) => h("section.card", { key: title }, title && h("h2", title), content);
 export const field = (label, input, kind) => h("label.field", h("span", { class: kind }, label), input);
 export const badge = (seat, text = seat + 1) => h("span.badge", { class: `seat-${seat}`, "aria-hidden": true }, text);
@@ -28,11 +32,19 @@ export function form(submit, ...content) {
 /** `options` are [value, label]; `choose` gets the value as it was given. */
 export function select(label, options, current, choose, kind) {
   const items = options.map(([value, text]) => h("option", { key: value, selected: value === current }, text));
-  return field(label, h("select", { onchange: (event) => choose(options[event.target.selectedIndex][0]) }, items), kind);
+  return field(
+    label,
+    h("select", { onchange: (event) => choose(options[event.target.selectedIndex][0]) }, items),
+    kind,
+  );
 }
 
 export function toggle(label, checked, set) {
-  return h("label.toggle", h("input", { type: "checkbox", checked, onchange: (event) => set(event.target.checked) }), label);
+  return h(
+    "label.toggle",
+    h("input", { type: "checkbox", checked, onchange: (event) => set(event.target.checked) }),
+    label,
+  );
 }
 
 export function stepper(label, value, set, { least = 0, most = 99, picture = label } = {}) {
@@ -52,5 +64,11 @@ export function filePicker(label, accept, take, kind) {
     if (file) take(file);
     event.target.value = ""; // so that the same file can be picked again
   };
-  return h("label.button", { class: kind }, icon("upload"), label, h("input.unseen", { type: "file", accept, onchange }));
+  return h(
+    "label.button",
+    { class: kind },
+    icon("upload"),
+    label,
+    h("input.unseen", { type: "file", accept, onchange }),
+  );
 }

@@ -42,7 +42,8 @@ function editionRow(view, { id, game, name }) {
     const text = await askText(t("page_name"), { value: name });
     if (text) attempt(() => request("PATCH", path, { name: text }));
   };
-  const remove = async () => (await confirm(t("page_delete_edition_sure", { name }), t("page_delete"))) && asOwner("DELETE", path);
+  const remove = async () =>
+    (await confirm(t("page_delete_edition_sure", { name }), t("page_delete"))) && asOwner("DELETE", path);
   const tools = [
     link(t("page_try"), `#/trial/${id}`),
     further && link(t(further.label), `#/teach/${game}/${id}`),
@@ -54,5 +55,7 @@ function editionRow(view, { id, game, name }) {
 }
 
 function importEdition(file) {
-  attempt(async () => tell(t("page_learnt", await request("POST", "/editions/import", requireSize(file, MAX_EDITION_MB)))));
+  attempt(async () =>
+    tell(t("page_learnt", await request("POST", "/editions/import", requireSize(file, MAX_EDITION_MB)))),
+  );
 }

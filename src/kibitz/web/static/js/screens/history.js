@@ -18,7 +18,14 @@ export function historyScreen(view) {
   const people = resource("/people", progress(view)).data?.people ?? [];
   return [
     h("h1", t("page_tab_history")),
-    people.length > 0 && section(t("page_people"), h("div.chips.people", people.map(({ id, name }) => link(name, `#/person/${id}`, "chip")))),
+    people.length > 0 &&
+      section(
+        t("page_people"),
+        h(
+          "div.chips.people",
+          people.map(({ id, name }) => link(name, `#/person/${id}`, "chip")),
+        ),
+      ),
     section(t("page_matches"), matches(view)),
     section(t("page_export_all"), h("div.choices", download("CSV", "/export.csv"), download("JSON", "/export.json"))),
   ];
@@ -41,8 +48,15 @@ function matches(view) {
 }
 
 function matchRow(match) {
-  const players = match.players.map((_, seat) => nameOf(match, seat) + (match.totals ? ` ${signed(match.totals[seat])}` : ""));
-  const text = h("div", h("strong", `${titleOf(match)}: ${outcomeOf(match)}`), h("div", players.join(" · ")), h("small.muted", dateOf(match)));
+  const players = match.players.map(
+    (_, seat) => nameOf(match, seat) + (match.totals ? ` ${signed(match.totals[seat])}` : ""),
+  );
+  const text = h(
+    "div",
+    h("strong", `${titleOf(match)}: ${outcomeOf(match)}`),
+    h("div", players.join(" · ")),
+    h("small.muted", dateOf(match)),
+  );
   return h("li", { key: match.id }, h("a", { href: `#/match/${match.id}` }, GAMES[match.game].art(), text));
 }
 
@@ -60,11 +74,23 @@ export function personScreen(view, id) {
     go("/history");
     asOwner("DELETE", path);
   };
-  const headings = ["page_game", "page_played", "page_won", "page_record"].map((code) => h("th", { scope: "col" }, t(code)));
-  const row = ({ game, played, won, best }) => h("tr", h("th", { scope: "row" }, word(game)), [played, won, best ?? "–"].map((cell) => h("td", signed(cell))));
+  const headings = ["page_game", "page_played", "page_won", "page_record"].map((code) =>
+    h("th", { scope: "col" }, t(code)),
+  );
+  const row = ({ game, played, won, best }) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, word(game)),
+      [played, won, best ?? "–"].map((cell) => h("td", signed(cell))),
+    );
   return [
     h("h1", person.name),
-    section(null, person.games.length ? h("table.sheet", h("thead", h("tr", headings)), h("tbody", person.games.map(row))) : h("p.muted", t("page_no_matches"))),
+    section(
+      null,
+      person.games.length
+        ? h("table.sheet", h("thead", h("tr", headings)), h("tbody", person.games.map(row)))
+        : h("p.muted", t("page_no_matches")),
+    ),
     view.you.admitted && h("div.choices", button(t("page_rename"), rename), button(t("page_delete"), forget, "danger")),
   ];
 }

@@ -21,14 +21,19 @@ export function matchScreen(view, id) {
   if (!match || entry.error) return h("h1", loading(entry));
   const game = GAMES[match.game];
   const { admitted } = view.you;
-  const player = (_, seat) => button([badge(seat), nameOf(match, seat)], () => nameSeat(match, seat), "chip", { disabled: !admitted });
+  const player = (_, seat) =>
+    button([badge(seat), nameOf(match, seat)], () => nameSeat(match, seat), "chip", { disabled: !admitted });
   const when = `${titleOf(match)} · ${dateOf(match)} · ${t("page_minutes", { minutes: Math.round(match.duration / 60) })}`;
   return [
     h("section.waiting.ended", h("p.context", when), h("h1", outcomeOf(match))),
     h("div.chips", match.players.map(player)),
     h(
       "div.columns",
-      h("div.stack", section(t("page_sheet"), game.sheet(match, admitted)), match.points.length > 0 && section(t("page_running_totals"), plot(match))),
+      h(
+        "div.stack",
+        section(t("page_sheet"), game.sheet(match, admitted)),
+        match.points.length > 0 && section(t("page_running_totals"), plot(match)),
+      ),
       h("div.stack.unprinted", review(match, game), exports(match, game, admitted)),
     ),
   ];
@@ -47,7 +52,9 @@ function review(match, game) {
       "div.row",
       iconButton("west", t("page_previous_step"), () => to(shown.index - 1), { disabled: shown.index === 0 }),
       h("input", { ...slider, oninput: (event) => to(Number(event.target.value)) }),
-      iconButton("east", t("page_next_step"), () => to(shown.index + 1), { disabled: shown.index === steps.length - 1 }),
+      iconButton("east", t("page_next_step"), () => to(shown.index + 1), {
+        disabled: shown.index === steps.length - 1,
+      }),
     ),
     h("p.muted", t("page_step", { number: shown.index + 1, of: steps.length }), entry.undone && ` · ${t("undone")}`),
     h("p.large", { "aria-live": "polite", class: entry.undone && "gone" }, entryText(entry)),

@@ -12,10 +12,17 @@ import { prefer, preferences } from "../state.js";
 import { t } from "../words.js";
 
 const MAX_BACKUP_MB = 1000;
-const LANGUAGES = [["en", "English"], ["de", "Deutsch"]];
+const LANGUAGES = [
+  ["en", "English"],
+  ["de", "Deutsch"],
+];
 
 export function settingsScreen(view) {
-  const themes = [["auto", t("page_theme_auto")], ["light", t("page_theme_light")], ["dark", t("page_theme_dark")]];
+  const themes = [
+    ["auto", t("page_theme_auto")],
+    ["light", t("page_theme_light")],
+    ["dark", t("page_theme_dark")],
+  ];
   return [
     h("h1", t("page_tab_settings")),
     section(
@@ -26,7 +33,11 @@ export function settingsScreen(view) {
       link(t("page_television"), "#/tv"),
     ),
     doorCard(view),
-    view.you.admitted && [access(), backups(view), view.camera.present && section(t("page_camera"), cameraPicture(view))],
+    view.you.admitted && [
+      access(),
+      backups(view),
+      view.camera.present && section(t("page_camera"), cameraPicture(view)),
+    ],
   ];
 }
 
@@ -43,7 +54,8 @@ function access() {
     if (again === pin && pin) changeSettings({ pin }, t("page_pin_set"));
     else if (again) tell(t("page_pins_differ"), "bad");
   };
-  const shutOut = (values, label, done) => async () => (await confirm(t("page_shut_out_sure"), label)) && changeSettings(values, done);
+  const shutOut = (values, label, done) => async () =>
+    (await confirm(t("page_shut_out_sure"), label)) && changeSettings(values, done);
   return section(
     t("page_who_may"),
     button(t("page_invite"), inviteGuest, "primary"),

@@ -15,7 +15,10 @@ const BUTTONS = [1, 2, 3, 4];
 const CHAIRS = { 1: [0.5, 0.87], 2: [0.15, 0.5], 3: [0.5, 0.13], 4: [0.85, 0.5] }; // as shares of the camera's picture
 
 const draftFor = scratch((game) => ({
-  players: [{ name: "", button: 1 }, { name: "", button: 2 }],
+  players: [
+    { name: "", button: 1 },
+    { name: "", button: 2 },
+  ],
   options: { ...GAMES[game].defaults },
   edition: null,
   camera: true,
@@ -38,8 +41,14 @@ export function startForm(view) {
     ),
     section(t("page_who_plays"), players(draft, game, tokens)),
     button(t("page_start"), start, "primary big"),
-    game.options && section(t("page_options"), game.options(draft.options, (values) => change(draft.options, values), filmed)),
-    game.taught && (view.camera.present || edition) && section(t("page_table"), box(view, draft, editions, edition), filmed && seating(view, draft, game, edition)),
+    game.options &&
+      section(
+        t("page_options"),
+        game.options(draft.options, (values) => change(draft.options, values), filmed),
+      ),
+    game.taught &&
+      (view.camera.present || edition) &&
+      section(t("page_table"), box(view, draft, editions, edition), filmed && seating(view, draft, game, edition)),
   ];
 }
 
@@ -74,20 +83,36 @@ function players(draft, game, tokens) {
     if (unnamed) change(unnamed, { name });
     else if (draft.players.length < most) add(name);
   };
-  const remove = (player) => () => change(draft, { players: draft.players.filter((other) => other !== player), placing: 0 });
+  const remove = (player) => () =>
+    change(draft, { players: draft.players.filter((other) => other !== player), placing: 0 });
   const row = (player, seat) => {
     const label = t("player_number", { number: seat + 1 });
     const placeholder = game.seatName?.(seat) ?? label;
-    const input = h("input", { value: player.name, placeholder, maxlength: 40, autocomplete: "off", oninput: (event) => change(player, { name: event.target.value }) });
+    const input = h("input", {
+      value: player.name,
+      placeholder,
+      maxlength: 40,
+      autocomplete: "off",
+      oninput: (event) => change(player, { name: event.target.value }),
+    });
     return h(
       "div.player",
-      h("div.row", badge(seat), field(label, input, "unseen"), draft.players.length > least && iconButton("close", t("page_remove", { what: label }), remove(player))),
-      game.taught && h("div.row.details", buttonChoice(player, draft, label), tokens && tokenChoice(player, draft, tokens, label)),
+      h(
+        "div.row",
+        badge(seat),
+        field(label, input, "unseen"),
+        draft.players.length > least && iconButton("close", t("page_remove", { what: label }), remove(player)),
+      ),
+      game.taught &&
+        h("div.row.details", buttonChoice(player, draft, label), tokens && tokenChoice(player, draft, tokens, label)),
     );
   };
   return [
     draft.players.map(row),
-    peopleChips(draft.players.map((player) => player.name.trim()), pick),
+    peopleChips(
+      draft.players.map((player) => player.name.trim()),
+      pick,
+    ),
     draft.players.length < most && button([icon("plus"), t("page_add_player")], () => add()),
     h("p.muted", t("page_names_later")),
   ];
@@ -102,7 +127,13 @@ function trade(draft, player, key, wanted) {
 
 function buttonChoice(player, draft, label) {
   const options = BUTTONS.map((number) => [number, t("page_button", { number })]);
-  return select(t("page_button_of", { player: label }), options, player.button, (number) => trade(draft, player, "button", number), "unseen");
+  return select(
+    t("page_button_of", { player: label }),
+    options,
+    player.button,
+    (number) => trade(draft, player, "button", number),
+    "unseen",
+  );
 }
 
 function tokenChoice(player, draft, tokens, label) {
@@ -133,11 +164,20 @@ function seating(view, draft, game, edition) {
     const [x, y] = player.place ? [player.place[0] / width, player.place[1] / height] : CHAIRS[player.button];
     const { tokens } = edition.facts;
     const style = { left: `${100 * x}%`, top: `${100 * y}%` };
-    return h("span.marker", { style }, badge(seat), player.name, tokens && swatch(tokens[tokenOf(player, draft, tokens)]));
+    return h(
+      "span.marker",
+      { style },
+      badge(seat),
+      player.name,
+      tokens && swatch(tokens[tokenOf(player, draft, tokens)]),
+    );
   };
   const place = (event) => {
     const frame = event.currentTarget.getBoundingClientRect();
-    const at = [((event.clientX - frame.left) / frame.width) * width, ((event.clientY - frame.top) / frame.height) * height];
+    const at = [
+      ((event.clientX - frame.left) / frame.width) * width,
+      ((event.clientY - frame.top) / frame.height) * height,
+    ];
     draft.players[draft.placing].place = at.map(Math.round);
     change(draft, { placing: (draft.placing + 1) % draft.players.length });
   };

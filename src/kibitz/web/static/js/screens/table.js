@@ -35,12 +35,7 @@ function matchAtTable(view) {
     scoreboard(view, game),
     h(
       "div.columns",
-      h(
-        "div.stack",
-        match.over && you.admitted && afterTheEnd(match),
-        demoCard(view),
-        game.play(view),
-      ),
+      h("div.stack", match.over && you.admitted && afterTheEnd(match), demoCard(view), game.play(view)),
       h(
         "div.stack",
         view.news.length > 0 && section(null, h("ul.news", { "aria-live": "polite" }, news(view))),
@@ -55,9 +50,14 @@ function matchAtTable(view) {
 
 function waiting(view) {
   const { question, match, you, camera } = view;
-  const mayAnswer = you.admitted && question && (question.only === null || question.only === you.seat || !match.players[question.only].has_phone);
+  const mayAnswer =
+    you.admitted &&
+    question &&
+    (question.only === null || question.only === you.seat || !match.players[question.only].has_phone);
   const choice = ({ choice, label }) =>
-    button(words(label), sending({ do: "answer", choice, question: question.id }, match), "big", { key: question.id + choice });
+    button(words(label), sending({ do: "answer", choice, question: question.id }, match), "big", {
+      key: question.id + choice,
+    });
   return h(
     "section.waiting",
     { class: [question && "asks", match?.over && !view.chosen && "ended"] },
@@ -97,7 +97,9 @@ function news(view) {
 function tools(match) {
   return h(
     "div.choices.tools",
-    button([icon("undo"), t("page_undo")], sending({ do: "undo", entry: match.undo }, match), null, { disabled: match.undo === null }),
+    button([icon("undo"), t("page_undo")], sending({ do: "undo", entry: match.undo }, match), null, {
+      disabled: match.undo === null,
+    }),
     button([icon("rules"), t("page_rules")], () => showRules(match.game)),
     button([icon("more"), t("page_more")], showMenu),
   );
@@ -115,6 +117,7 @@ function afterTheEnd(match) {
 }
 
 function gamePicker() {
-  const tile = ([name, game]) => button([game.art(), h("strong", word(name))], () => send({ do: "choose", game: name }), "tile");
+  const tile = ([name, game]) =>
+    button([game.art(), h("strong", word(name))], () => send({ do: "choose", game: name }), "tile");
   return h("div.tiles.games", Object.entries(GAMES).map(tile));
 }

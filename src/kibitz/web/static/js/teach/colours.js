@@ -18,5 +18,7 @@ export function colourName(image, [x, y], taken) {
   context.drawImage(image, x - PATCH_PX / 2, y - PATCH_PX / 2, PATCH_PX, PATCH_PX, 0, 0, 1, 1);
   const seen = context.getImageData(0, 0, 1, 1).data;
   const distance = (name) => Math.hypot(...INKS[name].map((value, channel) => value - seen[channel]));
-  return Object.keys(INKS).filter((name) => !taken.includes(name)).sort((one, other) => distance(one) - distance(other))[0];
+  return Object.keys(INKS)
+    .filter((name) => !taken.includes(name))
+    .sort((one, other) => distance(one) - distance(other))[0];
 }

@@ -11,7 +11,7 @@ const MOST_KINDS = 8;
 const LEAST_AXES = 5;
 const MOST_AXES = 24;
 
-/** `kind` has `most` marks, and name(work, at, photo), label(mark, index), and perhaps lines, asks and controls. */
+/** `kind` has `most` marks, and name(work, at, photo), label(mark, index), and perhaps minor, lines, asks, crowded and controls. */
 function marking(key, prompt, more, kind) {
   const tapsIn = more?.on ?? "photo";
   const draw = (work, lesson) => {
@@ -25,16 +25,35 @@ function marking(key, prompt, more, kind) {
     const frame = lesson.work[more?.within]?.marks.map(({ at }) => at);
     const asked = work.marks.length < kind.most && kind.asks?.(work);
     return [
-      tapper(photo, work, { tap, edit, frame, label: kind.label, lines: kind.lines?.(work.marks) ?? [], asked }),
+      tapper(photo, work, {
+        tap,
+        edit,
+        frame,
+        label: kind.label,
+        minor: kind.minor,
+        lines: kind.lines?.(work.marks) ?? [],
+        asked,
+        crowded: kind.crowded?.(work),
+      }),
       h(
         "div.chips",
         kind.controls?.(work, edit),
-        work.marks.length > 0 && button(t("page_start_over"), () => edit({ marks: [], selected: null }), "chip"),
+        work.marks.length > 0 &&
+          button(t("page_start_over"), () => edit({ marks: [], selected: null, proposed: false }), "chip"),
       ),
     ];
   };
   const propose = (work, value) => Object.assign(work, { marks: kind.marks(value), selected: 0 });
-  return { key, prompt, tapsIn, ...more, fresh: () => ({ marks: [], selected: null }), draw, value: (work) => kind.value(work.marks), propose };
+  return {
+    key,
+    prompt,
+    tapsIn,
+    ...more,
+    fresh: () => ({ marks: [], selected: null }),
+    draw,
+    value: (work) => kind.value(work.marks),
+    propose,
+  };
 }
 
 const byName = {
@@ -45,13 +64,18 @@ const asPoints = (marks) => Object.fromEntries(marks.map(({ name, at }) => [name
 
 /** With `ordered` it matters which corner is the first. */
 export function corners(key, prompt, more) {
-  const turn = (work, edit) => button(t("page_next_first_corner"), () => edit({ marks: [...work.marks.slice(1), work.marks[0]] }), "chip");
+  const turn = (work, edit) =>
+    button(t("page_next_first_corner"), () => edit({ marks: [...work.marks.slice(1), work.marks[0]] }), "chip");
   return marking(key, prompt, more, {
     most: 4,
     name: () => "",
     label: (_, index) => String(index + 1),
     asks: ({ marks }) => t("page_tap_corner", { number: marks.length + 1 }),
-    lines: (marks) => range(marks.length === 4 ? 4 : Math.max(0, marks.length - 1)).map((index) => [marks[index], marks[(index + 1) % 4]]),
+    lines: (marks) =>
+      range(marks.length === 4 ? 4 : Math.max(0, marks.length - 1)).map((index) => [
+        marks[index],
+        marks[(index + 1) % 4],
+      ]),
     controls: (work, edit) => more?.ordered && work.marks.length === 4 && turn(work, edit),
     marks: (points) => points.map((at) => ({ at })),
     value: (marks) => (marks.length === 4 ? clockwise(marks.map(({ at }) => at)) : null),
@@ -89,14 +113,17 @@ export function point(key, prompt, more) {
 
 /** As many as the box has, each named after its colour until the owner names it otherwise. */
 export function taps(key, prompt, more) {
-  const distinct = (marks) => new Set(marks.map(({ name }) => name.trim().toLowerCase()).filter(Boolean)).size === marks.length;
+  const distinct = (marks) =>
+    new Set(marks.map(({ name }) => name.trim().toLowerCase()).filter(Boolean)).size === marks.length;
   const controls = (work, edit) => {
     const mark = work.marks[work.selected];
     const oninput = (event) => edit({ marks: work.marks.with(work.selected, { ...mark, name: event.target.value }) });
     return (
       mark && [
         field(t("page_name"), h("input", { value: word(mark.name), maxlength: 40, oninput })),
-        iconButton("close", t("page_remove", { what: word(mark.name) }), () => edit({ marks: work.marks.filter((other) => other !== mark), selected: null })),
+        iconButton("close", t("page_remove", { what: word(mark.name) }), () =>
+          edit({ marks: work.marks.filter((other) => other !== mark), selected: null }),
+        ),
         !distinct(work.marks) && h("p.warning", t("page_names_differ")),
       ]
     );
@@ -104,7 +131,12 @@ export function taps(key, prompt, more) {
   return marking(key, prompt, more, {
     ...byName,
     most: MOST_KINDS,
-    name: (work, at, photo) => colourName(photo.image, at, work.marks.map(({ name }) => name)),
+    name: (work, at, photo) =>
+      colourName(
+        photo.image,
+        at,
+        work.marks.map(({ name }) => name),
+      ),
     controls,
     value: (marks) => (marks.length >= 2 && distinct(marks) ? asPoints(marks) : null),
   });
@@ -120,6 +152,8 @@ export function axes(key, prompt, more) {
     name: nextNumber,
     label: ({ name }, index) => (index % 2 ? `→${name}` : String(name)),
     asks: (work) => t(work.marks.length % 2 ? "page_tap_line_end" : "page_tap_number", { number: nextNumber(work) }),
+    crowded: (work) => !work.proposed || work.marks.length % 2 === 1, // one line often ends at another's number
+    minor: (index) => index % 2 === 1,
     lines: pairs,
     controls: (work, edit) => work.selected !== null && axisControls(work, edit),
     marks: (found) => found.flatMap(({ number, from, to }) => [from, to].map((at) => ({ at, name: number }))),
@@ -141,8 +175,14 @@ function axisControls({ marks, selected }, edit) {
   };
   return [
     field(t("page_number"), h("input", { type: "number", min: 0, max: 99, required: true, value: name, onchange })),
-    button(t("page_count_from_here"), () => renamed((old) => numbers[(numbers.indexOf(old) - place + count) % count]), "chip"),
+    button(
+      t("page_count_from_here"),
+      () => renamed((old) => numbers[(numbers.indexOf(old) - place + count) % count]),
+      "chip",
+    ),
     button(t("page_count_other_way"), () => renamed((old) => numbers[(count - numbers.indexOf(old)) % count]), "chip"),
-    iconButton("close", t("page_remove", { what: name }), () => edit({ marks: marks.filter((mark) => mark.name !== name), selected: null })),
+    iconButton("close", t("page_remove", { what: name }), () =>
+      edit({ marks: marks.filter((mark) => mark.name !== name), selected: null }),
+    ),
   ];
 }

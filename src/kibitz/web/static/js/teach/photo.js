@@ -11,12 +11,22 @@ import { t } from "../words.js";
 export const MAX_PHOTO_MB = 25;
 
 export function photoStep(key, prompt, more) {
-  return { key, prompt, ...more, fresh: () => ({ photo: null }), value: (work) => work.photo, draw: (...given) => draw(key, ...given) };
+  return {
+    key,
+    prompt,
+    ...more,
+    fresh: () => ({ photo: null }),
+    value: (work) => work.photo,
+    draw: (...given) => draw(key, ...given),
+  };
 }
 
 function draw(key, work, lesson, { view, busily }) {
   if (work.photo) {
-    return [h("img.photo", { src: work.photo, alt: t("page_your_photo") }), button(t("page_another_photo"), () => change(work, { photo: null }))];
+    return [
+      h("img.photo", { src: work.photo, alt: t("page_your_photo") }),
+      button(t("page_another_photo"), () => change(work, { photo: null })),
+    ];
   }
   const take = (file) =>
     busily(async () => {
@@ -31,7 +41,8 @@ function draw(key, work, lesson, { view, busily }) {
     view.camera.present && cameraPicture(view),
     h(
       "div.choices",
-      view.camera.visible && button([icon("camera"), t("page_take_photo")], () => take(), "primary", { disabled: lesson.busy }),
+      view.camera.visible &&
+        button([icon("camera"), t("page_take_photo")], () => take(), "primary", { disabled: lesson.busy }),
       filePicker(t("page_upload_photo"), "image/jpeg,image/png,image/webp", take),
     ),
   ];

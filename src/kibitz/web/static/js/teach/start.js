@@ -17,7 +17,8 @@ export const startStep = {
   fresh: () => ({ rows: sized([], 6, 8), brush: "L" }),
 
   // The camera tells the sides apart but not the kinds, and a kind left at a default would make for wrong verdicts.
-  propose: (work, rows) => (work.rows = work.found = rows.map((row) => row.replace(/[A-Z]/g, "G").replace(/[a-z]/g, "g"))),
+  propose: (work, rows) =>
+    (work.rows = work.found = rows.map((row) => row.replace(/[A-Z]/g, "G").replace(/[a-z]/g, "g"))),
 
   value: ({ rows }) => (/[LNM]/.test(rows) && /[lnm]/.test(rows) && !/g/i.test(rows) ? rows : null),
 

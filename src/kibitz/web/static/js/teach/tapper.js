@@ -9,23 +9,34 @@ const MAGNIFIED_PX = 56; // of the photo, across the magnifier
 const MOST_ZOOM = 10;
 const ZOOM_STEP = 1.6;
 const FRAME_ROOM = 1.2;
-const ARROWS = { ArrowLeft: ["west", -1, 0], ArrowUp: ["north", 0, -1], ArrowDown: ["south", 0, 1], ArrowRight: ["east", 1, 0] };
+const ARROWS = {
+  ArrowLeft: ["west", -1, 0],
+  ArrowUp: ["north", 0, -1],
+  ArrowDown: ["south", 0, 1],
+  ArrowRight: ["east", 1, 0],
+};
 const NUDGES = { west: "page_nudge_left", north: "page_nudge_up", south: "page_nudge_down", east: "page_nudge_right" };
+const TREMOR_PX = 4; // of the screen: a finger that moves less is tapping
 const LONG_NUDGE_PX = 20; // with Shift
 
-/** `tap(at)` adds a mark, or returns false to move the one in hand there. The view opens on the points of `frame`. */
-export function tapper(photo, work, { tap, edit, frame, label, lines, asked }) {
+/**
+ * `tap(at)` adds a mark, or returns false to move the one in hand there. With `crowded`, a tap on a mark adds one too.
+ * The view opens on the points of `frame`.
+ */
+export function tapper(photo, work, { tap, edit, frame, label, minor, lines, asked, crowded }) {
   const { width, height } = photo;
   const { marks, selected } = work;
   const shown = frame ?? marks.map(({ at }) => at);
   work.zoom ??= frame ? Math.max(1, Math.min(MOST_ZOOM, width / (FRAME_ROOM * extent(frame)))) : 1;
-  const inside = ([x, y]) => [Math.min(width, Math.max(0, x)), Math.min(height, Math.max(0, y))].map((value) => Math.round(value * 10) / 10);
-  const moveTo = (index, at) => edit({ marks: work.marks.with(index, { ...work.marks[index], at: inside(at) }), selected: index });
+  const inside = ([x, y]) =>
+    [Math.min(width, Math.max(0, x)), Math.min(height, Math.max(0, y))].map((value) => Math.round(value * 10) / 10);
+  const moveTo = (index, at) =>
+    edit({ marks: work.marks.with(index, { ...work.marks[index], at: inside(at) }), selected: index });
   const nudge = (index, dx, dy) => moveTo(index, [marks[index].at[0] + dx, marks[index].at[1] + dy]);
   const tapAt = (at) => tap(inside(at)) || (selected !== null && moveTo(selected, at));
 
   const onclick = (event) => {
-    const box = event.currentTarget.getBoundingClientRect();
+    const box = event.currentTarget.closest(".canvas").getBoundingClientRect();
     tapAt([((event.clientX - box.left) / box.width) * width, ((event.clientY - box.top) / box.height) * height]);
   };
   const pin = (mark, index) => {
@@ -34,18 +45,36 @@ export function tapper(photo, work, { tap, edit, frame, label, lines, asked }) {
       event.preventDefault();
       nudge(index, ...ARROWS[event.key].slice(1).map((step) => step * (event.shiftKey ? LONG_NUDGE_PX : 1)));
     };
-    const handlers = { onkeydown, onfocus: () => change(work, { selected: index }), onpointerdown: (event) => drag(event, mark.at, width, (at) => moveTo(index, at), work, index) };
+    const onfocus = () => change(work, { selected: index });
+    const onpointerdown = (event) => {
+      onfocus();
+      drag(event, mark.at, width, (at) => moveTo(index, at), crowded && onclick);
+    };
     const style = { left: `${(100 * mark.at[0]) / width}%`, top: `${(100 * mark.at[1]) / height}%` };
-    return h("button.pin", { key: index, style, "aria-pressed": index === selected, ...handlers }, h("span", label(mark, index)));
+    return h(
+      "button.pin",
+      {
+        key: index,
+        style,
+        class: minor?.(index) && "minor",
+        "aria-pressed": index === selected,
+        onkeydown,
+        onfocus,
+        onpointerdown,
+      },
+      h("span", label(mark, index)),
+    );
   };
-  const line = ([from, to]) => h("path", { d: `M${from.at}L${to.at}`, class: [from, to].includes(marks[selected]) && "current" });
+  const line = ([from, to]) =>
+    h("path", { d: `M${from.at}L${to.at}`, class: [from, to].includes(marks[selected]) && "current" });
   const zoomBy = (factor) => () => {
     const scroller = document.querySelector(".tapper");
     const middle = marks[selected]?.at ?? middleOfView(scroller, width);
     change(work, { zoom: Math.max(1, Math.min(MOST_ZOOM, work.zoom * factor)) });
     requestAnimationFrame(() => centre(scroller, middle, width));
   };
-  const arrow = ([name, dx, dy]) => iconButton(name, t(NUDGES[name]), () => nudge(selected, dx, dy), { disabled: selected === null });
+  const arrow = ([name, dx, dy]) =>
+    iconButton(name, t(NUDGES[name]), () => nudge(selected, dx, dy), { disabled: selected === null });
   return [
     h(
       "div.row.magnifying",
@@ -61,7 +90,12 @@ export function tapper(photo, work, { tap, edit, frame, label, lines, asked }) {
     h("p.asked", { "aria-live": "polite" }, asked || t("page_drag_to_fix")),
     h(
       "div.tapper",
-      { tabindex: 0, role: "group", "aria-label": t("page_your_photo"), mounted: (node) => shown.length && requestAnimationFrame(() => centre(node, middleOf(shown), width)) },
+      {
+        tabindex: 0,
+        role: "group",
+        "aria-label": t("page_your_photo"),
+        mounted: (node) => shown.length && requestAnimationFrame(() => centre(node, middleOf(shown), width)),
+      },
       h(
         "div.canvas",
         { style: { width: `${100 * work.zoom}%` } },
@@ -74,12 +108,18 @@ export function tapper(photo, work, { tap, edit, frame, label, lines, asked }) {
 }
 
 /** The point moves as far as the finger does and does not jump under it, where it could not be seen. */
-function drag(down, [x, y], width, moveTo, work, index) {
+function drag(down, [x, y], width, moveTo, tapped) {
   const pin = down.currentTarget;
   const scale = width / pin.parentNode.clientWidth;
-  change(work, { selected: index });
+  let dragging = false;
+  down.preventDefault(); // or the focus would arrive later, and take the selection back from a new mark
   pin.setPointerCapture(down.pointerId);
-  pin.onpointermove = (event) => moveTo([x + (event.clientX - down.clientX) * scale, y + (event.clientY - down.clientY) * scale]);
+  pin.onpointermove = (event) => {
+    const [dx, dy] = [event.clientX - down.clientX, event.clientY - down.clientY];
+    dragging ||= Math.hypot(dx, dy) > TREMOR_PX;
+    if (dragging) moveTo([x + dx * scale, y + dy * scale]);
+  };
+  pin.onpointerup = (event) => !dragging && tapped && tapped(event);
   pin.onlostpointercapture = () => (pin.onpointermove = null);
 }
 
@@ -94,13 +134,17 @@ function magnifier({ photo, width, height }, mark) {
   );
 }
 
-const spans = (points) => [0, 1].map((axis) => points.map((at) => at[axis])).map((values) => [Math.min(...values), Math.max(...values)]);
+const spans = (points) =>
+  [0, 1].map((axis) => points.map((at) => at[axis])).map((values) => [Math.min(...values), Math.max(...values)]);
 const extent = (points) => Math.max(...spans(points).map(([low, high]) => high - low));
 const middleOf = (points) => spans(points).map(([low, high]) => (low + high) / 2);
 
 function middleOfView(scroller, width) {
   const scale = width / scroller.scrollWidth;
-  return [(scroller.scrollLeft + scroller.clientWidth / 2) * scale, (scroller.scrollTop + scroller.clientHeight / 2) * scale];
+  return [
+    (scroller.scrollLeft + scroller.clientWidth / 2) * scale,
+    (scroller.scrollTop + scroller.clientHeight / 2) * scale,
+  ];
 }
 
 function centre(scroller, [x, y], width) {

@@ -23,7 +23,10 @@ export function trialScreen(view, id) {
   if (view.camera.secret) return [title, h("p", t("page_camera_secret"))];
   const trial = trialOf(id);
   const read = (photo) => request("POST", `/editions/${id}/trial`, photo);
-  const upload = (file) => attempt(async () => change(trial, { result: await read(requireSize(file, MAX_PHOTO_MB)), uploaded: true, trouble: null }));
+  const upload = (file) =>
+    attempt(async () =>
+      change(trial, { result: await read(requireSize(file, MAX_PHOTO_MB)), uploaded: true, trouble: null }),
+    );
   const look = async () => {
     try {
       const result = await read();
@@ -37,13 +40,20 @@ export function trialScreen(view, id) {
   return [
     title,
     h("p", t("page_trial_about")),
-    view.camera.visible && !trial.uploaded && h("p.muted", { mounted: (node) => whileShown(node, AGAIN_MS, look) }, t("page_trial_live")),
+    view.camera.visible &&
+      !trial.uploaded &&
+      h("p.muted", { mounted: (node) => whileShown(node, AGAIN_MS, look) }, t("page_trial_live")),
     trial.trouble && h("p.warning", trial.trouble),
-    trial.result && [h("img.photo", { src: trial.result.picture, alt: t("page_trial_picture") }), outcome(trial.result.reading)],
+    trial.result && [
+      h("img.photo", { src: trial.result.picture, alt: t("page_trial_picture") }),
+      outcome(trial.result.reading),
+    ],
     h(
       "div.choices",
       filePicker(t("page_upload_photo"), "image/jpeg,image/png,image/webp", upload),
-      view.camera.visible && trial.uploaded && button([icon("camera"), t("page_camera")], () => change(trial, { uploaded: false })),
+      view.camera.visible &&
+        trial.uploaded &&
+        button([icon("camera"), t("page_camera")], () => change(trial, { uploaded: false })),
       further && link(t(further.label), `#/teach/${edition.game}/${id}`),
     ),
     link(t("page_to_the_table"), "#/table", "primary big"),
@@ -52,5 +62,10 @@ export function trialScreen(view, id) {
 
 function outcome({ status, doubt }) {
   const text = status === "ok" ? t("page_trial_ok") : status === "empty" ? t("page_trial_empty") : words(doubt);
-  return h("p.large.row", { role: "status", class: status === "ok" && "right" }, status === "ok" && icon("right"), text);
+  return h(
+    "p.large.row",
+    { role: "status", class: status === "ok" && "right" },
+    status === "ok" && icon("right"),
+    text,
+  );
 }

@@ -23,8 +23,12 @@ export function wizardScreen(view, game, edition) {
   const step = steps[lesson.index];
   const back = () => (lesson.index ? change(lesson, { index: lesson.index - 1 }) : go("/editions"));
   return [
-    h("div.row", iconButton("west", t("page_back"), back), h("h1", title)),
-    h("progress", { max: steps.length + 1, value: lesson.index + 1, "aria-label": t("page_step", { number: lesson.index + 1, of: steps.length + 1 }) }),
+    h("div.row.lesson", iconButton("west", t("page_back"), back), h("h1", title)),
+    h("progress", {
+      max: steps.length + 1,
+      value: lesson.index + 1,
+      "aria-label": t("page_step", { number: lesson.index + 1, of: steps.length + 1 }),
+    }),
     h("div.stack", { key: lesson.index }, step ? stepCard(view, lesson, step) : lastCard(lesson)),
     lesson.busy && h("p.busy", { role: "status" }, t("page_looking")),
   ];
@@ -39,7 +43,12 @@ function valueOf(lesson, step) {
 
 /** Without those that depend on a step which was skipped. */
 function stepsOf(lesson) {
-  const given = (key) => key === undefined || valueOf(lesson, lesson.course.steps.find((step) => step.key === key)) !== null;
+  const given = (key) =>
+    key === undefined ||
+    valueOf(
+      lesson,
+      lesson.course.steps.find((step) => step.key === key),
+    ) !== null;
   return lesson.course.steps.filter((step) => given(step.on) && given(step.needs));
 }
 
@@ -65,7 +74,7 @@ function stepCard(view, lesson, step) {
     });
   const tools = { view, busily: (job) => busily(lesson, job) };
   return [
-    h("p.large", t(step.prompt)),
+    h("p.prompt", t(step.prompt)),
     work.proposed && !work.touched && h("p.found", t("page_proposed")),
     step.draw(work, lesson, tools),
     h(
@@ -92,14 +101,18 @@ function lastCard(lesson) {
   const learn = () =>
     busily(lesson, async () => {
       const path = lesson.edition ? `/editions/${lesson.edition}/lessons` : "/editions";
-      const taught = await request("POST", path, { ...documentOf(lesson, stepsOf(lesson)), name: lesson.name.trim() || usual });
+      const taught = await request("POST", path, {
+        ...documentOf(lesson, stepsOf(lesson)),
+        name: lesson.name.trim() || usual,
+      });
       lessonFor("done");
       go(`/trial/${taught.id}`);
     });
   const oninput = (event) => change(lesson, { name: event.target.value });
   return [
-    h("p.large", t("page_teach_ready")),
-    !lesson.edition && field(t("page_name"), h("input", { value: lesson.name, placeholder: usual, maxlength: 40, oninput })),
+    h("p.prompt", t("page_teach_ready")),
+    !lesson.edition &&
+      field(t("page_name"), h("input", { value: lesson.name, placeholder: usual, maxlength: 40, oninput })),
     button(t("page_learn"), learn, "primary big", { disabled: lesson.busy }),
   ];
 }
