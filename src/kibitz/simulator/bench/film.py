@@ -49,7 +49,7 @@ def filmed(edition: Edition, seed: int) -> Film:
                 film.shots.append(Shot(jpeg, edges.copy()))
                 edges.clear()
                 before = demo.frame
-            return table.referee.table.running is None
+            return table.referee.table.running is None and not panel.held()
 
         demo.play_until(shoot_until_the_end)
     return film
