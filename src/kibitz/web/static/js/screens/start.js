@@ -7,8 +7,8 @@ import { GAMES } from "../games/index.js";
 import { icon } from "../parts/icons.js";
 import { peopleChips, showRules } from "../parts/menus.js";
 import { cameraPicture } from "../parts/pictures.js";
-import { badge, button, field, iconButton, link, section, select, swatch, toggle } from "../parts/widgets.js";
-import { change, redraw, scratch } from "../state.js";
+import { badge, button, field, iconButton, section, select, swatch, toggle } from "../parts/widgets.js";
+import { change, go, redraw, scratch } from "../state.js";
 import { t, word } from "../words.js";
 
 const BUTTONS = [1, 2, 3, 4];
@@ -152,7 +152,8 @@ function box(view, draft, editions, edition) {
   return [
     edition && select(t("page_edition"), options, edition.id, (id) => change(draft, { edition: id })),
     edition && view.camera.present && toggle(t("page_use_camera"), draft.camera, (camera) => change(draft, { camera })),
-    link(t("page_teach_own_box"), "#/editions"),
+    // While Mirror, Mirror is chosen the camera is hidden, from the wizard too.
+    button(t("page_teach_own_box"), async () => (await send({ do: "choose", game: null })) && go("/editions")),
   ];
 }
 
