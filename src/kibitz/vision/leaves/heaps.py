@@ -5,13 +5,17 @@ from __future__ import annotations
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.leaves.lattice import LAST, Pitch, blocks
+from kibitz.vision.leaves.lattice import CELLS, LAST, MIDDLE, Pitch, blocks
 from kibitz.vision.leaves.spots import Array
+from kibitz.vision.leaves.table import Table
 
 ALONE = 2.0  # long pitches around a card's centre that hold no other card, if it lies on its own
 MOST_ALONE = 6  # leaves within that: its own four, and two that are none
 SCALES = (0.8, 1.28)  # of the pitch: a tilted camera changes it either way, and gaps widen it
 IN_LINE = 0.25  # short pitches from a cell's middle; with more, chance lines up most of a heap
+MOST_SHOWING = 6  # leaves; with more, either a layout is found or the cards are none
+PART_OF_A_CARD = (2, 3)  # leaves; a single one may be a sweet
+MIN_HIDDEN = 0.15  # share of a layout-sized square around a leaf
 MOST_COUNTED = 24  # leaves; a player has twenty
 
 
@@ -19,6 +23,18 @@ def loose_cards(at: Array, pitch: Pitch) -> list[complex]:
     """The centres of the cards that lie on their own."""
     centres = [complex(at[block].mean()) for block in blocks(at, pitch)]
     return [centre for centre in centres if (np.abs(at - centre) < ALONE * pitch[1]).sum() <= MOST_ALONE]
+
+
+def hidden_cards(at: Array, pitch: Pitch, table: Table) -> list[complex]:
+    """The leaves that may be all that shows of a layout: a few beside an arm, or fewer than even one card has."""
+    around = (CELLS - MIDDLE) * sum(pitch) / 2
+    showing = (np.abs(at[:, None] - at) < LAST * np.hypot(*pitch)).sum(1)
+    few = showing <= MOST_SHOWING
+    return [
+        leaf
+        for leaf, count in zip(at[few].tolist(), showing[few], strict=True)
+        if table.is_arm(leaf + around).mean() >= MIN_HIDDEN or count in PART_OF_A_CARD
+    ]
 
 
 def most_lined_up(at: Array, pitch: Pitch) -> int:

@@ -7,16 +7,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.leaves.lattice import BEYOND_CHANCE, CELLS, MISSING, Lattice, blocks, lattices, lattices_around
+from kibitz.vision.leaves.lattice import BEYOND_CHANCE, CELLS, Lattice, blocks, lattices, lattices_around
 from kibitz.vision.leaves.search import Patch, Print, beyond_doubt, completed, usual_radius
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots
 from kibitz.vision.leaves.table import Table
 
 MIN_LINED_UP = 6  # leaves, for a lattice to be worth fitting
+MIN_SURE = 3  # leaves, to tell a layout from a checked cloth without naming them
+HALF = 8
 NEARLY_WHOLE = 12  # leaves that a layout keeps if one card is out of place
 MAX_SCATTER = 0.17  # short pitches, the root mean square from leaf to place; chance gives 0.24
 MAX_MISFIT = 1.16  # either way, between the size of a lattice and that of its leaves; gaps widen it by a tenth
 CLEARLY_FRAMED = 0.65  # share of the outline; stock between two fingers can pass for a leaf, but not so well
+MAX_CAMOUFLAGE = 0.25  # share of the leaves that may look like the table, for it to be told from card at all
 SURROUNDINGS = 0.8  # cells around a layout in which a leaf says that this is a heap
 
 
@@ -32,7 +35,8 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
 
     def keep(patch: Patch) -> None:
         inside = patch.lattice.covers(leaves.at)
-        layouts.append(_uncontested(patch, leaves[inside & sure]))
+        if (inside & sure).sum() >= MIN_SURE or patch.shows_several_kinds(style.palette):
+            layouts.append(_uncontested(patch, leaves[inside & sure]))
         free[inside] = False
 
     for lattice in _all_lattices(leaves, style, table, free):
@@ -44,9 +48,16 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
 
     telling = (leaves.framed > CLEARLY_FRAMED) & ~table.hides(leaves.at)
     for lattice in sorted(partial, key=lambda one: -one.found.sum()):
-        if is_free(lattice) and _could_be_layout(lattice, leaves.at, free & telling, table):
+        # So many sure leaves in line outweigh what may only be gaps between the fingers beside them.
+        against = telling & sure if sure[lattice.members[lattice.found]].sum() >= MIN_LINED_UP else telling
+        if not is_free(lattice) or _has_strays(lattice, leaves.at, free & against):
+            continue
+        # Glare can hide half a layout from the search, and pass for table.
+        if lattice.found.sum() >= HALF or not _lacks_a_card(lattice, table):
             patch = completed(pyramid, style, lattice, leaves)
-            if len(patch.leaves) >= BEYOND_CHANCE or _is_regular(patch, style):
+            if len(patch.leaves) >= BEYOND_CHANCE or (
+                _is_regular(patch, style) and not _lacks_a_card(patch.lattice, table)
+            ):
                 keep(patch)
     return layouts, leaves[free]
 
@@ -54,10 +65,7 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
 def _uncontested(patch: Patch, sure: Spots) -> Patch:
     """A crooked fifth card can bare a leaf that lies nearer to the cell's middle than its own. Then neither counts."""
     rivals = sure.at[np.abs(sure.at[:, None] - patch.leaves.at).min(1) > sure.radius]
-    contested = np.abs(rivals[:, None] - patch.lattice.pixels(CELLS)).argmin(1)
-    members = patch.lattice.members.copy()
-    members[contested] = MISSING
-    return Patch(Lattice(patch.lattice.view, members), patch.leaves[(members != MISSING)[patch.lattice.found]])
+    return patch.without(np.abs(rivals[:, None] - patch.lattice.pixels(CELLS)).argmin(1))
 
 
 def _all_lattices(leaves: Spots, style: Print, table: Table, free: Array) -> Iterator[Lattice]:
@@ -69,18 +77,21 @@ def _all_lattices(leaves: Spots, style: Print, table: Table, free: Array) -> Ite
             yield from lattices_around(rest[block], np.where(free, leaves.at, np.inf), style.pitch)
 
 
-def _could_be_layout(lattice: Lattice, at: Array, telling: Array, table: Table) -> bool:
-    """Not if table shows where a card should lie, nor if telling leaves lie in and around it on no cell."""
+def _has_strays(lattice: Lattice, at: Array, telling: Array) -> bool:
+    """Whether telling leaves lie in and around it on no cell."""
     found = int(lattice.found.sum())
-    if found >= BEYOND_CHANCE:
-        return True
-    lacking = lattice.pixels(CELLS[~lattice.found & ~_flanked(lattice.found)])
-    if table.is_bare(lacking).sum() > (found > MIN_LINED_UP):
-        return False
     strays = telling & lattice.covers(at, SURROUNDINGS)
     strays[lattice.members[lattice.found]] = False
     # One card out of place leaves its own leaves astray.
-    return bool(strays.sum() <= (SIZE * SIZE - found if found >= NEARLY_WHOLE else found > MIN_LINED_UP))
+    excused = SIZE * SIZE - found if found >= NEARLY_WHOLE else found > MIN_LINED_UP
+    return bool(found < BEYOND_CHANCE and strays.sum() > excused)
+
+
+def _lacks_a_card(lattice: Lattice, table: Table) -> bool:
+    """Whether table shows where a card should lie. On a cloth as lively as the cards, that cannot be told."""
+    bare = table.is_bare(lattice.pixels(CELLS))
+    lacking = bare[~lattice.found & ~_flanked(lattice.found)].sum() > (lattice.found.sum() > MIN_LINED_UP)
+    return bool(lacking and bare[lattice.found].mean() < MAX_CAMOUFLAGE)
 
 
 def _flanked(found: Array) -> Array:

@@ -21,6 +21,7 @@ from kibitz.vision.leaves.search import (
     MAX_RESEMBLANCE,
     MIN_CONTRAST,
     MIN_FRAMED,
+    MIN_LEAF_RADIUS_PX,
     PLAIN,
     Patch,
     Print,
@@ -104,8 +105,10 @@ def learn_design(lesson: LeavesLesson) -> Design:
 
 def leaves_on_card(pyramid: Pyramid, corners: Quad, across: int) -> Spots | None:
     """The card's leaves row by row, if it shows so many across."""
-    view = cv2.getPerspectiveTransform(pairs((CLOCKWISE + 1 + 1j) / 2), np.array(corners, np.float32))
     pitch = _sides(corners)[0] / across
+    if pitch < MIN_LEAF_RADIUS_PX or not pyramid.holds(np.array(corners) @ (1, 1j), -pitch).all():
+        return None
+    view = cv2.getPerspectiveTransform(pairs((CLOCKWISE + 1 + 1j) / 2), np.array(corners, np.float32))
     tries, good = [], []
     for border, share in product(BORDERS, LEAF_SHARES):
         steps = border + (1 - 2 * border) * (np.arange(across) + 0.5) / across

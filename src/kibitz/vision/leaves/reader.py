@@ -9,7 +9,7 @@ from itertools import compress
 import numpy as np
 
 from kibitz.rules.message import Json, Message, Refusal, say
-from kibitz.vision.leaves.heaps import loose_cards
+from kibitz.vision.leaves.heaps import hidden_cards, loose_cards
 from kibitz.vision.leaves.lattice import CELLS, MIDDLE
 from kibitz.vision.leaves.lesson import Design, LeavesLesson, learn_design
 from kibitz.vision.leaves.palette import MARGIN
@@ -18,7 +18,7 @@ from kibitz.vision.leaves.puzzle import Puzzle, learn_puzzle
 from kibitz.vision.leaves.reading import Leaf, Leaves, LeavesReading
 from kibitz.vision.leaves.scene import MIN_WITNESSES, Scene, find_scene
 from kibitz.vision.leaves.search import Print, beyond_doubt
-from kibitz.vision.leaves.spots import Pyramid, Spots, as_point
+from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point
 from kibitz.vision.photo import Image
 
 SQUARE_FROM = 0.87  # width over height; a tilted camera shortens a square card by up to a tenth
@@ -44,14 +44,15 @@ class LeavesReader:
         pattern = scene.pattern.named(self.design.pattern) if scene.pattern else None
         layouts = tuple(one.named(self.design.puzzle) for one in scene.layouts)
         strays = _strays(scene.strays, self.design.puzzle.scaled(scene.scale))
-        doubt = _doubt(scene, pattern, layouts) if pattern else _doubt_without_pattern(scene, frame)
+        sure = scene.strays.at[[leaf.sure for leaf in strays]]
+        doubt = _doubt(scene, pattern, layouts, sure) if pattern else _doubt_without_pattern(scene, frame)
         return LeavesReading(
             status="unsure" if doubt else "ok" if pattern else "empty",
             doubt=doubt,
             pattern=pattern,
             layouts=layouts,
             strays=strays,
-            loose=tuple(map(as_point, loose_cards(scene.strays.at[[leaf.sure for leaf in strays]], scene.pitch))),
+            loose=tuple(map(as_point, loose_cards(sure, scene.pitch))),
             arms=scene.table.arms,
             frame_size=size,
             pitch=scene.pitch,
@@ -109,7 +110,7 @@ def _doubt_without_pattern(scene: Scene, frame: Image) -> Message | None:
     return say("leaves_middle_covered") if taken or reached else None
 
 
-def _doubt(scene: Scene, pattern: Leaves, layouts: tuple[Leaves, ...]) -> Message | None:
+def _doubt(scene: Scene, pattern: Leaves, layouts: tuple[Leaves, ...], strays: Array) -> Message | None:
     assert scene.pattern
     if not scene.pattern.whole:
         return say("leaves_pattern_hidden")
@@ -121,6 +122,8 @@ def _doubt(scene: Scene, pattern: Leaves, layouts: tuple[Leaves, ...]) -> Messag
             return say("leaves_layout_hidden", where=where)
         if not layout.certain:
             return say("leaves_layout_unclear", where=where, kinds=_first_open(layout))
+    if hidden := hidden_cards(strays, scene.pitch, scene.table):
+        return say("leaves_cards_hidden", where=_side(hidden[0] - scene.middle).as_json())
     if scene.table.glare.any():
         y, x = np.argwhere(scene.table.glare).mean(0) / scene.table.zoom
         return say("leaves_glare", where=_side(complex(x, y) - scene.middle).as_json())

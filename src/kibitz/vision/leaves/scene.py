@@ -114,8 +114,4 @@ def _pattern(pyramid: Pyramid, style: Print, middle: complex, card_px: float) ->
     nearest = min(cards, key=lambda card: abs(card.lattice.centre - middle), default=None)
     if nearest is None or abs(nearest.lattice.centre - middle) >= MIDDLE_REACH * card_px:
         return None
-    if nearest.whole:
-        return nearest
-    # The shadows between fingers line up too, but they are no leaves of several kinds.
-    named = {kinds for kinds in style.palette.candidates(nearest.leaves) if len(kinds) == 1}
-    return nearest if len(named) > 1 else None
+    return nearest if nearest.whole or nearest.shows_several_kinds(style.palette) else None

@@ -8,21 +8,22 @@ import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
 from kibitz.vision.leaves.lattice import CELLS, CROSSINGS, MISSING, Lattice, Pitch, fitted, slack
-from kibitz.vision.leaves.palette import LUMA, OPPONENTS, Palette
+from kibitz.vision.leaves.palette import LUMA, MAX_SHAPE_COST, OPPONENTS, Palette
 from kibitz.vision.leaves.reading import Leaf, Leaves
 from kibitz.vision.leaves.shade import Shadeless, relit
-from kibitz.vision.leaves.spots import Array, Pyramid, Spots, View, as_point, log_levels, measure, peaks
+from kibitz.vision.leaves.spots import Array, Pyramid, Spots, View, as_point, log_levels, measure, peaks, runs_on
 
 MIN_LEAF_RADIUS_PX = 3.0  # smaller leaves have no colour of their own left
 MIN_CONTRAST = 14  # levels between a leaf and its stock; less is the mottle of paper or wood
 MIN_FRAMED = 0.35  # of the outline; the rest may touch a divider, a neighbour or the card's edge
 FRAMED_IN_SHADE = 0.55  # with brightness left out, skin between a sleeve and a card has an outline too
+OPEN_SIDED = 0.85  # of the outline; a fingertip has less stock around it
 UNFRAMED_COST = 10  # of an outline with no stock around it at all
 MAX_SIZE_RATIO = 1.8  # either way, against the radius of an average leaf
 SIZE_SCATTER = 0.16  # of the logarithm of a leaf's radius, over the picture of a tilted camera
 MAX_RESEMBLANCE = 30  # cost; generous, since a grid and its shared light judge each leaf again
-# Nine leaves in ten keep within these, and hardly any gap between fingers, vein in marble or pattern card's leaf:
-SURE_RESEMBLANCE, SURE_SIZE, SURE_FRAMED = 14, 0.28, 0.75
+# Nineteen leaves in twenty keep within these, and hardly any gap between fingers, vein in marble or pattern card's leaf:
+SURE_RESEMBLANCE, SURE_SIZE, SURE_FRAMED = 17, 0.28, 0.75
 MOST_OF_A_KIND = 48  # on a table of four players; more are the dots of a tablecloth
 WITNESSES = 3  # the best leaves of each kind, which say how the stock looks in this frame
 STOCK_RANGE = np.array([1.0, 0.2, 0.3])  # along OPPONENTS: shadows and a second lamp change the stock this much
@@ -55,6 +56,11 @@ class Patch:
     def whole(self) -> bool:
         return len(self.leaves) == SIZE * SIZE
 
+    def without(self, cells: Array) -> Patch:
+        members = self.lattice.members.copy()
+        members[cells] = MISSING
+        return Patch(Lattice(self.lattice.view, members), self.leaves[(members != MISSING)[self.lattice.found]])
+
     def clutter(self, pyramid: Pyramid) -> float:
         """How uneven the stock is where four cells meet, against the leaves' contrast. Dividers make it so."""
         crossings = self.lattice.pixels(CROSSINGS)
@@ -62,6 +68,10 @@ class Patch:
         rings = pyramid.colours(crossings[:, None] + pitch * CROSSING_RING, CELL_PX / pitch)
         contrast = np.median(np.linalg.norm(self.leaves.colour - self.leaves.stock, axis=1))
         return float(np.median(np.ptp(np.tensordot(LUMA, rings, 1), axis=1)) / contrast)
+
+    def shows_several_kinds(self, palette: Palette) -> bool:
+        """The checks of a cloth and the shadows between fingers line up too, but they do not."""
+        return len({kinds for kinds in palette.candidates(self.leaves) if len(kinds) == 1}) > 1
 
     def named(self, style: Print) -> Leaves:
         sure = beyond_doubt(self.leaves, style.scaled(self.lattice.scale(style.pitch))).tolist()
@@ -110,7 +120,7 @@ def beyond_doubt(spots: Spots, style: Print) -> Array:
 
 def _sure(spots: Spots, style: Print, costs: Array) -> Array:
     oversize = np.log(spots.radius / style.radius / style.palette.sizes[costs.argmin(1)])
-    return np.asarray((costs.min(1) < SURE_RESEMBLANCE) & (np.abs(oversize) < SURE_SIZE) & (spots.framed > SURE_FRAMED))
+    return np.asarray((costs.min(1) < SURE_RESEMBLANCE) & (oversize > -SURE_SIZE) & (spots.framed > SURE_FRAMED))
 
 
 def _costs(spots: Spots, palette: Palette, radius: float) -> Array:
@@ -156,4 +166,13 @@ def completed(pyramid: Pyramid, style: Print, lattice: Lattice, leaves: Spots) -
         members[lacking[cell]] = len(leaves) + spot
         leaves += more
         lattice = fitted(members, leaves.at) if len(cell) else lattice
-    return Patch(lattice, leaves[lattice.members[lattice.found]])
+    patch = Patch(lattice, leaves[lattice.members[lattice.found]])
+    return patch.without(np.flatnonzero(lattice.found)[_fingers(pyramid, patch.leaves, style)])
+
+
+def _fingers(pyramid: Pyramid, spots: Spots, style: Print) -> Array:
+    """Which spots are poor leaves whose colour runs on and on: the tip of a finger, or the gap between two."""
+    poor = np.flatnonzero(spots.framed < OPEN_SIDED)
+    if len(poor):
+        poor = poor[_costs(spots[poor], style.palette, style.radius).min(1) > MAX_SHAPE_COST]
+    return poor[runs_on(pyramid, spots[poor])] if len(poor) else poor

@@ -25,6 +25,7 @@ HARMONICS = slice(2, 10)  # lobes around the outline; 0 is the size and 1 only s
 CORE = 0.5  # inside every leaf, even a narrow one
 RING = 1.35  # outside most of a leaf, and short of its neighbours
 REACH = 1.9  # beyond the tip of the longest leaf
+FAR = 3.2  # well into the next cell
 RIMS = np.array([0.22, 0.42], np.float32)  # from the outline to stock: short of a divider, and clear of blur
 VEIN = 0.4  # share of its colour by which a vein may differ from a leaf, however faint the leaf is on its stock
 RIM_TOLERANCE = 0.35  # share of the leaf's contrast by which stock may differ from itself
@@ -161,6 +162,19 @@ def measure(view: View, at: Array, radius: float | Array, rays: int = 32, steps:
     waves = np.abs(np.fft.rfft(outline, 2 * max(rays // 2, HARMONICS.stop)))
     shape = 2 * waves[:, HARMONICS] / waves[:, :1]
     return Spots(at + centroid, outline.mean(1) * radius, colour.T, stock.T, shape, on_stock.mean(1))
+
+
+def runs_on(view: View, spots: Spots) -> Array:
+    """Whether each spot's colour goes on in some direction, farther than any leaf does."""
+    rays = np.exp(2j * np.pi * np.arange(24) / 24)[:, None] * np.linspace(1, FAR, 10)
+    seen = view.colours(
+        spots.at[:, None, None] + spots.radius[:, None, None] * rays, MEASURE_RADIUS_PX / spots.radius.mean()
+    )
+    alike = (
+        _length(seen - spots.colour.T[..., None, None])
+        < RIM_TOLERANCE * _length((spots.colour - spots.stock).T)[:, None, None]
+    )
+    return np.asarray(np.any(np.all(alike, axis=2), axis=1))
 
 
 def _first_crossing(values: Array, level: float) -> Array:
