@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, by_square
-from kibitz.vision.mirror.tones import Surface, tones
+from kibitz.vision.mirror.tones import SHADE, Surface, tones, unlikeness
 from kibitz.vision.photo import Image
 
 GAP_PX = 3  # between the two samples that measure the step across a line
@@ -17,6 +17,7 @@ BORDER_SLIP_PX = (-3, -1, 1, 3)  # and the outer lines, whose place is extrapola
 MIN_STEP = 0.3  # of a line's usual step, for it to count as seen
 STEP_WEIGHTS = np.array([0.5, 1, 1], np.float32)  # a shadow's edge changes the brightness
 MIN_BORDER_STEP = 0.2  # in weighted tone; a border more like the squares than this draws no line
+SAME_SQUARE = 0.08  # in tone; skin is seldom this near to both kinds of square
 MIN_RUN_PX = 5  # shorter breaks are noise
 ARM_PX = 8  # a crossing is gone when more than three of its lines are broken this far
 HAND_SQUARES = 3  # the side of the window in which breaks are added up
@@ -38,6 +39,7 @@ def find_cover(view: Image, surface: Surface, excused: Image) -> Cover:
     view, white = cv2.blur(view, (3, 3)), surface.usual_white
     broken = _broken_uprights(view, white, surface.light)
     broken |= _broken_uprights(view.swapaxes(0, 1), white, surface.light.T).T
+    broken[broken] = ~_bare(view, surface, np.argwhere(broken))
     breaks = broken / np.float32(SQUARE_PX)
     crossings = (slice(MARGIN_PX + SQUARE_PX, -MARGIN_PX - 1, SQUARE_PX),) * 2
     arms = _sums(breaks, 2 * ARM_PX)[crossings] * SQUARE_PX / (ARM_PX - GAP_PX)
@@ -47,6 +49,15 @@ def find_cover(view: Image, surface: Surface, excused: Image) -> Cover:
     darkest = cv2.erode(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), np.ones((2 * GAP_PX + 1,) * 2, np.uint8))
     dazzled = _sums(broken & (darkest > GLARE * white.mean()), SQUARE_PX) > MIN_RUN_PX
     return Cover(_hidden(breaks * ~dazzled, excused), _hidden(breaks * dazzled, excused))
+
+
+def _bare(view: Image, surface: Surface, pixels: Image) -> Image:
+    """Whether the squares show all round these (row, column): then it is a shadow that has wiped out the line."""
+    around = pixels[:, None] + GAP_PX * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) - MARGIN_PX
+    rows, columns = np.clip(around, GAP_PX, np.array(surface.light.shape) * SQUARE_PX - 1 - GAP_PX).T
+    ys, xs = rows // SQUARE_PX, columns // SQUARE_PX
+    seen = tones(np.moveaxis(view[rows + MARGIN_PX, columns + MARGIN_PX], -1, 0), surface.white[:, ys, xs])
+    return np.asarray((unlikeness(seen - surface.bare[:, ys, xs], SHADE) < SAME_SQUARE).all(axis=0))
 
 
 def _sums(values: Image, side: int) -> Image:

@@ -5,7 +5,7 @@ Colour tells a piece from print and shadows. Edges find white on white and wood 
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,16 +23,21 @@ ANY_SHADE = (-2.0, 0.3)  # brightness that even the deepest shadow, or a spot of
 FOREIGN = 0.22  # in tone; coloured shadows and wood grain stay closer than this to their square
 TINGED = 0.12  # in tone; a thin frame that blurs into its portrait still differs this much
 MIN_HUES_APART = 0.4  # in tone; sides that are closer differ mainly in brightness, as white and black do
+MAX_CORNER_TINT = 0.45  # in tone; sheen and coloured shadows stay below
+OWN_HUE = (0.4, 0.3)  # of the way between two sides' hues; a pixel further from both is a portrait's, and nearer is not
+MAX_ENCLOSED = 3.0  # a frame with what it encloses, over the frame alone
+BARE_WEIGHT = 0.15  # the say that a bare pixel has on whose piece a half hidden one is
 RIM_PX = 5  # of a square, whose edges are the board's own
 FRINGE_PX = 2  # of a square, where its colour mixes with its neighbour's
 CORE_PX = 3.5  # the spread of the pixels that say whose a piece is
 DIRECTIONS = 8
 MIN_CONTRAST = 0.05  # keeps the slopes finite under full glare
+MIN_LOCAL_CONTRAST = 0.6  # of the board's; where there seems to be less, shadows lie on the light squares
 
 _INNER = slice(RIM_PX, -RIM_PX)
 _OFFSETS = np.arange(SQUARE_PX, dtype=np.float32) - (SQUARE_PX - 1) / 2
 _WINDOWS = (np.abs(_OFFSETS - np.arange(-STRAY_PX, STRAY_PX + 1)[:, None] + 0.5) < PATCH_PX / 2) / np.float32(PATCH_PX)
-_UNFRINGED = np.pad(np.ones((SQUARE_PX - 2 * FRINGE_PX,) * 2, bool), FRINGE_PX)
+UNFRINGED = np.pad(np.ones((SQUARE_PX - 2 * FRINGE_PX,) * 2, bool), FRINGE_PX)
 _BEFORE = np.triu(np.ones((SQUARE_PX, SQUARE_PX), np.float32))
 _ANGLES = np.arange(DIRECTIONS) * np.pi / DIRECTIONS
 _ALONG = np.array([np.cos(_ANGLES) ** 2, np.sin(_ANGLES) ** 2, np.sin(2 * _ANGLES)], np.float32).T
@@ -49,40 +54,55 @@ class Evidence:
     slopes: Image  # for each direction, how fast the tone changes; the rim is left out
 
     @classmethod
-    def of(cls, surface: Surface, side_tones: Image) -> Evidence:
+    def of(cls, surface: Surface, side_tones: Image, known_slopes: Image | None = None) -> Evidence:
         tones = surface.tones
         from_bare = tones - surface.bare[..., None, None]
         to_sides = np.array([unlikeness(tones - tone[:, None, None, None, None], FACETS) for tone in side_tones])
         off_bare = np.array([unlikeness(tone[:, None, None] - surface.bare, SHADE) for tone in side_tones])
         apart = float(unlikeness(side_tones[0] - side_tones[1], FACETS))
         # Sheen, or a coloured shadow, tints the square's corners too.
-        from_corners = tones - np.median(corners_of(tones), axis=-1)[..., None, None]
+        from_corners = tones - _corner_tone(surface)[..., None, None]
         to_bare = np.minimum(unlikeness(from_bare, SHADE), unlikeness(from_corners, SHADE))
         lead = np.minimum(to_bare, to_sides[::-1]) - to_sides
+        far, near = (share * max(apart, 1) for share in OWN_HUE)
+        own_hue = np.clip((far - np.minimum(*to_sides)) / (far - near), 0, 1) if differ_in_hue(side_tones) else 1
         return cls(
-            sides=np.clip(lead / np.clip(off_bare, *CLEAR_LEAD)[..., None, None], 0, 1),
+            sides=np.clip(lead / np.clip(off_bare, *CLEAR_LEAD)[..., None, None], 0, own_hue),
             framed=(off_bare > FOREIGN) & differ_in_hue(side_tones),
-            leaning=np.clip((to_sides[1] - to_sides[0]) / (CLEAR_SIDE * apart), -1, 1),
+            leaning=np.clip((to_sides[1] - to_sides[0]) / (CLEAR_SIDE * apart), -own_hue, own_hue),
             tinge=np.minimum(unlikeness(from_bare, ANY_SHADE), unlikeness(from_corners, ANY_SHADE)),
-            slopes=slopes(surface),
+            slopes=slopes(surface) if known_slopes is None else known_slopes,
         )
+
+    def without(self, ink: Image) -> Evidence:
+        """The tinge of print is no sign of a piece."""
+        return replace(self, tinge=self.tinge * ~ink)
 
     @cached_property
     def bodies(self) -> Image:
         """`sides`, with the portraits and mirrors that they enclose."""
-        return self.bodies_within(_UNFRINGED)
+        return self.bodies_within(UNFRINGED)
+
+    @cached_property
+    def unrests(self) -> Image:
+        return unrest(self.slopes)
 
     @cached_property
     def solid(self) -> Image:
         """Whether the pixel shows anything but its square."""
-        return np.asarray(((self.tinge > TINGED) & _UNFRINGED) | (self.bodies.max(axis=0) > 0.5))
+        return np.asarray(((self.tinge > TINGED) & UNFRINGED) | (self.bodies.max(axis=0) > 0.5))
 
     def bodies_within(self, free: Image) -> Image:
-        frames = ((self.sides == 1) & self.framed[..., None, None] & (free & _UNFRINGED)).astype(np.float32)
+        frames = ((self.sides == 1) & self.framed[..., None, None] & (free & UNFRINGED)).astype(np.float32)
         enclosed = (frames @ _BEFORE) * (frames @ _BEFORE.T) + (_BEFORE @ frames) * (_BEFORE.T @ frames)
         return np.asarray(np.maximum(self.sides, np.minimum(enclosed, 1)))
 
-    def goldness(self, free: Image) -> Image:
+    def fills(self, free: Image | None = None) -> Image:
+        """[side, y, x]. Two neighbours' edges enclose a bare square too, so much of it has to be the colour itself."""
+        bodies = fill(self.bodies if free is None else self.bodies_within(free), free)
+        return np.asarray(np.minimum(bodies, MAX_ENCLOSED * fill(self.sides * UNFRINGED, free)))
+
+    def goldness(self, free: Image | None = None) -> Image:
         """[y, x]: from 1 for gold to -1 for blue, amid the square's edges, which is where a piece would stand."""
         edges = self.slopes.mean(axis=0)
         edges = np.minimum(edges, 2 * edges.mean(axis=(-2, -1), keepdims=True)) + 1e-6
@@ -91,13 +111,21 @@ class Evidence:
             middle = profile @ _OFFSETS[_INNER] / profile.sum(axis=-1)
             return np.asarray(np.exp((_OFFSETS - middle[..., None]) ** 2 / (-2 * CORE_PX**2)))
 
-        weights = around_middle(edges.sum(axis=-1))[..., None] * around_middle(edges.sum(axis=-2))[..., None, :] * free
+        weights = around_middle(edges.sum(axis=-1))[..., None] * around_middle(edges.sum(axis=-2))[..., None, :]
+        if free is not None:
+            weights = weights * free * np.maximum(self.solid, BARE_WEIGHT)
         return np.asarray((self.leaning * weights).sum(axis=(-2, -1)) / (weights.sum(axis=(-2, -1)) + 1e-6))
 
     def only(self, squares: Image) -> Evidence:
         """With one axis for the chosen squares in place of y and x."""
         sides, framed, slopes = self.sides[:, squares], self.framed[:, squares], self.slopes[:, squares]
         return Evidence(sides, framed, self.leaning[squares], self.tinge[squares], slopes)
+
+
+def _corner_tone(surface: Surface) -> Image:
+    """[tone, y, x]: the square's corners, unless they are so unlike it that pieces must lean over them."""
+    corners = np.median(corners_of(surface.tones), axis=-1)
+    return np.where(unlikeness(corners - surface.bare, ANY_SHADE) < MAX_CORNER_TINT, corners, surface.bare)
 
 
 def differ_in_hue(side_tones: Image) -> bool:
@@ -110,7 +138,8 @@ def slopes(surface: Surface) -> Image:
     across = surface.tones[..., _INNER, after] - surface.tones[..., _INNER, before]
     down = surface.tones[..., after, _INNER] - surface.tones[..., before, _INNER]
     products = np.array([(across * across).sum(axis=0), (down * down).sum(axis=0), (across * down).sum(axis=0)])
-    products /= (2 * np.maximum(surface.contrast, MIN_CONTRAST)[..., None, None]) ** 2
+    least = max(MIN_CONTRAST, MIN_LOCAL_CONTRAST * float(np.median(surface.contrast)))
+    products /= (2 * np.maximum(surface.contrast, least)[..., None, None]) ** 2
     return np.asarray(np.sqrt(np.abs(np.tensordot(_ALONG, products, axes=1))))
 
 

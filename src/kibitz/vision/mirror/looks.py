@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from kibitz.rules.message import Refusal
-from kibitz.vision.mirror.evidence import FOREIGN, Evidence, differ_in_hue, fill, slopes, unrest
+from kibitz.vision.mirror.evidence import FOREIGN, TINGED, Evidence, differ_in_hue
 from kibitz.vision.mirror.pose import SQUARE_PX
 from kibitz.vision.mirror.tones import FACETS, SHADE, Surface, unlikeness
 from kibitz.vision.photo import Image
@@ -22,6 +23,10 @@ TRUST_IN_GREYS = (0.15, 0.6)  # less where the sides differ in brightness alone,
 FULL_TRUST_APART = 4.0  # spreads of a bare square between it and a side, from which colour has the most say
 MAX_USUAL_FILL = 0.8  # a portrait or a highlight may take the rest of any patch
 PRINT_UNREST = 0.4  # above other squares', from which a bare square carries print
+DRIFT = (0.07, 0.45)  # in tone; less is not worth a second look, and more is another part of the piece
+MAX_SOFTENING = 0.6  # how much less unrest than when taught pieces can have
+NO_LEEWAY = (0.0, 0.0)
+MIN_EXAMPLES = 3  # pieces from which a side's tone is taken anew
 CALM_SHARE = 0.25  # the calmest quarter of the squares stands for a bare one
 
 
@@ -36,6 +41,8 @@ class Looks:
     bare_unrest: Image  # [shade]: of a calm bare square
     when_bare: Image  # [y, x]: that square's own unrest; NaN where it was never seen bare
     labelled: Image  # [y, x]: whether it is a start square with print on it
+    ink: Image  # [y, x, row, column]: the pixels that print may tinge
+    burnt: float  # the share of a light square that the camera clipped
     plain: Image  # [y, x]: whether it certainly has neither print nor grain
 
     @classmethod
@@ -48,7 +55,7 @@ class Looks:
         if unlikeness(tones[0] - tones[1], FACETS) < MIN_SIDES_APART:
             raise Refusal("mirror_sides_alike")
         evidence = Evidence.of(start, tones)
-        fills, unrests = fill(evidence.bodies), unrest(evidence.slopes)
+        fills, unrests = evidence.fills(), evidence.unrests
         shades = (~start.light, start.light)
         bare = [shade & vacant if (shade & vacant).any() else vacant for shade in shades]
         spread = np.array([np.quantile(off_bare[squares], 0.9) for squares in bare]) + LIGHT_DRIFT
@@ -63,7 +70,8 @@ class Looks:
             usual_fill[side, shade] = min(np.median(fills[side][squares]) * fainter**0.5, MAX_USUAL_FILL)
             calm_unrest[side, shade] = np.quantile(unrests[squares], CALM_SHARE) + np.log(fainter)
         bare_unrest = np.array([np.quantile(unrests[squares], CALM_SHARE) for squares in bare])
-        when_bare = np.where(vacant, unrests, unrest(slopes(empty)) if empty else np.nan)
+        cleared = Evidence.of(empty, tones) if empty else None
+        when_bare = np.where(vacant, unrests, cleared.unrests if cleared else np.nan)
         grain = np.array([unrests[squares].max() for squares in bare])[start.light.astype(int)]
         return cls(
             tones.astype(np.float32),
@@ -73,8 +81,33 @@ class Looks:
             bare_unrest,
             when_bare,
             labelled=when_bare > grain + PRINT_UNREST,
+            ink=_widened(cleared.tinge > TINGED) if cleared else np.zeros(evidence.tinge.shape, bool),
+            burnt=float(np.median(start.burnt[bare[1]])),
             plain=vacant & (when_bare < bare_unrest[start.light.astype(int)] + PRINT_UNREST),
         )
+
+    def adapted(self, surface: Surface, standing: Image, unrests: Image) -> Looks:
+        """As the pieces look that certainly stand in this frame: lamps and tone curves shift and soften them."""
+        tones, calm = self.tones.copy(), self.unrest.copy()
+        for side, squares in enumerate(standing):
+            for shade in (0, 1):
+                if len(examples := unrests[squares & (surface.light == shade)]) >= MIN_EXAMPLES:
+                    softened = np.quantile(examples, CALM_SHARE) - calm[side, shade]
+                    calm[side, shade] += np.clip(softened, -MAX_SOFTENING, 0)
+            if squares.sum() >= MIN_EXAMPLES:
+                core = surface.tones[:, squares][..., CORE, CORE]
+                off_bare = unlikeness(core - surface.bare[:, squares, None, None], SHADE)
+                own, other = (unlikeness(core - tones[one, :, None, None, None], FACETS) for one in (side, 1 - side))
+                if (near := (own < DRIFT[1]) & (own < other)).any():
+                    tones[side] = _commonest(core[:, near], off_bare[near])
+        drift = unlikeness((tones - self.tones).T, NO_LEEWAY).max()
+        apart = unlikeness(tones[0] - tones[1], FACETS) > MIN_SIDES_APART
+        return replace(self, tones=tones if drift > DRIFT[0] and apart else self.tones, unrest=calm)
+
+
+def _widened(pixels: Image) -> Image:
+    rows = cv2.dilate(pixels.reshape(-1, SQUARE_PX).astype(np.uint8), np.ones((3, 3), np.uint8))
+    return rows.reshape(pixels.shape).astype(bool)
 
 
 def _commonest(tones: Image, off_bare: Image) -> Image:

@@ -19,6 +19,7 @@ RIVALS = 4  # places compared for each way that the board can lie
 BESIDE = 0.1  # squares; how far to each side of a line its two colours are sampled
 ALONG = (0.12, 0.25, 0.5, 0.75, 0.88)  # where on a square's side; mostly near its ends, which pieces leave free
 MIN_STEP = 0.35  # of the usual step from dark to light, for a line to count as seen
+MIN_USUAL_STEP = 0.15  # in logarithms; a fainter pattern is the table's grain
 MIN_SEEN = 0.45  # share of the lines between the squares that a board shows even from under an arm
 MIN_LEAD = 0.3  # lines seen for each square of a side, by which the board must beat itself shifted by a square
 MAX_BEYOND = 0.6  # share of lines seen just outside a side, above which the pattern goes on
@@ -89,7 +90,7 @@ class Lines:
             )
             steps.append(sign * step.reshape(*squares.shape[:2], -1))
         columns, rows = np.clip(lattice.nodes - origin, 1, len(squares) - 1).astype(int).T
-        usual = max(float(np.median(steps[0][rows, columns - 1, 0])), 1e-2)
+        usual = max(float(np.median(steps[0][rows, columns - 1, 0])), MIN_USUAL_STEP)
         upright, level = ((step > MIN_STEP * usual).mean(axis=2) for step in steps)
         return cls(lattice, shrink, origin, upright, level)
 

@@ -10,9 +10,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from kibitz.vision.mirror.evidence import Evidence
+from kibitz.vision.mirror.crossings import sampled
+from kibitz.vision.mirror.evidence import FOREIGN, TINGED, UNFRINGED, Evidence
 from kibitz.vision.mirror.lattice import grid
 from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, by_square
+from kibitz.vision.mirror.tones import FACETS, SHADE, Surface, tones_of_picture, unlikeness
 from kibitz.vision.photo import Image
 
 # Lengths are in squares.
@@ -21,11 +23,16 @@ MIN_HEIGHT = 0.6  # a pawn's body
 HALF_WIDTH = 0.38  # of a piece that stands a little off the middle
 MAX_RADIUS = 0.7  # of a wide base that stands far off the middle
 TOP_DEPTH = 0.15  # how far a piece's top reaches past its axis
+SLAB_HEIGHT, SLAB_DEPTH = 1.5, 0.5  # of a flat figure, which may be turned along its lean and stand off the middle
+MAX_EDGE_ON = 0.45  # share of a slice that such a figure fills; a base fills more
 STEP = 0.06  # a leaning piece is followed in slices this thick
 MIN_SOLID = 0.06  # share of a slice that shows a piece, even where it is all portrait within a thin frame
 MIN_GAP = 4  # slices; a shorter gap may be the fringe between two squares
 MIN_TRUST = 0.5  # only where a side's colour shows can its end be seen
+MIN_JUT = 0.025  # squares of area: a third of a pawn's head
+MARGIN_SHIFTS = (-1.5, -0.5, 0.5, 1.5)  # along an edge, to where the margin shows between leaning pieces
 BLUR_PX = 13  # the side of the patch round a piece's pixel in which it may disturb a line
+PORTRAIT_PX = 23  # the widest gap between the two sides of a piece's frame
 
 _PIXELS = (grid(np.arange(SQUARE_PX), np.arange(SQUARE_PX)) + 0.5) / SQUARE_PX @ (1, 1j)
 _ACROSS = 1j * np.linspace(-HALF_WIDTH, HALF_WIDTH, round(2 * HALF_WIDTH * SQUARE_PX))
@@ -42,11 +49,12 @@ class Overhang:
         free, files = np.ones(self.evidence.solid.shape, bool), self.leans.shape[1]
         for y, x in np.argwhere(standing.any(axis=0)).tolist():
             lean, foot = self.leans[y, x], complex(x + 0.5, y + 0.5)
-            distances = np.arange(HALF_WIDTH, abs(lean) * MAX_HEIGHT + TOP_DEPTH, STEP)
+            distances = np.arange(HALF_WIDTH, _reach(lean), STEP)
             if not len(distances) or distances[-1] < 0.5 + STEP:
                 continue
-            bare, squares = self._slices(y, x, distances, standing[:, y, x])
-            length = int(bare.argmax()) if bare.any() else len(distances)
+            solid, squares = self._slices(y, x, distances, standing[:, y, x])
+            ended = _gaps(solid) | ((distances > abs(lean) * MAX_HEIGHT + TOP_DEPTH) & (solid > MAX_EDGE_ON))
+            length = int(ended.argmax()) if ended.any() else len(distances)
             for other in set(squares[:length].flat) - {y * files + x}:
                 other_y, other_x = divmod(other, files)
                 along = (_PIXELS + complex(other_x, other_y) - foot) * abs(lean) / lean
@@ -56,22 +64,92 @@ class Overhang:
     def is_clear(self, y: int, x: int) -> bool:
         """Whether the bare board shows somewhere along the way that any piece on this square would lean."""
         distances = np.arange(-MIN_GAP * STEP, min(abs(self.leans[y, x]) * MIN_HEIGHT + TOP_DEPTH, 0.5), STEP)
-        return bool(self._slices(y, x, distances, np.ones(2, bool))[0].any())
+        return bool(_gaps(self._slices(y, x, distances, np.ones(2, bool))[0]).any())
+
+    def juts_out(self, y: int, x: int, side: int, standing: Image, margin: Margin) -> bool:
+        """Whether that side's colour shows on this square's way where no other piece that may be `standing` reaches."""
+        ranks, files = self.leans.shape
+        places = self._way(y, x, np.arange(0, abs(self.leans[y, x]) * MAX_HEIGHT + TOP_DEPTH, 1 / SQUARE_PX)).ravel()
+        for other_y, other_x in np.argwhere(standing).tolist():
+            lean, foot = self.leans[other_y, other_x], complex(other_x + 0.5, other_y + 0.5)
+            reach = _reach(lean) + STEP
+            if (other_y, other_x) != (y, x) and abs(foot - complex(x + 0.5, y + 0.5)) < 2 * (reach + MAX_RADIUS):
+                along = (places - foot) * np.exp(-1j * np.angle(lean))
+                leant_over = (abs(along.imag) < HALF_WIDTH + 2 * STEP) & (along.real > 0) & (along.real < reach)
+                places = places[~leant_over & (abs(along) > MAX_RADIUS)]
+        on_board = (abs(places.real - files / 2) < files / 2) & (abs(places.imag - ranks / 2) < ranks / 2)
+        ys, xs, _, _ = pixels = self._pixels(places[on_board])
+        coloured = (self.evidence.sides[side] > 0.5)[pixels] & UNFRINGED[pixels[2:]]
+        area = np.count_nonzero(coloured & (self.trust[side, ys, xs] >= MIN_TRUST))
+        if not on_board.all():
+            area += np.count_nonzero(margin.shows(side, places[~on_board], y, x))
+        return bool(area > MIN_JUT * SQUARE_PX**2) and not self.is_clear(y, x)
 
     def _slices(self, y: int, x: int, distances: Image, sides: Image) -> tuple[Image, Image]:
-        """Whether a gap begins at each slice across the way of a piece, and the squares that it passes."""
+        """How solid each slice across the way of a piece is, and the squares that it passes."""
+        ys, xs, _, _ = pixels = self._pixels(self._way(y, x, distances))
+        unseen = self.trust[sides].min(axis=0) < MIN_TRUST
+        return (self.evidence.solid[pixels] | unseen[ys, xs]).mean(axis=1), ys * self.leans.shape[1] + xs
+
+    def _way(self, y: int, x: int, distances: Image) -> Image:
+        """[slice, across]: the places over which a piece on this square leans."""
+        heading = np.exp(1j * np.angle(self.leans[y, x]))
+        return np.asarray(complex(x + 0.5, y + 0.5) + heading * (distances[:, None] + _ACROSS))
+
+    def _pixels(self, places: Image) -> tuple[Image, Image, Image, Image]:
         ranks, files = self.leans.shape
-        places = complex(x + 0.5, y + 0.5) + np.exp(1j * np.angle(self.leans[y, x])) * (distances[:, None] + _ACROSS)
         ys, rows = np.divmod(np.clip(places.imag * SQUARE_PX, 0, ranks * SQUARE_PX - 1).astype(int), SQUARE_PX)
         xs, columns = np.divmod(np.clip(places.real * SQUARE_PX, 0, files * SQUARE_PX - 1).astype(int), SQUARE_PX)
-        unseen = self.trust[sides].min(axis=0) < MIN_TRUST
-        bare = (self.evidence.solid[ys, xs, rows, columns] | unseen[ys, xs]).mean(axis=1) < MIN_SOLID
-        return np.convolve(bare, np.ones(MIN_GAP))[MIN_GAP - 1 :] == MIN_GAP, ys * files + xs
+        return ys, xs, rows, columns
+
+
+@dataclass(frozen=True)
+class Margin:
+    """The border and the table round the squares, whose colours are not known beforehand."""
+
+    surface: Surface
+    side_tones: Image
+
+    def shows(self, side: int, places: Image, y: int, x: int) -> Image:
+        """Whether these places have the side's colour while others along the same edge have not."""
+        files = self.surface.light.shape[1]
+        along = np.where(np.abs(places.real - files / 2) > files / 2, 1j, 1)
+        shifted = places + np.multiply.outer((0, *MARGIN_SHIFTS), along)
+        points = np.stack([shifted.real, shifted.imag], axis=-1) * SQUARE_PX + MARGIN_PX - 0.5
+        seen = tones_of_picture(sampled(self.surface.view, points), self.surface.white[:, y, x])
+        off_side = unlikeness(seen[:, 0] - self.side_tones[side, :, None], FACETS)
+        off_margin = unlikeness(seen[:, :1] - seen[:, 1:], SHADE)
+        unlike = (off_margin > off_side + TINGED).mean(axis=0) >= 0.5
+        in_view = ((points[0] >= 0) & (points[0] < self.surface.view.shape[1::-1])).all(axis=-1)
+        return np.asarray(in_view & unlike & (off_side < FOREIGN))
+
+
+def _reach(lean: complex) -> float:
+    """How far from its square's middle the top of a tall figure can appear, or the corner of a slab seen edge on."""
+    return max(abs(lean) * MAX_HEIGHT + TOP_DEPTH, abs(lean) * SLAB_HEIGHT + SLAB_DEPTH)
+
+
+def _gaps(solid: Image) -> Image:
+    """Whether a gap begins at each slice."""
+    return np.asarray(np.convolve(solid < MIN_SOLID, np.ones(MIN_GAP))[MIN_GAP - 1 :] == MIN_GAP)
+
+
+def beyond_bases(standing: Image) -> Image:
+    """[y, x, row, column]: the pixels that the base of no piece beside that square can reach."""
+    beside = np.pad(standing, 1)
+    ranks, files = standing.shape
+    reached = [
+        beside[1 + dy : 1 + dy + ranks, 1 + dx : 1 + dx + files, None, None]
+        & (abs(_PIXELS - complex(dx + 0.5, dy + 0.5)) < MAX_RADIUS + 2 * STEP)
+        for dx, dy in ((-1, 0), (1, 0), (0, -1), (0, 1))
+    ]
+    return np.asarray(~np.any(reached, axis=0))
 
 
 def footprints(standing: Image, evidence: Evidence, leans: Image) -> Image:
     """A mask of the view: what the pieces cover, going by their places and colours. `standing` is [side, y, x]."""
     covered = np.zeros(np.array(leans.shape) * SQUARE_PX + 2 * MARGIN_PX, np.uint8)
+    over_border = np.zeros_like(covered)
     for squares, pixels in zip(standing, evidence.bodies, strict=True):
         coloured, reached = np.zeros_like(covered), np.zeros_like(covered)
         by_square(coloured)[:] = pixels > 0.5
@@ -79,6 +157,10 @@ def footprints(standing: Image, evidence: Evidence, leans: Image) -> Image:
             places = (complex(x + 0.5, y + 0.5) + np.array([0, MAX_HEIGHT]) * leans[y, x]) * SQUARE_PX
             foot, top = ((int(place.real) + MARGIN_PX, int(place.imag) + MARGIN_PX) for place in places)
             cv2.line(reached, foot, top, (1,), round(2 * (HALF_WIDTH + STEP) * SQUARE_PX))
+            if abs(leans[y, x]) * SLAB_HEIGHT > 0.5:  # its colours are not known beyond the squares
+                cv2.line(over_border, foot, top, (1,), round(2 * HALF_WIDTH * SQUARE_PX))
             cv2.circle(reached, foot, round(MAX_RADIUS * SQUARE_PX), (1,), -1)
-        covered |= reached & cv2.dilate(coloured, np.ones((BLUR_PX, BLUR_PX), np.uint8))
-    return covered.astype(bool)
+        with_portraits = cv2.morphologyEx(coloured, cv2.MORPH_CLOSE, np.ones((PORTRAIT_PX, PORTRAIT_PX), np.uint8))
+        covered |= reached & cv2.dilate(with_portraits, np.ones((BLUR_PX, BLUR_PX), np.uint8))
+    over_border[MARGIN_PX + 1 : -MARGIN_PX - 1, MARGIN_PX + 1 : -MARGIN_PX - 1] = 0
+    return (covered | over_border).astype(bool)

@@ -6,7 +6,7 @@ import numpy as np
 
 from kibitz.inputs import Model, validated
 from kibitz.rules.message import Json, Refusal
-from kibitz.vision.mirror.evidence import Evidence, slopes, unrest
+from kibitz.vision.mirror.evidence import slopes, unrest
 from kibitz.vision.mirror.lattice import UNIT_SQUARE
 from kibitz.vision.mirror.looks import CORE, Looks
 from kibitz.vision.mirror.outline import find_outline
@@ -73,6 +73,6 @@ def _standing(photo: Image, pose: Pose) -> Image | None:
             looks = Looks.learnt(surface, standing, None)
         except Refusal:  # both halves look alike, so the guesses were print or shadows
             return None
-        likeliest = judge(looks, surface, Evidence.of(surface, looks.tones), pose.leans(photo)).scores.argmax(axis=0)
+        likeliest = judge(looks, surface, pose.leans(photo))[1].scores.argmax(axis=0)
         standing = np.array([likeliest == 0, likeliest == 1])
     return standing

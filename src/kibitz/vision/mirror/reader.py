@@ -81,8 +81,8 @@ class MirrorReader:
     def look(self, frame: Image, pose: Pose) -> Look:
         view, leans = pose.view(frame), pose.leans(frame)
         surface = Surface.of(view, pose.light)
-        evidence = Evidence.of(surface, self.looks.tones)
-        return Look(pose, view, surface, evidence, leans, judge(self.looks, surface, evidence, leans))
+        evidence, verdicts = judge(self.looks, surface, leans)
+        return Look(pose, view, surface, evidence, leans, verdicts)
 
     def _plausible(self, pose: Pose, frame: Image) -> bool:
         return bool(1 / MAX_ZOOM < pose.pitch / max(frame.shape[:2]) / self.square_share < MAX_ZOOM)

@@ -31,6 +31,7 @@ LAMPLIGHT = (-0.9, 0.6)  # brightness that a shadow or a lamp adds beside the bo
 MAX_MISS = 0.5  # of the distance to the next colour, within which a seal is named
 SEAL_LIGHT = (-0.15, 0.15)  # brightness by which a seal may differ, relative to its letter
 SAME_TONE = 0.2  # a pixel this near to a side's tone, or to the table's, may be that
+SHEEN = 1.5  # times as far off can a tone be where the lamp shines on it
 MIN_BODY = 0.06  # squares of area in a side's colour that a piece shows
 BODY_REACH = 0.6  # squares from a seal, or from the spot, within which that area lies
 TABLE_SHARE = 0.4  # a side's colour that fills this much of the patch's corners is the table's
@@ -96,18 +97,23 @@ class Seals:
         radius = float(np.median([disc.radius for disc in self.taught.values()]))
         searched = off_board & (_OFF_MIDDLE < MAX_OFF_SPOT)
         discs = [disc for scale in SCALES for disc in find_discs(tones, scale * radius, searched)]
-        bodies = [off_board & (unlikeness(tones - tone[:, None, None], FACETS) < SAME_TONE) for tone in side_tones]
-        names = {name for disc in discs if (name := self._name(disc)) and _on_piece(bodies, disc.at)}
-        if len(names) == 1:
-            return names.pop()
-        pieces = [body for body in bodies if body[_OFF_MIDDLE > REACH].mean() < TABLE_SHARE]
-        lying = _on_piece(pieces, np.full(2, REACH * SQUARE_PX)) or any(map(self._seal_like, discs))
-        return say("mirror_seal_unclear") if lying or self._hidden(scene, tones[:, _PROBES]) else None
+        if named := [(name, disc) for disc in discs if (name := self._name(disc))]:
+            bodies = [off_board & _like(tones, tone, FACETS, SHEEN * SAME_TONE) for tone in side_tones]
+            if len(names := {name for name, disc in named if _on_piece(bodies, disc.at)}) == 1:
+                return names.pop()
+        tables = (scene.table_tones(), self.bare_spot)
+        # A piece that lies on its letter shows its side's colour, and one whose seal is washed out shows paper.
+        signs = [*side_tones, np.median([disc.paper for disc in self.taught.values()], axis=0)]
+        strange = [tone for tone in signs if not any(_has_tone(table, tone) for table in tables)]
+        shown = [off_board & _like(tones, tone, FACETS, SAME_TONE) for tone in strange]
+        parts = [part for part in shown if part[_OFF_MIDDLE > REACH].mean() < TABLE_SHARE]
+        lying = _on_piece(parts, np.full(2, REACH * SQUARE_PX)) or any(map(self._seal_like, discs))
+        return say("mirror_seal_unclear") if lying or self._hidden(tables, tones[:, _PROBES]) else None
 
-    def _hidden(self, scene: Scene, probes: Image) -> bool:
+    def _hidden(self, tables: Iterable[Image], probes: Image) -> bool:
         like = [
             (unlikeness(probes[..., None] - table[:, None], LAMPLIGHT) < SAME_TONE).mean(axis=1) > MIN_TABLE_LIKE
-            for table in (scene.table_tones(), self.bare_spot)
+            for table in tables
         ]
         return bool(np.mean(~np.any(like, axis=0)) > MAX_HIDDEN)
 
@@ -124,6 +130,14 @@ class Seals:
         return sorted(
             (float(unlikeness(disc.colour - seal.colour, SEAL_LIGHT)), name) for name, seal in self.taught.items()
         )
+
+
+def _like(tones: Image, tone: Image, allowed: tuple[float, float], within: float) -> Image:
+    return np.asarray(unlikeness((tones.T - tone).T, allowed) < within)
+
+
+def _has_tone(table: Image, tone: Image) -> bool:
+    return bool(_like(table, tone, LAMPLIGHT, SHEEN * SAME_TONE).mean() > MIN_TABLE_LIKE)
 
 
 def _on_piece(bodies: list[Image], at: Image) -> bool:

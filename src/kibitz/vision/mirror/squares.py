@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 
+import cv2
 import numpy as np
 
-from kibitz.vision.mirror.evidence import FOREIGN, Evidence, differ_in_hue, fill, unrest
-from kibitz.vision.mirror.looks import CALM_SHARE, Looks
-from kibitz.vision.mirror.overhang import Overhang
+from kibitz.vision.mirror.evidence import FOREIGN, TINGED, Evidence, differ_in_hue, fill, unrest
+from kibitz.vision.mirror.looks import CALM_SHARE, TRUST, Looks
+from kibitz.vision.mirror.overhang import Margin, Overhang, beyond_bases
 from kibitz.vision.mirror.tones import Surface
 from kibitz.vision.photo import Image
 
@@ -27,6 +28,12 @@ GRAIN_MARGIN = 0.3  # how much more unrest than when taught a bare square can ha
 MAX_BY_EDGES = 1.5
 MAX_BY_EDGES_ON_PRINT = 0.3  # print gains edges with every bit of sharpness, so there they prove little
 STRANGE_FILL = 0.5  # a patch this full of another colour is not bare
+FULL = 0.75  # and neither is one this full of a tinge
+FAINT_EDGES, FAINT_FILL = -0.4, 0.25  # a square that has both this score and this much of a usual fill is in doubt
+THIN_VEIL, THICK_VEIL = 0.3, 0.9  # gloss that can wash out a piece's colour, and its edges too
+TRACE = 0.06  # in tone; what a thin veil leaves of a coloured piece's tinge
+AS_WHITE = 0.2  # in brightness; a side this near to a light square is clipped along with it
+MAX_BURNT = 0.5  # share of a square that may be clipped, beyond what was when taught
 
 
 @dataclass(frozen=True)
@@ -54,29 +61,45 @@ class Verdicts:
         return tuple(tuple("".join(square) for square in row) for row in np.moveaxis(letters, 0, -1).tolist())
 
 
-def judge(looks: Looks, surface: Surface, evidence: Evidence, leans: Image) -> Verdicts:
-    scale = _Scale.of(looks, surface, evidence)
-    overhang = Overhang(evidence, scale.trust, leans)
+def judge(looks: Looks, surface: Surface, leans: Image) -> tuple[Evidence, Verdicts]:
+    evidence = Evidence.of(surface, looks.tones).without(looks.ink)
+    scale = _Scale.of(looks, surface, evidence, np.zeros_like(surface.light))
     first = scale.weigh(evidence, None)
+    adapted = looks.adapted(surface, first.standing, evidence.unrests)
+    if adapted.tones is not looks.tones:
+        evidence = Evidence.of(surface, adapted.tones, evidence.slopes).without(looks.ink)
+    scale = _Scale.of(adapted, surface, evidence, first.possible[VACANT])
+    first = scale.weigh(evidence, None)
+    overhang = Overhang(evidence, scale.trust, leans)
     verdicts = _discounting(overhang, first.possible[:VACANT], first, scale)
     if (verdicts.possible[:VACANT] != first.possible[:VACANT]).any():  # a square that was cleared leans over nothing
         verdicts = _discounting(overhang, verdicts.possible[:VACANT], first, scale)
+    for y, x in np.argwhere(verdicts.doubtful & first.standing.any(axis=0)).tolist():
+        side = int(first.possible[:, y, x].argmax())
+        others = verdicts.possible[:VACANT].any(axis=0)
+        if verdicts.possible[side, y, x] and overhang.juts_out(y, x, side, others, Margin(surface, adapted.tones)):
+            verdicts.possible[:, y, x], verdicts.scores[:, y, x] = first.possible[:, y, x], first.scores[:, y, x]
     if not differ_in_hue(looks.tones) and (verdicts.possible[:VACANT].all(axis=0) & ~verdicts.possible[VACANT]).any():
         # A light that leaves one pale piece in doubt can make another look quite like a dark one.
         paler = int(looks.tones[:, 0].argmax())
         verdicts.possible[paler] |= verdicts.possible[1 - paler]
-    return verdicts
+    return evidence, verdicts
 
 
 def _discounting(overhang: Overhang, standing: Image, first: Verdicts, scale: _Scale) -> Verdicts:
     """Weighs again, without those pixels, the squares over which a piece may lean."""
     free = overhang.free(standing)
+    leant_over = ~free.all(axis=(-2, -1))
+    free[first.doubtful] &= beyond_bases(first.standing.any(axis=0))[first.doubtful]
     overhung = np.asarray(~free.all(axis=(-2, -1)) & first.possible[:VACANT].any(axis=0))
     scores, possible = first.scores.copy(), first.possible.copy()
     if overhung.any():
         second = scale.only(overhung).weigh(overhang.evidence.only(overhung), free[overhung])
+        # Too little may be left to say whose it is, and then it is enough that this does not contradict the whole.
+        whole = first.standing[:, overhung] & (second.scores[:VACANT] == second.scores[:VACANT].max(axis=0))
+        second.possible[:VACANT] &= whole | ~whole.any(axis=0) | second.possible[VACANT]
         scores[:, overhung], possible[:, overhung] = second.scores, second.possible
-    for y, x in np.argwhere(overhung & possible[VACANT]):
+    for y, x in np.argwhere(overhung & leant_over & possible[VACANT]):
         possible[:VACANT, y, x] |= not overhang.is_clear(y, x)
     return Verdicts(scores, possible)
 
@@ -91,30 +114,45 @@ class _Scale:
     unrest_span: Image
     labelled: Image  # [y, x]
     plain: Image  # [y, x]
+    veil: Image  # [y, x]: the most gloss on the bare squares there
+    unseen: Image  # whether such a piece would be lost in a white that the camera clips
 
     @classmethod
-    def of(cls, looks: Looks, surface: Surface, evidence: Evidence) -> _Scale:
+    def of(cls, looks: Looks, surface: Surface, evidence: Evidence, vacant: Image) -> _Scale:
         shade = surface.light.astype(int)
-        unrests = unrest(evidence.slopes)
+        unrests = evidence.unrests
         calm = np.array([np.quantile(unrests[shade == one], CALM_SHARE / 2) for one in (0, 1)])
         bare = np.clip(calm, looks.bare_unrest, looks.bare_unrest + MAX_NOISE_RISE)[shade]
         gap = np.maximum(looks.unrest[:, shade] - bare, MIN_UNREST_GAP)
         usual_fill = np.maximum(looks.fill[:, shade], MIN_FILL)
         half, span = np.fmax(bare + HALF_UNREST * gap, looks.when_bare + GRAIN_MARGIN), (1 - HALF_UNREST) * gap
-        return cls(looks.trust[:, shade], usual_fill, half, span, looks.labelled, looks.plain)
+        veil = cv2.dilate(np.where(vacant, surface.gloss, 0), np.ones((3, 3), np.uint8))
+        unseen = (looks.tones[:, 0, None, None] > -AS_WHITE) & (surface.burnt > looks.burnt + MAX_BURNT)
+        return cls(looks.trust[:, shade], usual_fill, half, span, looks.labelled, looks.plain, veil, unseen)
 
     def only(self, squares: Image) -> _Scale:
         return _Scale(*(getattr(self, field.name)[..., squares] for field in fields(self)))
 
     def weigh(self, evidence: Evidence, free: Image | None) -> Verdicts:
-        fills = fill(evidence.bodies if free is None else evidence.bodies_within(free), free)
+        fills = evidence.fills(free)
         by_colour = np.clip((fills / self.usual_fill - HALF_FILL) / FILL_SPAN, -1, 1)
-        by_edges = (unrest(evidence.slopes, free) - self.half_unrest) / self.unrest_span
+        by_edges = (
+            (evidence.unrests if free is None else unrest(evidence.slopes, free)) - self.half_unrest
+        ) / self.unrest_span
         by_edges = np.clip(by_edges, -MAX_BY_EDGES, np.where(self.labelled, MAX_BY_EDGES_ON_PRINT, MAX_BY_EDGES))
         best = (self.trust * by_colour + (1 - self.trust) * by_edges).max(axis=0)
-        strange = (fill(evidence.tinge > FOREIGN, free) > STRANGE_FILL) & (by_edges.max(axis=0) > -0.5)
+        if free is None:  # colour with no edges at all is a tint
+            best = np.minimum(best, np.maximum(by_edges.max(axis=0) + 1, 0))
+        edged = by_edges > FAINT_EDGES
+        strange = fill(evidence.tinge > FOREIGN, free) > STRANGE_FILL
+        strange |= (fill(evidence.tinge > TINGED, free) > FULL) & ~self.labelled
+        if (veiled := self.veil > THIN_VEIL).any():
+            strange |= veiled & ((fill(evidence.tinge > TRACE, free) > FAINT_FILL) | ~evidence.framed.any(axis=0))
+        washed_out = (strange & edged.any(axis=0)) | (self.veil > THICK_VEIL)
+        faint = (edged & (fills > FAINT_FILL * self.usual_fill) & (self.trust < TRUST[1])).any(axis=0)
         restless = self.plain & (by_edges.min(axis=0) > 1)
-        unknown = ((strange | restless) & (best < SURE)) | (fills[0] < 0)
-        gold = (fills[0] - fills[1] + evidence.goldness(np.ones(1, bool) if free is None else free)) / 2
+        unknown = ((washed_out | faint | restless) & (best < SURE)) | (fills[0] < 0)
+        gold = (fills[0] - fills[1] + evidence.goldness(free)) / 2
         possible = np.array([(best > -SURE) & (gold > -SURE), (best > -SURE) & (gold < SURE), best < SURE])
+        possible[:VACANT] |= self.unseen & (best < SURE)
         return Verdicts(np.array([best + np.minimum(gold, 0), best - np.maximum(gold, 0), -best]), possible | unknown)

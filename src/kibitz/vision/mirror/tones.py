@@ -16,6 +16,7 @@ from kibitz.vision.photo import Image
 
 FLOOR = 0.08  # of a light square's level, added before the logarithm: black has no colour to speak of
 NOISE_LEVELS = 6  # grey levels added as well, for a dim picture
+BURNT_LEVEL = 251  # grey levels; JPEG leaves a clipped white a little below 255
 CORNER_PX = (3, 4, SQUARE_PX - 5, SQUARE_PX - 4)  # rows and columns at which a piece leaves its square bare
 MAX_LIGHT_TINT = 0.22  # in tone; how far a second lamp or a window tints one part of the board
 SHADE = (-0.7, 0.1)  # brightness that a shadow or a spot of light adds to a bare square
@@ -67,7 +68,10 @@ class Surface:
     white: Image  # blue, green and red of a light square there
     bare: Image  # the square's tone if nothing stood on it
     contrast: Image  # by how much light squares are brighter than dark ones there
+    gloss: Image  # by how much its darker pixels are brighter than those of most squares of its shade, in logarithms
+    burnt: Image  # the share of its pixels that are as white as the camera can tell
     tones: Image  # of its rows and columns of pixels
+    view: Image  # the whole picture, with its margin
 
     @classmethod
     def of(cls, view: Image, light: Image) -> Surface:
@@ -88,7 +92,11 @@ class Surface:
         strayed = np.linalg.norm(tones(white, usual_white)[1:], axis=0) > MAX_LIGHT_TINT
         white, black = np.where(strayed, usual_white, white), np.where(strayed, usual_black, black)
         own = np.where(light, white, black)
-        return cls(light, white, tones(own, white), -tones(black, white)[0], tones(levels, white[..., None, None]))
+        greys = np.sort(levels[..., 4:-4:3, 4:-4:3].min(axis=0).reshape(ranks, files, -1))
+        darker = np.log(greys[..., greys.shape[-1] // 4] + np.float32(NOISE_LEVELS))
+        gloss = darker - np.where(light, *(np.quantile(darker[shade], 0.75) for shade in (light, ~light)))
+        burnt, contrast = (greys >= BURNT_LEVEL).mean(axis=-1), -tones(black, white)[0]
+        return cls(light, white, tones(own, white), contrast, gloss, burnt, tones(levels, white[..., None, None]), view)
 
     @property
     def usual_white(self) -> Image:
