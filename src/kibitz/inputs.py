@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import os
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -145,9 +146,13 @@ def parse_json(data: bytes) -> Any:
         raise Refusal("not_json", cause=str(error)) from error
 
 
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)  # building one takes longer than a whole command
+
+
 def validated(kind: type[T] | TypeAdapter[T], value: Any, context: Any = None) -> T:
+    adapter: TypeAdapter[T] = kind if isinstance(kind, TypeAdapter) else _adapter(kind)
     try:
-        return (kind if isinstance(kind, TypeAdapter) else TypeAdapter(kind)).validate_python(value, context=context)
+        return adapter.validate_python(value, context=context)
     except ValidationError as error:
         first = error.errors(include_url=False)[0]
         where = ".".join(str(step) for step in first["loc"]) or "top level"

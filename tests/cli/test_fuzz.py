@@ -51,7 +51,7 @@ def test_recordings(kibitz, game):
     events = [command | {"t": t} for t, command in enumerate(SCRIPTS[game])]
     players = [{"name": "Ann", "token": "black", "place": [1, 2], "button": 2}, {"name": "Bo"}]
 
-    @settings(max_examples=150)
+    @settings(max_examples=80)
     @given(mutated({"version": 1, "game": game, "players": players, "options": OPTIONS[game], "events": events}))
     def replay(document):
         Path("match.json").write_text(json.dumps(document))

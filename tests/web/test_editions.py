@@ -54,6 +54,15 @@ def test_an_edition_is_renamed_exported_deleted_and_imported(station, phone, pra
     assert phone.ok("GET", "/editions")["editions"] == [new]
 
 
+def test_deleting_the_last_matchs_edition_leaves_the_camera_free_for_teaching(station, phone, practice_edition):
+    shelved = station.services.library.add(practice_edition("leaves"))
+    phone.start("leaves")
+    phone.do("abandon")
+    phone.ok("DELETE", f"/editions/{shelved.id}")
+    station.restart()
+    assert station.services.loop._referee.table.aim is None and phone.view["camera"]["visible"]
+
+
 def test_a_further_lesson_reaches_the_running_match(phone, lessons):
     first, puzzle = lessons("leaves")
     old = phone.ok("POST", "/editions", json=first)

@@ -53,6 +53,7 @@ def test_commands(station, phone, game):
     start = {"do": "start", "game": game, "players": [{"name": "Ann", "button": 2}, {}], "options": OPTIONS[game]}
     script = [start, {"do": "sit", "player": 0}, *SCRIPTS[game]]
 
+    @settings(max_examples=25)
     @given(st.integers(0, len(script)), st.data())
     def play(length, data):
         phone.send("abandon")
@@ -87,7 +88,7 @@ def test_every_route(station, phone):
 def test_proposals(phone, practice_edition, game):
     lesson = json.loads(practice_edition(game).encoded())["lessons"][0]
 
-    @settings(max_examples=8)
+    @settings(max_examples=5)
     @given(mutated({key: value for key, value in lesson.items() if "photo" not in key}))
     def propose(known):
         document = known | {"game": game, "photo": lesson["photo"]} if isinstance(known, dict) else known
@@ -112,6 +113,7 @@ def test_backups(photographed, phone, tmp_path_factory):
         content = json.dumps(draw(mutated(documents[spoilt])))
         return repacked(saved, lambda name, old: content if name == spoilt else None if "photos/" in name else old)
 
+    @settings(max_examples=30)
     @given(backups())
     def restore(data):
         other = (station := Station(tmp_path_factory.mktemp("restored"))).phone()

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import cache
 from typing import Any
-
-from pydantic import TypeAdapter
 
 from kibitz.inputs import fold, tidy, validated
 from kibitz.rules.match import Abandon, Action, Resign, Seat
@@ -43,9 +40,6 @@ class Hint(Action):
 SHARED: tuple[type[Action], ...] = (Undo, Answer, Resign, Abandon)
 
 
-_adapter: Callable[[Any], TypeAdapter[Action]] = cache(TypeAdapter)
-
-
 def parse_command(command: Json, own: Sequence[type[Action]], names: Sequence[str | None]) -> Action:
     """`own` are the game's actions; a `player` is a seat's number, from 0, or one of `names`."""
     do = fold(command.get("do"))
@@ -59,7 +53,7 @@ def parse_command(command: Json, own: Sequence[type[Action]], names: Sequence[st
     if isinstance(fields.get("choice"), int):
         fields["choice"] = str(fields["choice"])
     try:
-        action = validated(_adapter(kind), fields)
+        action = validated(kind, fields)
         json.dumps(as_command(action), allow_nan=False, ensure_ascii=False).encode()
     except Refusal as refusal:
         where = refusal.message.values["where"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Generic, Literal
 
 from kibitz.referee.commands import Undo, as_command, parse_command
@@ -27,27 +28,30 @@ class Match(Generic[S]):
     """Nothing here changes until `save` has returned, so whatever is shown has been committed."""
 
     def __init__(
-        self, game: Game[S], record: Record, save: Callable[[Record], None], keep_photo: KeepPhoto | None = None
+        self,
+        game: Game[S],
+        record: Record,
+        save: Callable[[Record], None],
+        keep_photo: KeepPhoto | None = None,
+        sheets: bool = True,
     ) -> None:
         self.game, self.record, self._save, self._keep_photo = game, record, save, keep_photo
+        self._sheets = sheets
         self._start = game.begin(len(record.setup.players), game.options(record.setup.options, None))
         undone = record.undone
         standing = [(entry.seq, self.parse(entry.command)) for entry in record.entries if entry.seq not in undone]
         self.state, self.history = self._fold((seq, action) for seq, action in standing if not isinstance(action, Undo))
         # Seconds into the match, which the referee keeps up. Corrections come later than its end.
         self.t = max([record.standing.duration, *(entry.t for entry in record.entries[-1:])])
+        # Changes whenever a command made on an older page could mean something else.
+        at_once = {kind.do for kind in game.actions if kind.simultaneous}
+        self.step = next((entry.seq for entry in reversed(record.entries) if entry.command["do"] not in at_once), 0)
         self.command_id: str | None = None  # of the order being carried out
         self.news: list[News] = []
 
     @property
     def names(self) -> list[str | None]:
         return [player.name for player in self.record.setup.players]
-
-    @property
-    def step(self) -> int:
-        """Changes whenever a command made on an older page could mean something else."""
-        kinds = {kind.do for kind in self.game.actions if kind.simultaneous}
-        return next((entry.seq for entry in reversed(self.record.entries) if entry.command["do"] not in kinds), 0)
 
     def parse(self, command: dict[str, object]) -> Action:
         return parse_command(command, self.game.actions, self.names)
@@ -72,14 +76,14 @@ class Match(Generic[S]):
 
     def last_step(self) -> list[Done[S]]:
         """What an undo would take back, the step itself first."""
-        moves = [done for done in self.history if done.action.role != "aside"]
-        index = next((i for i in reversed(range(len(moves))) if moves[i].action.role == "step"), None)
-        if index is None:
-            return []
-        first = index
-        while first and moves[first - 1].before.prepares(moves[first - 1].action):
-            first -= 1
-        return moves[index:] + moves[first:index]
+        backwards = (done for done in reversed(self.history) if done.action.role != "aside")
+        parts: list[Done[S]] = []
+        for done in backwards:
+            if done.action.role == "step":
+                preparing = list(takewhile(lambda earlier: earlier.before.prepares(earlier.action), backwards))
+                return [done, *reversed(parts), *reversed(preparing)]
+            parts.append(done)
+        return []
 
     def undo(self) -> None:
         if not (taken := self.last_step()):
@@ -102,7 +106,7 @@ class Match(Generic[S]):
             points=tuple(map(tuple, self.game.points(state))),
             highest_wins=self.record.setup.options.get("highest_wins", True),
             duration=self.record.standing.duration if self.state.over and state.over else self.t,
-            sheet=self.game.sheet(state),
+            sheet=self.game.sheet(state) if self._sheets else {},
         )
 
     def _commit(
@@ -136,6 +140,7 @@ class Match(Generic[S]):
         )
         self.change(self.record.changed(entries=(*self.record.entries, entry), standing=self.standing(state)))
         self.state, self.history = state, history
+        self.step = self.step if action.simultaneous else seq
         self.news += news
         if photo and picture and self._keep_photo:
             self._keep_photo(photo, picture)

@@ -44,7 +44,7 @@ def replay(document: Any, folder: Path, edition: Edition | None = None) -> Json:
     check_version(document, VERSION)
     recording = validated(_Recording, document)
     _check(recording, document["events"], edition)
-    table = VirtualTable(edition)
+    table = VirtualTable(edition, sheets=False)  # drawing up a whole sheet at each step makes a long match crawl
     start = {
         "do": "start",
         "game": recording.game,

@@ -35,9 +35,10 @@ class Table:
         has_camera: bool,
         keep_photo: KeepPhoto | None = None,
         wall_clock: Callable[[], float] = time.time,
+        sheets: bool = True,
     ) -> None:
         self.book, self.shelf, self.has_camera = book, shelf, has_camera
-        self._keep_photo, self._wall_clock = keep_photo, wall_clock
+        self._keep_photo, self._wall_clock, self._sheets = keep_photo, wall_clock, sheets
         self.match: Match[Any] | None = None
         self.watch: Watch[Any, Any] | None = None
         self.chosen: str | None = None  # the game that is being set up
@@ -63,14 +64,18 @@ class Table:
     @property
     def aim(self) -> Aim | None:
         record = self.match.record if self.match else None
-        return Aim(record.id, record.setup.edition) if record and record.setup.edition and self.has_camera else None
+        if not (self.has_camera and record and (edition := record.setup.edition)):
+            return None
+        # An edition that was deleted after its match is no fault of the camera's.
+        wanted = self.running or any(shelved.hash == edition for shelved in self.shelf.editions)
+        return Aim(record.id, edition) if wanted else None
 
     @property
     def step(self) -> int:
         return self.match.step if self.match else 0
 
     def opened(self, record: Record) -> Match[Any]:
-        return Match(game_named(record.setup.game), record, self.book.save, self._keep_photo)
+        return Match(game_named(record.setup.game), record, self.book.save, self._keep_photo, self._sheets)
 
     def choose(self, game: str | None, signal: Signal = "ask") -> None:
         """Putting a secret game aside opens the camera, so it cannot be done behind the table's back."""

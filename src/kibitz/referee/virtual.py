@@ -36,11 +36,11 @@ class _Shelf:
 class VirtualTable:
     """With an edition it has a camera. A panel's edges must be stamped by `clock`."""
 
-    def __init__(self, edition: Edition | None = None, book: Scorebook | None = None) -> None:
+    def __init__(self, edition: Edition | None = None, book: Scorebook | None = None, sheets: bool = True) -> None:
         self._edition = edition
         self.shelf = _Shelf(edition)
         self.now = 0.0
-        self.referee = Referee(Table(book or Scorebook(), self.shelf, has_camera=edition is not None), self.now)
+        self.referee = Referee(Table(book or Scorebook(), self.shelf, edition is not None, sheets=sheets), self.now)
         self._presenter = Presenter(None)
         self._previous: Reading | None = None
 
