@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ from kibitz.rules.reflection.card import COLOURS, Sphere
 from kibitz.simulator.conditions import LAMPS
 from kibitz.simulator.light import Glare, ShadowEdge
 from kibitz.simulator.paint import BLACK, WHITE, circle, rgb
-from kibitz.simulator.props import Arm
+from kibitz.simulator.props import SKINS, Arm
 from kibitz.simulator.reflection.design import INKS
 from kibitz.simulator.reflection.setups import truth
 from kibitz.simulator.reflection.stage import pack, stage, standing_token
@@ -111,6 +112,42 @@ def test_glare_and_darkness_are_named(reader, kit):
     glared = shot(lit(kit, glare=Glare((0, 0), 25, 1.3)), kit.design.card(2))
     assert reader.read(glared).doubt.code in ("reflection_covered", "reflection_line_unclear")
     assert reader.read(np.full((720, 1280, 3), 6, np.uint8)).doubt.code == "reflection_too_dark"
+
+
+def test_glare_that_washes_out_a_sphere_or_a_numeral_never_gives_a_wrong_reading(variant):
+    table = variant(field=rgb("d5d5cc"), tokens=(("white", rgb("eeeeea")), ("orange", rgb("ee7d22"))))
+    reader, card = taught(table.lessons()).reader, table.design.card(3)
+    frame = shot(table, card, None, Pose())
+    light = np.square(frame, dtype=np.float32)
+    y, x = np.ogrid[: frame.shape[0], : frame.shape[1]]
+    spots = [sphere.centre for sphere in card.spheres if sphere.colour in ("green", "yellow")][:3]
+    for spot, strength in product([*spots, card.axis(5).start], (0.4, 0.6, 0.8, 2)):
+        at = table.rig.optics.pixels(table.design.on_card(spot))
+        glare = (255**2 * strength * np.exp(-((x - at[0]) ** 2 + (y - at[1]) ** 2) / 80**2)).astype(np.float32)
+        report = reading_report(reader.read(cv2.convertScaleAbs(np.sqrt(light + glare[..., None]))))
+        assert report["status"] == "unsure" or report == truth(card, {})
+
+
+@pytest.mark.parametrize("skin", SKINS[::2])
+def test_a_fingertip_on_a_number_is_no_token(variant, skin):
+    table = variant(border=rgb("f7f5ee"), tokens=(("white", rgb("eeeeea")), ("orange", rgb("ee7d22"))))
+    reader = taught(table.lessons()).reader
+    for number in (2, 6):
+        at = table.design.number_at(number)
+        arm = Arm(skin).reaching(tuple(0.88 * at), np.degrees(np.arctan2(at[1], at[0])), 8)
+        reading = reader.read(shot(table, table.design.card(1), None, Pose(), arm))
+        assert (reading.status, reading.tokens) == ("unsure", {})
+
+
+def test_a_sphere_that_touches_a_token_of_its_colour_is_not_lost(variant):
+    table = variant(tokens=(("blue", rgb(INKS["blue"])), ("orange", rgb("ee7d22"))), token_shape="pawn")
+    design, card = table.design, table.design.card(1)
+    foot = design.number_at(2) + np.array([0, 3.5])
+    centre = (foot + np.array([0, design.token_radius + design.sphere_radius])) / design.size[0] + 0.5
+    others = tuple(sphere for sphere in card.spheres if np.hypot(*(sphere.centre - centre)) > 0.1)
+    card = replace(card, spheres=(*others, Sphere("blue", tuple(centre), others[0].radius)))
+    reading = taught(table.lessons()).reader.read(shot(table, card, {"blue": tuple(foot)}, Pose()))
+    assert reading.card is None or len(reading.card.spheres) == len(card.spheres)
 
 
 def test_a_token_between_numbers_is_astray(reader, kit):

@@ -8,6 +8,7 @@ from kibitz.rules.message import Refusal
 from kibitz.simulator.paint import rgb
 from kibitz.simulator.reflection.setups import truth
 from kibitz.simulator.reflection.stage import stage
+from kibitz.simulator.surfaces import Surface
 from kibitz.simulator.things import Pose
 from kibitz.vision.edition import teach
 from kibitz.vision.reflection.proposal import propose
@@ -55,6 +56,15 @@ def test_a_card_too_small_to_read_is_refused(kit):
     [lesson] = replace(kit, rig=replace(kit.rig, optics=replace(kit.rig.optics, size=(480, 360), span=400))).lessons()
     with pytest.raises(Refusal, match="reflection_card_too_small"):
         teach(lesson)
+
+
+def test_pawns_are_learnt_on_a_checked_cloth(variant):
+    table = variant(token_shape="pawn")
+    table = replace(table, rig=replace(table.rig, surface=Surface("checks", rgb("b8353a"), turn=3, seed=0)))
+    reading = teach(table.lessons()[0]).reader.read(
+        table.rig.frame(stage(table.design, table.design.card(1), {"purple": 3}))
+    )
+    assert (reading.status, reading.tokens) == ("ok", {"purple": 3})
 
 
 def test_the_facts_name_the_tokens_and_the_numbers(reader):

@@ -9,12 +9,12 @@ from kibitz.inputs import Model, validated
 from kibitz.rules.message import Json
 from kibitz.rules.reflection.card import COLOURS
 from kibitz.vision.photo import Image, Quad, shrunk
+from kibitz.vision.reflection.bodies import lit_colour
 from kibitz.vision.reflection.circles import Circle, Edges, peaks
 from kibitz.vision.reflection.colours import beyond_shadow, tone
 from kibitz.vision.reflection.discs import Discs, find_discs
 from kibitz.vision.reflection.lines import Line, Rays, widened, without_lines
 from kibitz.vision.reflection.teaching import DISC_RADII, SPHERE_RADII, card_at
-from kibitz.vision.reflection.tokens import lit_colour
 from kibitz.vision.reflection.view import CARD_SIDE, Array, Box, moved, pose_of, sampled, view_of, window
 
 PHOTO_SIDE = 1640  # px: larger photos are shrunk to this for the search

@@ -51,6 +51,8 @@ class SphereSet:
         paper = ranked(plain[layout.field.slices][::8, ::8].reshape(-1, 3)) / light.white
         contrasts = ranked(lengths(tone(around) - tone(colours)[:, None]), 0.3, axis=1)
         tints, from_paper = beyond_shadow(colours, ranked(around, axis=1)), lengths(tone(colours) - tone(paper))
+        unshaded = tone(ranked(around, 0.2, axis=1))[:, 0] > tone(paper)[0] - WASHED_OUT
+        washed = unshaded & (contrasts > WASHED_OUT) & layout.dark_lines  # on dark paper, glare itself is a patch
         for n, (circle, (name, gap)) in enumerate(zip(circles, self.palette.names(colours), strict=True)):
             whole = circle.rim >= WHOLE_RIM
             stands_out = contrasts[n] >= CONTRAST and (whole or from_paper[n] >= CONTRAST)
@@ -60,6 +62,8 @@ class SphereSet:
                 spheres.append((name, circle))
             elif whole and min(contrasts[n], tints[n]) > CONTRAST and (paled := self.palette.by_hue(colours[n], paper)):
                 spheres.append((paled, circle))
-            elif coloured or (circle.rim >= MOST_RIM and contrasts[n] > WASHED_OUT):
+            elif (
+                coloured or (stands_out and whole and tints[n] > CONTRAST / 2) or (circle.rim >= MOST_RIM and washed[n])
+            ):
                 suspects.append(circle)
         return spheres, suspects

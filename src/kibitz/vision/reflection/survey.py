@@ -9,13 +9,14 @@ import numpy as np
 
 from kibitz.rules.reflection.card import Colour
 from kibitz.vision.photo import Image
+from kibitz.vision.reflection.bodies import Token
 from kibitz.vision.reflection.circles import Circle, Edges
 from kibitz.vision.reflection.field import strangeness
 from kibitz.vision.reflection.layout import Light
 from kibitz.vision.reflection.lines import Line, widened, without_lines
 from kibitz.vision.reflection.search import Placed
 from kibitz.vision.reflection.spheres import SphereSet
-from kibitz.vision.reflection.tokens import Token, TokenSet
+from kibitz.vision.reflection.tokens import TokenSet
 
 HALO = 3  # px around a sphere or disc that blur mixes with it
 FLANK = 6  # px around a token, where its side and the darkest of its shadow blot out a line

@@ -11,7 +11,8 @@ import numpy as np
 
 from kibitz.rules.message import Refusal
 from kibitz.vision.photo import Image
-from kibitz.vision.reflection.circles import SPOKES, Circle, traced
+from kibitz.vision.reflection.bodies import BODY, FLAT_REACH, extents, lit_colour
+from kibitz.vision.reflection.circles import SPOKES, Circle, centres_of, steps_out, traced
 from kibitz.vision.reflection.colours import Palette, same_surface
 from kibitz.vision.reflection.layout import Layout, Light
 from kibitz.vision.reflection.lesson import ReflectionLesson
@@ -22,7 +23,7 @@ from kibitz.vision.reflection.search import MIN_DISC_PX, Placed
 from kibitz.vision.reflection.spheres import SphereSet
 from kibitz.vision.reflection.survey import survey
 from kibitz.vision.reflection.taps import Rounds, disc_shape
-from kibitz.vision.reflection.tokens import BODY, FLAT_REACH, TokenSet, extents, lit_colour
+from kibitz.vision.reflection.tokens import TokenSet
 from kibitz.vision.reflection.verdict import card_doubts
 from kibitz.vision.reflection.view import CARD_SIDE, Array, Box, moved, pose_of, sampled, scale_at, view_of, window
 
@@ -133,9 +134,13 @@ def _spheres(lesson: ReflectionLesson, photo: Image, taught: Placed, light: Ligh
     best = rounds.outermost()
     if rounds.roundness[best].min() < ROUND:
         raise Refusal("reflection_no_sphere_at_tap", colour=names[rounds.roundness[best].argmin()])
-    circles = traced(without_lines(taught.view, taught.layout.dark_lines), rounds.centres[best], SPHERE_RADII[best])
+    plain = without_lines(taught.view, taught.layout.dark_lines)
+    centres, radius = rounds.centres[best], float(SPHERE_RADII[best])
+    for _ in range(3):  # tracing leans towards the radius that it starts from
+        circles = traced(plain, centres, radius, steps_out)
+        centres, radius = centres_of(circles), float(np.median([circle.radius for circle in circles]))
     colours = {name: c.colour(taught.view) / light.at(c.centre) for name, c in zip(names, circles, strict=True)}
-    return SphereSet(Palette(colours), float(np.median([circle.radius for circle in circles])))
+    return SphereSet(Palette(colours), radius)
 
 
 def _tokens(lesson: ReflectionLesson, photo: Image, taught: Placed, light: Light) -> tuple[TokenSet, dict[str, str]]:

@@ -9,11 +9,13 @@ import cv2
 import numpy as np
 
 from kibitz.vision.photo import Image
-from kibitz.vision.reflection.circles import SPOKES, Circle, Edges, centres_of, insides, peaks, traced
+from kibitz.vision.reflection.bodies import BODY, FLAT_REACH, TALL_REACH, Token, extents, lit_colour
+from kibitz.vision.reflection.circles import SPOKES, SUNFLOWER, Circle, Edges, centres_of, insides, peaks, traced
 from kibitz.vision.reflection.colours import ALIKE, SHEENS, Palette, same_surface, tone, unlikeness, without_sheen
 from kibitz.vision.reflection.layout import Light
+from kibitz.vision.reflection.numerals import INNER
 from kibitz.vision.reflection.search import Placed
-from kibitz.vision.reflection.view import Array, Box, distances, lengths, ranked, ringed, sampled
+from kibitz.vision.reflection.view import Array, distances, lengths, ranked, ringed, sampled
 
 ON_NUMBER = 1.1  # disc radii between the centres of a token and of the number that it stands on
 OVER_NUMBER = 1.6  # the same, where the token covers the number's centre
@@ -24,62 +26,15 @@ ROUND_ELSEWHERE = 0.35
 MAX_SPOTS = 200
 EVEN = 0.7  # share of a token's middle that has its colour, the rest being highlights
 BLANK = 0.95  # the same in the discs' colour, since a half-hidden disc still shows a part of its numeral
+COVERED = 0.88  # the same for the part of a numeral that it stands on
 FAINT_RIM = 0.45  # share of a token's outline that must be seen; a cube's is half round
 WHOLE_RIM = 0.88  # more than a fingertip has
-BODY = np.arange(0.7, 4.55, 0.1)  # token radii along each spoke: a finger goes on to the end, and no token does
-FLAT_REACH, TALL_REACH = 1.45, 3.4  # token radii from the middle of the foot to the farthest point
+BLUR = 3  # px along an edge, in which its two sides mix
 GLARING = 0.6  # log brightness by which the border is lighter than it was taught
+SKIN = 0.07  # how much warmer in tone the palest skin is than a white token
 EDGE = 0.12  # change of tone, within a fifth of a token's radius, at which a surface ends
 
 _BODY_POINTS = SPOKES[:, None] * BODY[:, None]
-_AROUND = (SPOKES[:, None] * np.arange(0, TALL_REACH - 0.5, 0.2)[:, None]).reshape(-1, 2)
-
-
-@dataclass(frozen=True)
-class Token:
-    name: str
-    foot: Circle
-    outline: Array  # convex, around all that may be the token
-    blends: bool  # it has the card's colour, so that `outline` is generous
-    distinct: bool  # its shape leaves no doubt
-    number: int | None  # None: it stands on no number
-
-    def owns(self, circle: Circle) -> bool:
-        """Whether that is a part of the token, such as a pawn's head, rather than a sphere beside it."""
-        if self.blends:
-            return self.foot.holds(circle.centre)
-        return cv2.pointPolygonTest(self.outline, circle.centre.tolist(), True) > circle.radius / 2
-
-    def may_have_joined(self, circle: Circle, field: Box) -> bool:
-        """Whether a part that it owns could as well be a sphere of its colour that touches its foot."""
-        beside = math.dist(circle.centre, self.foot.centre) > self.foot.radius + circle.radius / 2
-        return beside and bool(field.depth(circle.centre) > 0.8 * circle.radius) and self.owns(circle)
-
-    def could_hide(self, field: Box, radius: float) -> bool:
-        """Whether a sphere, which lies wholly in the field, could lie wholly under the token."""
-        if field.depth(self.foot.centre) < radius - lengths(self.outline - self.foot.centre).max():
-            return False
-        places = self.foot.centre + self.foot.radius * _AROUND
-        places = places[field.depth(places) > radius]
-        if self.blends:
-            return bool((np.linalg.norm(places - self.foot.centre, axis=1) < self.foot.radius - 0.8 * radius).any())
-        return any(cv2.pointPolygonTest(self.outline, place, True) > 0.8 * radius for place in places.tolist())
-
-    def paint(self, mask: Image) -> None:
-        cv2.fillConvexPoly(mask, np.round(self.outline).astype(np.int32), 1)
-
-
-def lit_colour(samples: Array) -> Array:
-    """Of a token's better lit parts, which change least with the side that the lamp is on."""
-    order = np.argsort(samples.sum(axis=-1))[..., samples.shape[-2] // 3 :, None]
-    return ranked(np.take_along_axis(samples, order, axis=-2), axis=-2)
-
-
-def extents(colours: Array, colour: Array) -> Array:
-    """How many radii the token's colour goes on along each spoke; `colours` are taken at BODY."""
-    other = np.pad(~same_surface(colours, colour), ((0, 0), (0, 2)), constant_values=True)
-    other = other[:, :-1] & other[:, 1:]  # a crease or a glint does not end it
-    return np.asarray(BODY[other.argmax(axis=1) - 1] * ~other[:, 0])
 
 
 def _is_sphere(foot: Circle, circle: Circle) -> bool:
@@ -90,15 +45,22 @@ def _is_sphere(foot: Circle, circle: Circle) -> bool:
 def _border(placed: Placed, foot: Circle, white: Array) -> Array:
     """The colours of the card's border around a token."""
     layout, around = placed.layout, foot.around(1.5)
-    return np.asarray(
-        sampled(placed.view, around[(layout.card.depth(around) > 3) & (layout.field.depth(around) < -3)]) / white
-    )
+    on_border = (layout.card.depth(around) > BLUR) & (layout.field.depth(around) < -BLUR)
+    return np.asarray(sampled(placed.view, around[on_border]) / white)
 
 
-def _washed_out(placed: Placed, foot: Circle, white: Array, nearest: int) -> bool:
+def _hides_numeral(placed: Placed, foot: Circle, colour: Array, nearest: int) -> bool:
+    """Paper between two fingers is half round too, but some of the numeral or of a finger shows in it."""
+    numerals = placed.layout.numerals
+    points = numerals.centres[nearest] + INNER * numerals.radius * SUNFLOWER
+    under = sampled(placed.view, points[lengths(points - foot.centre) < 0.9 * foot.radius])
+    return bool(same_surface(under / 255, colour / 255).sum() >= max(COVERED * len(under), len(points) / 3))
+
+
+def _washed_out(placed: Placed, foot: Circle, colour: Array, white: Array, nearest: int) -> bool:
     """Whether glare has left a number as blank as a token of the discs' colour."""
     lighter = tone(_border(placed, foot, white))[:, 0] - tone(placed.layout.papers[1])[0]
-    return bool(placed.traces[nearest] or (len(lighter) and ranked(lighter, 0.8) > GLARING))
+    return bool(placed.traces[nearest] or (colour.mean() >= 1 and len(lighter) and ranked(lighter, 0.8) > GLARING))
 
 
 @dataclass(frozen=True)
@@ -123,6 +85,7 @@ class TokenSet:
             apart = all(math.dist(foot.centre, token.foot.centre) > 1.6 * self.radius for token in tokens)
             if apart and (token := self._token(frame, placed, foot, colours[index], whites[index])):
                 tokens.append(token)
+        tokens = [token for token in tokens if not token.fingertip]
         placed_names = {token.name for token in tokens if token.number is not None}
         # Bare paper between lines can look like a token of its colour, but no token is in two places.
         return [t for t in tokens if t.number is not None or not (t.blends and t.name in placed_names)]
@@ -134,9 +97,8 @@ class TokenSet:
         gaps = distances(spots, numerals.centres)
         on_hidden = (gaps[:, ~placed.legible] < ON_NUMBER * numerals.radius).any(axis=1)
         elsewhere = (placed.layout.card.depth(spots) > 0) & (sampled(roundness, spots / 2) > ROUND_ELSEWHERE)
-        elsewhere &= (distances(spots, centres_of([c for c in spheres if c.rim >= WHOLE_RIM])) > self.radius / 2).all(
-            axis=1
-        )
+        plain_spheres = centres_of([circle for circle in spheres if circle.rim >= WHOLE_RIM])
+        elsewhere &= (distances(spots, plain_spheres) > self.radius / 2).all(axis=1)
         clear = (gaps[:, placed.legible] > self.radius).all(axis=1)
         return np.vstack([spots[clear & (on_hidden | elsewhere)], numerals.centres[~placed.legible]])
 
@@ -157,9 +119,10 @@ class TokenSet:
         spokes = cv2.perspectiveTransform(ringed(foot.centre[None], self.radius, _BODY_POINTS)[0], placed.pose)
         colours = cv2.blur(sampled(frame, spokes), (2, 1)) / white
         reach, most = extents(colours, colour), TALL_REACH if self.tall else FLAT_REACH
-        endless = tone(colours[reach == BODY[-1]])
         blends = bool(same_surface(layout.papers, colour).any())
-        finger = not blends and (lengths(endless[:, 2:] - endless[:, :-2]) < EDGE).all(axis=1).sum() > 1
+        endless = tone(colours[reach == BODY[-1]])
+        goes_on = (lengths(endless[:, 2:] - endless[:, :-2]) < EDGE).all(axis=1).sum() > 1
+        finger = goes_on and (not blends or (tone(colour) - tone(self.palette.colours[name]))[1] > SKIN)
         closed = not blends and reach.max() <= most and ranked(reach, 0.2) >= 0.8
         own, *papers = unlikeness(colour, np.vstack([self.palette.colours[name], layout.papers]))
         # The card's own rounded corner is a part of such an outline.
@@ -172,8 +135,11 @@ class TokenSet:
         # The roundest part of a cube lies off its middle.
         covers = closed and cv2.pointPolygonTest(outline, layout.numerals.centres[nearest].tolist(), False) > 0
         on_number = gaps[nearest] < (OVER_NUMBER if covers else ON_NUMBER) and not placed.legible[nearest]
-        if same_surface(layout.fill, colour) and _washed_out(placed, foot, white, int(nearest)):
+        if on_number and same_surface(layout.fill, colour) and _washed_out(placed, foot, colour, white, int(nearest)):
             return None
-        if (finger and foot.rim < WHOLE_RIM) or not (distinct or on_number):
+        if blends and not distinct and not _hides_numeral(placed, foot, white * colour, int(nearest)):
             return None
-        return Token(name, foot, outline, blends, distinct, layout.numbers[nearest] if on_number else None)
+        if not (distinct or on_number):
+            return None
+        number = layout.numbers[nearest] if on_number else None
+        return Token(name, foot, outline, blends, distinct, number, finger and foot.rim < WHOLE_RIM)
