@@ -134,7 +134,8 @@ def test_a_fingertip_on_a_number_is_no_token(variant, skin):
     reader = taught(table.lessons()).reader
     for number in (2, 6):
         at = table.design.number_at(number)
-        arm = Arm(skin).reaching(tuple(0.88 * at), np.degrees(np.arctan2(at[1], at[0])), 8)
+        outwards = Pose(tuple(at), np.degrees(np.arctan2(at[1], at[0])))
+        arm = Arm(skin).reaching(outwards.then((-6, 8)).at, outwards.turn, 8)
         reading = reader.read(shot(table, table.design.card(1), None, Pose(), arm))
         assert (reading.status, reading.tokens) == ("unsure", {})
 
