@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.leaves.lattice import CELLS, LAST, MIDDLE, Pitch, blocks
+from kibitz.vision.leaves.lattice import CELLS, LAST, Pitch, blocks
 from kibitz.vision.leaves.spots import Array
 from kibitz.vision.leaves.table import Table
 
@@ -13,10 +13,10 @@ ALONE = 2.0  # long pitches around a card's centre that hold no other card, if i
 MOST_ALONE = 6  # leaves within that: its own four, and two that are none
 SCALES = (0.8, 1.28)  # of the pitch: a tilted camera changes it either way, and gaps widen it
 IN_LINE = 0.25  # short pitches from a cell's middle; with more, chance lines up most of a heap
-MOST_SHOWING = 6  # leaves; with more, either a layout is found or the cards are none
-PART_OF_A_CARD = (2, 3)  # leaves; a single one may be a sweet
-MIN_HIDDEN = 0.15  # share of a layout-sized square around a leaf
 MOST_COUNTED = 24  # leaves; a player has twenty
+MOST_SHOWING = 6  # leaves; with more, either a layout is found or the cards are none
+MOST_BARE = 3  # cells of a hidden layout that may look like table, as skin can
+MIN_HIDDEN = 7  # cells under an arm; half-covered leaves and fingers fill the others
 
 
 def loose_cards(at: Array, pitch: Pitch) -> list[complex]:
@@ -25,32 +25,38 @@ def loose_cards(at: Array, pitch: Pitch) -> list[complex]:
     return [centre for centre in centres if (np.abs(at - centre) < ALONE * pitch[1]).sum() <= MOST_ALONE]
 
 
-def hidden_cards(at: Array, pitch: Pitch, table: Table) -> list[complex]:
-    """The leaves that may be all that shows of a layout: a few beside an arm, or fewer than even one card has."""
-    around = (CELLS - MIDDLE) * sum(pitch) / 2
-    showing = (np.abs(at[:, None] - at) < LAST * np.hypot(*pitch)).sum(1)
-    few = showing <= MOST_SHOWING
-    return [
-        leaf
-        for leaf, count in zip(at[few].tolist(), showing[few], strict=True)
-        if table.is_arm(leaf + around).mean() >= MIN_HIDDEN or count in PART_OF_A_CARD
-    ]
-
-
 def most_lined_up(at: Array, pitch: Pitch) -> int:
     """How many of the leaves could at best belong to one layout."""
-    at = at[:MOST_COUNTED]
+    return int(_placings(at[:MOST_COUNTED], pitch)[0].max(initial=min(len(at), 1)))
+
+
+def hidden_layout(at: Array, pitch: Pitch, table: Table) -> complex | None:
+    """Where a few leaves may be all that an arm leaves of a layout."""
+    near = np.abs(at[:, None] - at) < LAST * np.hypot(*pitch)
+    for group in np.unique(near[near.sum(1) <= MOST_SHOWING], axis=0):
+        counts, origins, poses = _placings(at[group], pitch)
+        fitting = counts == group.sum()
+        cells = origins[fitting, None] + poses[fitting, None] * (CELLS.real * pitch[0] + 1j * CELLS.imag * pitch[1])
+        bare, hidden = table.is_bare(cells).sum(1), table.is_arm(cells).sum(1)
+        # Where less than a card shows, whatever lies there hides the rest, arm or not.
+        if ((bare <= MOST_BARE) & (hidden >= MIN_HIDDEN) | (bare == 0) & (group.sum() < SIZE)).any():
+            return complex(at[group].mean())
+    return None
+
+
+def _placings(at: Array, pitch: Pitch) -> tuple[Array, Array, Array]:
+    """Ways for a layout to lie: how many of the leaves are on its cells, its first cell, and its turn and scale."""
     first, second = np.triu_indices(len(at), 1)
     columns, rows = np.mgrid[-LAST:SIZE, :SIZE].reshape(2, -1)
     steps = (columns * pitch[0] + 1j * rows * pitch[1])[(rows > 0) | (columns > 0)]
     # Any two leaves, taken to be any number of cells apart, say how the layout is turned and scaled.
     poses = (at[second] - at[first])[:, None] / steps
     pair, step = np.nonzero((np.abs(poses) > SCALES[0]) & (np.abs(poses) < SCALES[1]))
-    local = (at - at[first[pair], None]) / poses[pair, step, None]
+    anchors, poses = at[first[pair], None], poses[pair, step, None]
+    local = (at - anchors) / poses
     column, row = np.rint(local.real / pitch[0]), np.rint(local.imag / pitch[1])
     fits = np.abs(local - column * pitch[0] - 1j * row * pitch[1]) < IN_LINE * pitch[0]
-    starts = np.arange(-LAST, 1)[:, None]
-    across, down = (
-        fits[:, None] & (line[:, None] >= starts) & (line[:, None] < starts + SIZE) for line in (column, row)
-    )
-    return int((across[:, None] & down[:, :, None]).sum(3).max(initial=min(len(at), 1)))
+    across, down = column[:, None] + CELLS.real[:, None], row[:, None] + CELLS.imag[:, None]
+    counts = (fits[:, None] & (across >= 0) & (across < SIZE) & (down >= 0) & (down < SIZE)).sum(2)
+    origins = anchors - poses * (CELLS.real * pitch[0] + 1j * CELLS.imag * pitch[1])
+    return counts.ravel(), origins.ravel(), np.broadcast_to(poses, origins.shape).ravel()

@@ -14,12 +14,12 @@ from kibitz.vision.leaves.table import Table
 
 MIN_LINED_UP = 6  # leaves, for a lattice to be worth fitting
 MIN_SURE = 3  # leaves, to tell a layout from a checked cloth without naming them
+FEWEST = 4  # leaves that make a layout, when one card is all that an arm leaves in view
 HALF = 8
 NEARLY_WHOLE = 12  # leaves that a layout keeps if one card is out of place
 MAX_SCATTER = 0.17  # short pitches, the root mean square from leaf to place; chance gives 0.24
 MAX_MISFIT = 1.16  # either way, between the size of a lattice and that of its leaves; gaps widen it by a tenth
 CLEARLY_FRAMED = 0.65  # share of the outline; stock between two fingers can pass for a leaf, but not so well
-MAX_CAMOUFLAGE = 0.25  # share of the leaves that may look like the table, for it to be told from card at all
 SURROUNDINGS = 0.8  # cells around a layout in which a leaf says that this is a heap
 
 
@@ -88,10 +88,9 @@ def _has_strays(lattice: Lattice, at: Array, telling: Array) -> bool:
 
 
 def _lacks_a_card(lattice: Lattice, table: Table) -> bool:
-    """Whether table shows where a card should lie. On a cloth as lively as the cards, that cannot be told."""
-    bare = table.is_bare(lattice.pixels(CELLS))
-    lacking = bare[~lattice.found & ~_flanked(lattice.found)].sum() > (lattice.found.sum() > MIN_LINED_UP)
-    return bool(lacking and bare[lattice.found].mean() < MAX_CAMOUFLAGE)
+    """Whether table shows where a card should lie."""
+    lacking = lattice.pixels(CELLS[~lattice.found & ~_flanked(lattice.found)])
+    return bool(table.is_bare(lacking).sum() > (lattice.found.sum() > MIN_LINED_UP))
 
 
 def _flanked(found: Array) -> Array:
@@ -103,6 +102,8 @@ def _flanked(found: Array) -> Array:
 
 
 def _is_regular(patch: Patch, style: Print) -> bool:
+    if len(patch.leaves) < FEWEST:
+        return False
     misses = np.abs(patch.leaves.at - patch.lattice.pixels(CELLS[patch.lattice.found]))
     scale = patch.lattice.scale(style.pitch)
     misfit = scale * style.radius / usual_radius(patch.leaves, style.palette)

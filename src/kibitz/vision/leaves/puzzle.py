@@ -67,4 +67,6 @@ def _cards(pyramid: Pyramid, style: Print) -> tuple[Spots, list[Array]]:
     for leaves in (sure, distinct(sure + more[beyond_doubt(more, style)]), found):
         if len(cards := blocks(leaves.at, style.pitch)) >= CARDS:
             break
-    return leaves, cards
+    # The checks of a cloth make cards too, but all of one kind.
+    mixed = [card for card in cards if len(set(style.palette.resemblance(leaves[card]).argmin(1))) > 1]
+    return leaves, mixed if len(mixed) == CARDS else cards

@@ -9,7 +9,7 @@ from itertools import compress
 import numpy as np
 
 from kibitz.rules.message import Json, Message, Refusal, say
-from kibitz.vision.leaves.heaps import hidden_cards, loose_cards
+from kibitz.vision.leaves.heaps import hidden_layout, loose_cards
 from kibitz.vision.leaves.lattice import CELLS, MIDDLE
 from kibitz.vision.leaves.lesson import Design, LeavesLesson, learn_design
 from kibitz.vision.leaves.palette import MARGIN
@@ -122,8 +122,8 @@ def _doubt(scene: Scene, pattern: Leaves, layouts: tuple[Leaves, ...], strays: A
             return say("leaves_layout_hidden", where=where)
         if not layout.certain:
             return say("leaves_layout_unclear", where=where, kinds=_first_open(layout))
-    if hidden := hidden_cards(strays, scene.pitch, scene.table):
-        return say("leaves_cards_hidden", where=_side(hidden[0] - scene.middle).as_json())
+    if (hidden := hidden_layout(strays, scene.pitch, scene.table)) is not None:
+        return say("leaves_cards_hidden", where=_side(hidden - scene.middle).as_json())
     if scene.table.glare.any():
         y, x = np.argwhere(scene.table.glare).mean(0) / scene.table.zoom
         return say("leaves_glare", where=_side(complex(x, y) - scene.middle).as_json())

@@ -22,7 +22,7 @@ UNFRAMED_COST = 10  # of an outline with no stock around it at all
 MAX_SIZE_RATIO = 1.8  # either way, against the radius of an average leaf
 SIZE_SCATTER = 0.16  # of the logarithm of a leaf's radius, over the picture of a tilted camera
 MAX_RESEMBLANCE = 30  # cost; generous, since a grid and its shared light judge each leaf again
-# Nineteen leaves in twenty keep within these, and hardly any gap between fingers, vein in marble or pattern card's leaf:
+# Nineteen leaves in twenty keep within these, and hardly any gap between fingers or pattern card's leaf:
 SURE_RESEMBLANCE, SURE_SIZE, SURE_FRAMED = 17, 0.28, 0.75
 MOST_OF_A_KIND = 48  # on a table of four players; more are the dots of a tablecloth
 WITNESSES = 3  # the best leaves of each kind, which say how the stock looks in this frame

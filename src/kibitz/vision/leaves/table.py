@@ -48,7 +48,7 @@ class Table:
         return self._at(self._obscured, points)
 
     def is_arm(self, points: Array) -> Array:
-        return self._at(self.arm, points)
+        return self._at(self.arm, points, outside=0)
 
     def is_bare(self, points: Array) -> Array:
         return ~self._at(self.occupied, points)
@@ -57,8 +57,8 @@ class Table:
     def _obscured(self) -> Array:
         return cv2.dilate(cv2.bitwise_or(self.arm, self.glare), _disc(5))
 
-    def _at(self, mask: Array, points: Array) -> Array:
-        rimmed = cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=1)
+    def _at(self, mask: Array, points: Array, outside: int = 1) -> Array:
+        rimmed = cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=outside)
         x = np.clip(points.real * self.zoom + 1, 0, rimmed.shape[1] - 1).astype(int)
         y = np.clip(points.imag * self.zoom + 1, 0, rimmed.shape[0] - 1).astype(int)
         return np.asarray(rimmed[y, x] > 0)
