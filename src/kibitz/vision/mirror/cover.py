@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, by_square
+from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.mirror.tones import SHADE, Surface, tones, unlikeness
 from kibitz.vision.photo import Image
 
@@ -39,7 +40,8 @@ def find_cover(view: Image, surface: Surface, excused: Image) -> Cover:
     view, white = cv2.blur(view, (3, 3)), surface.usual_white
     broken = _broken_uprights(view, white, surface.light)
     broken |= _broken_uprights(view.swapaxes(0, 1), white, surface.light.T).T
-    broken[broken] = ~_bare(view, surface, np.argwhere(broken))
+    if np.count_nonzero(broken & ~excused) > MIN_RUN_PX:
+        broken[broken] = ~_bare(view, surface, np.argwhere(broken))
     breaks = broken / np.float32(SQUARE_PX)
     crossings = (slice(MARGIN_PX + SQUARE_PX, -MARGIN_PX - 1, SQUARE_PX),) * 2
     arms = _sums(breaks, 2 * ARM_PX)[crossings] * SQUARE_PX / (ARM_PX - GAP_PX)
@@ -89,7 +91,7 @@ def _broken_uprights(view: Image, white: Image, light: Image) -> Image:
         steps = (after - before) * STEP_WEIGHTS  # [row, line, slip, tone]
         broken = np.zeros(steps.shape[:2], np.uint8)
         for kind in (light_after[:, lines], ~light_after[:, lines]):
-            usual = max(np.median(steps[kind][::3], axis=0), key=np.linalg.norm)
+            usual = max(ranked(steps[kind][::3], axis=0), key=np.linalg.norm)
             if np.linalg.norm(usual) > least:
                 broken[kind] = (steps[kind] @ usual).max(axis=1) < MIN_STEP * usual @ usual
         runs = cv2.morphologyEx(broken, cv2.MORPH_OPEN, np.ones((MIN_RUN_PX, 1), np.uint8))

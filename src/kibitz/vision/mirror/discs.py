@@ -9,11 +9,13 @@ import numpy as np
 
 from kibitz.vision.mirror.crossings import sampled
 from kibitz.vision.mirror.lattice import grid
+from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.photo import Image
 
 INSIDE, OUTSIDE = 0.6, 1.35  # radii at which a disc and what surrounds it are sampled
 CANDIDATES = 16
 KEPT = 3
+BLOB_SHARE = 0.25  # of a disc's relief that two box filters show at the least
 WEIGHTS = np.array([0.5, 1, 1], np.float32)  # of a tone; shadows change the brightness
 
 RAYS = np.exp(2j * np.pi * np.arange(12) / 12).view(float).reshape(-1, 2)
@@ -29,18 +31,20 @@ class Disc:
     colour: Image  # its own tone, relative to the paper's
 
 
-def find_discs(tones: Image, radius: float, searched: Image) -> list[Disc]:
+def find_discs(tones: Image, radius: float, searched: Image, least_relief: float = 0) -> list[Disc]:
     """The most disc-like places. They are measured along rays, so that a stripe or a corner has no relief."""
     picture = cv2.merge(list(tones))
     inner, outer = (cv2.blur(picture, (2 * round(size * radius) + 1,) * 2) for size in (INSIDE, OUTSIDE))
     blob = cv2.transform((inner - outer) ** 2, WEIGHTS[None] ** 2) * searched
+    if blob.max() < (BLOB_SHARE * least_relief) ** 2:
+        return []
     peaks = np.argwhere((blob >= cv2.dilate(blob, np.ones((3, 3), np.uint8))) & searched)
     if not len(peaks):
         return []
     peaks = peaks[np.argsort(-blob[tuple(peaks.T)])[:CANDIDATES]]
     places = (peaks[:, None, ::-1] + _NUDGES).reshape(-1, 2)
     inside, outside = (sampled(picture, places[:, None] + size * radius * RAYS) for size in (INSIDE, OUTSIDE))
-    paper = np.median(outside, axis=1)
+    paper = ranked(outside, axis=1)
     colour = inside.mean(axis=1) - paper
     towards = (colour * WEIGHTS**2 / (np.linalg.norm(colour * WEIGHTS, axis=1, keepdims=True) + 1e-6))[..., None]
     relief = np.sort((inside @ towards)[..., 0])[:, 1] - np.sort((outside @ towards)[..., 0])[:, -2]

@@ -5,12 +5,13 @@ Colour tells a piece from print and shadows. Edges find white on white and wood 
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from kibitz.vision.mirror.pose import SQUARE_PX
+from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.mirror.tones import FACETS, SHADE, Surface, corners_of, unlikeness
 from kibitz.vision.photo import Image
 
@@ -48,13 +49,17 @@ class Evidence:
     """Maps of the squares' pixels, [y, x, row, column]."""
 
     sides: Image  # for gold and for blue: from 0 to 1, how surely the pixel has that colour
+    hinted: Image  # how much more like a side than like the square it is, however washed out
+    ink: Image  # whether print may tinge it
     framed: Image  # [side, y, x]: whether that colour is so clear there that what it encloses is the piece's too
     leaning: Image  # from 1, nearer to gold, to -1, nearer to blue, whatever else it may be
     tinge: Image  # how far it is from the square's own colour, in any shade
     slopes: Image  # for each direction, how fast the tone changes; the rim is left out
 
     @classmethod
-    def of(cls, surface: Surface, side_tones: Image, known_slopes: Image | None = None) -> Evidence:
+    def of(
+        cls, surface: Surface, side_tones: Image, ink: Image | None = None, known_slopes: Image | None = None
+    ) -> Evidence:
         tones = surface.tones
         from_bare = tones - surface.bare[..., None, None]
         to_sides = np.array([unlikeness(tones - tone[:, None, None, None, None], FACETS) for tone in side_tones])
@@ -66,22 +71,25 @@ class Evidence:
         lead = np.minimum(to_bare, to_sides[::-1]) - to_sides
         far, near = (share * max(apart, 1) for share in OWN_HUE)
         own_hue = np.clip((far - np.minimum(*to_sides)) / (far - near), 0, 1) if differ_in_hue(side_tones) else 1
+        likeness = np.clip(lead / np.clip(off_bare, *CLEAR_LEAD)[..., None, None], 0, 1)
         return cls(
-            sides=np.clip(lead / np.clip(off_bare, *CLEAR_LEAD)[..., None, None], 0, own_hue),
+            sides=np.minimum(likeness, own_hue),
+            hinted=np.maximum(*likeness),
+            ink=np.zeros(to_bare.shape, bool) if ink is None else ink,
             framed=(off_bare > FOREIGN) & differ_in_hue(side_tones),
             leaning=np.clip((to_sides[1] - to_sides[0]) / (CLEAR_SIDE * apart), -own_hue, own_hue),
             tinge=np.minimum(unlikeness(from_bare, ANY_SHADE), unlikeness(from_corners, ANY_SHADE)),
             slopes=slopes(surface) if known_slopes is None else known_slopes,
         )
 
-    def without(self, ink: Image) -> Evidence:
-        """The tinge of print is no sign of a piece."""
-        return replace(self, tinge=self.tinge * ~ink)
-
     @cached_property
     def bodies(self) -> Image:
         """`sides`, with the portraits and mirrors that they enclose."""
         return self.bodies_within(UNFRINGED)
+
+    @cached_property
+    def _whole_fills(self) -> Image:
+        return np.asarray(np.minimum(fill(self.bodies), MAX_ENCLOSED * fill(self.sides * UNFRINGED)))
 
     @cached_property
     def unrests(self) -> Image:
@@ -90,7 +98,7 @@ class Evidence:
     @cached_property
     def solid(self) -> Image:
         """Whether the pixel shows anything but its square."""
-        return np.asarray(((self.tinge > TINGED) & UNFRINGED) | (self.bodies.max(axis=0) > 0.5))
+        return np.asarray(((self.tinge > TINGED) & UNFRINGED & ~self.ink) | (self.bodies.max(axis=0) > 0.5))
 
     def bodies_within(self, free: Image) -> Image:
         frames = ((self.sides == 1) & self.framed[..., None, None] & (free & UNFRINGED)).astype(np.float32)
@@ -99,7 +107,9 @@ class Evidence:
 
     def fills(self, free: Image | None = None) -> Image:
         """[side, y, x]. Two neighbours' edges enclose a bare square too, so much of it has to be the colour itself."""
-        bodies = fill(self.bodies if free is None else self.bodies_within(free), free)
+        if free is None:
+            return self._whole_fills
+        bodies = fill(self.bodies_within(free), free)
         return np.asarray(np.minimum(bodies, MAX_ENCLOSED * fill(self.sides * UNFRINGED, free)))
 
     def goldness(self, free: Image | None = None) -> Image:
@@ -119,12 +129,13 @@ class Evidence:
     def only(self, squares: Image) -> Evidence:
         """With one axis for the chosen squares in place of y and x."""
         sides, framed, slopes = self.sides[:, squares], self.framed[:, squares], self.slopes[:, squares]
-        return Evidence(sides, framed, self.leaning[squares], self.tinge[squares], slopes)
+        hinted, ink, leaning, tinge = (one[squares] for one in (self.hinted, self.ink, self.leaning, self.tinge))
+        return Evidence(sides, hinted, ink, framed, leaning, tinge, slopes)
 
 
 def _corner_tone(surface: Surface) -> Image:
     """[tone, y, x]: the square's corners, unless they are so unlike it that pieces must lean over them."""
-    corners = np.median(corners_of(surface.tones), axis=-1)
+    corners = ranked(corners_of(surface.tones))
     return np.where(unlikeness(corners - surface.bare, ANY_SHADE) < MAX_CORNER_TINT, corners, surface.bare)
 
 
@@ -138,7 +149,7 @@ def slopes(surface: Surface) -> Image:
     across = surface.tones[..., _INNER, after] - surface.tones[..., _INNER, before]
     down = surface.tones[..., after, _INNER] - surface.tones[..., before, _INNER]
     products = np.array([(across * across).sum(axis=0), (down * down).sum(axis=0), (across * down).sum(axis=0)])
-    least = max(MIN_CONTRAST, MIN_LOCAL_CONTRAST * float(np.median(surface.contrast)))
+    least = max(MIN_CONTRAST, MIN_LOCAL_CONTRAST * float(ranked(surface.contrast.ravel())))
     products /= (2 * np.maximum(surface.contrast, least)[..., None, None]) ** 2
     return np.asarray(np.sqrt(np.abs(np.tensordot(_ALONG, products, axes=1))))
 

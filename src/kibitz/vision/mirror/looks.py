@@ -10,6 +10,7 @@ import numpy as np
 from kibitz.rules.message import Refusal
 from kibitz.vision.mirror.evidence import FOREIGN, TINGED, Evidence, differ_in_hue
 from kibitz.vision.mirror.pose import SQUARE_PX
+from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.mirror.tones import FACETS, SHADE, Surface, unlikeness
 from kibitz.vision.photo import Image
 
@@ -92,14 +93,14 @@ class Looks:
         for side, squares in enumerate(standing):
             for shade in (0, 1):
                 if len(examples := unrests[squares & (surface.light == shade)]) >= MIN_EXAMPLES:
-                    softened = np.quantile(examples, CALM_SHARE) - calm[side, shade]
+                    softened = ranked(examples, CALM_SHARE) - calm[side, shade]
                     calm[side, shade] += np.clip(softened, -MAX_SOFTENING, 0)
             if squares.sum() >= MIN_EXAMPLES:
                 core = surface.tones[:, squares][..., CORE, CORE]
                 off_bare = unlikeness(core - surface.bare[:, squares, None, None], SHADE)
                 own, other = (unlikeness(core - tones[one, :, None, None, None], FACETS) for one in (side, 1 - side))
                 if (near := (own < DRIFT[1]) & (own < other)).any():
-                    tones[side] = _commonest(core[:, near], off_bare[near])
+                    tones[side] = _commonest(core[:, near], off_bare[near], TONE_CANDIDATES // 4)
         drift = unlikeness((tones - self.tones).T, NO_LEEWAY).max()
         apart = unlikeness(tones[0] - tones[1], FACETS) > MIN_SIDES_APART
         return replace(self, tones=tones if drift > DRIFT[0] and apart else self.tones, unrest=calm)
@@ -110,9 +111,9 @@ def _widened(pixels: Image) -> Image:
     return rows.reshape(pixels.shape).astype(bool)
 
 
-def _commonest(tones: Image, off_bare: Image) -> Image:
+def _commonest(tones: Image, off_bare: Image, tried: int = TONE_CANDIDATES) -> Image:
     """The body's tone: portraits and mirrors differ from piece to piece, and the bare square counts for little."""
     tones, weights = tones.reshape(3, -1), np.minimum(off_bare.ravel() / FOREIGN, 1) + 0.05
-    candidates = tones[:, :: len(weights) // TONE_CANDIDATES + 1]
+    candidates = tones[:, :: len(weights) // tried + 1]
     alike = (unlikeness(tones[:, None] - candidates[..., None], FACETS) < SAME_TONE) * weights
     return np.asarray(np.average(tones, axis=1, weights=alike[alike.sum(axis=1).argmax()]))

@@ -21,6 +21,7 @@ from kibitz.vision.mirror.reading import MirrorReading
 from kibitz.vision.mirror.seals import Scene, Seals
 from kibitz.vision.mirror.squares import CONTENTS, VACANT, Verdicts, judge
 from kibitz.vision.mirror.tones import Surface
+from kibitz.vision.mirror.unmoved import is_unmoved
 from kibitz.vision.photo import Image
 
 MIN_LEVEL = 30  # grey levels of a light square, below which colours are noise
@@ -63,6 +64,8 @@ class MirrorReader:
 
     def read(self, frame: Image, previous: MirrorReading | None = None) -> MirrorReading:
         last = previous.last_pose if previous else None
+        if last and last.is_like(self.taught) and is_unmoved(view := last.view(frame), last.light):
+            return self._from(frame, self.look(frame, last, view), near=True, last=last)
         outline = find_outline(frame, self.taught.size, last.corners if last else None)
         if outline is None or not (outline.certain or self._plausible(outline.pose, frame)):
             if np.quantile(frame[::16, ::16], 0.98) < MIN_LEVEL:
@@ -71,31 +74,29 @@ class MirrorReader:
         poses = [pose for pose in outline.pose.turns() if pose.is_like(self.taught)]
         if not outline.certain or not poses:
             return replace(self._blind(say("mirror_board_unclear"), last), covered=True)
-        look = self._facing_gold(frame, poses, last)
-        if look is None:
+        index, near = self.ends.nearest(poses, bearing(last) if last else None)
+        return self._from(frame, self.look(frame, poses[index]), near, last)
+
+    def _from(self, frame: Image, look: Look, near: bool, last: Pose | None) -> MirrorReading:
+        """`look` may be from the wrong end."""
+        turns = look.pose.turns()
+        options = [turn for turn, pose in enumerate(turns) if pose.is_like(self.taught)]
+        turn = self.ends.quarter_turns(options, look.view, look.verdicts.standing, near, followed=last is not None)
+        if turn is None:
             return self._blind(say("mirror_ends_unclear"), last)
+        look = self.look(frame, turns[turn]) if turn else look
         if look.surface.usual_white.max() < MIN_LEVEL:
             return self._blind(say("mirror_too_dark"), look.pose)
         return self._reading(frame, look)
 
-    def look(self, frame: Image, pose: Pose) -> Look:
-        view, leans = pose.view(frame), pose.leans(frame)
+    def look(self, frame: Image, pose: Pose, view: Image | None = None) -> Look:
+        view, leans = pose.view(frame) if view is None else view, pose.leans(frame)
         surface = Surface.of(view, pose.light)
         evidence, verdicts = judge(self.looks, surface, leans)
         return Look(pose, view, surface, evidence, leans, verdicts)
 
     def _plausible(self, pose: Pose, frame: Image) -> bool:
         return bool(1 / MAX_ZOOM < pose.pitch / max(frame.shape[:2]) / self.square_share < MAX_ZOOM)
-
-    def _facing_gold(self, frame: Image, poses: list[Pose], last: Pose | None) -> Look | None:
-        index, near = self.ends.nearest(poses, bearing(last) if last else None)
-        look = self.look(frame, poses[index])
-        turns = look.pose.turns()
-        options = [turn for turn, pose in enumerate(turns) if pose.is_like(self.taught)]
-        turn = self.ends.quarter_turns(options, look.view, look.verdicts.standing, near, followed=last is not None)
-        if turn is None:
-            return None
-        return self.look(frame, turns[turn]) if turn else look
 
     def _reading(self, frame: Image, look: Look) -> MirrorReading:
         pose = look.pose

@@ -14,6 +14,7 @@ from kibitz.vision.mirror.crossings import sampled
 from kibitz.vision.mirror.discs import RAYS, Disc, find_discs
 from kibitz.vision.mirror.lattice import UNIT_SQUARE, grid
 from kibitz.vision.mirror.pose import Pose
+from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.mirror.tones import FACETS, Surface, tones_of_picture, unlikeness
 from kibitz.vision.photo import Image, Point
 
@@ -55,7 +56,7 @@ class Scene:
     def tones_round(self, place: Image) -> Image:
         """By the light on the part of the board that is nearest to it."""
         distances = np.linalg.norm(self.pose.middles() - place, axis=2)
-        white = np.median(self.surface.white[:, distances <= np.quantile(distances, 0.25)], axis=1)
+        white = ranked(self.surface.white[:, distances <= ranked(distances.ravel(), 0.25)])
         patch = self.pose.patch(self.picture, place - REACH, np.full(2, 2 * REACH), SQUARE_PX)
         return tones_of_picture(cv2.GaussianBlur(patch, (3, 3), 0.6), white)
 
@@ -70,7 +71,7 @@ class Scene:
 @dataclass(frozen=True)
 class Seals:
     spot: Image  # in squares
-    bare_spot: Image  # tones from the taught photo, in case the spot is a mat or a coaster
+    mat: Image | None  # tones from the taught photo, if the spot is a mat or a coaster
     taught: Mapping[str, Disc]
 
     @classmethod
@@ -85,7 +86,8 @@ class Seals:
         for name, other in combinations(taught, 2):
             if unlikeness(taught[name].colour - taught[other].colour, SEAL_LIGHT) < MIN_SEALS_APART:
                 raise Refusal("mirror_seals_alike", seal=name, other=other)
-        return cls(spot, start.tones_round(spot)[:, _PROBES], taught)
+        probes = start.tones_round(spot)[:, _PROBES]
+        return cls(spot, probes if _foreign_share([start.table_tones()], probes) > MIN_TABLE_LIKE else None, taught)
 
     def read(self, scene: Scene, side_tones: Image) -> str | Message | None:
         """The seal's name; a doubt, which is the same whatever the seal; or None if nothing lies there."""
@@ -94,28 +96,22 @@ class Seals:
         tones = scene.tones_round(self.spot)
         beyond = np.abs(self.spot + _OFFSETS[0, :, :1] - np.divide(scene.pose.size, 2)) > np.divide(scene.pose.size, 2)
         off_board = beyond[:, 0] | beyond[:, 1, None]
-        radius = float(np.median([disc.radius for disc in self.taught.values()]))
+        radius = float(ranked(np.array([disc.radius for disc in self.taught.values()])))
         searched = off_board & (_OFF_MIDDLE < MAX_OFF_SPOT)
-        discs = [disc for scale in SCALES for disc in find_discs(tones, scale * radius, searched)]
+        faint = FAINT_RELIEF * min(disc.relief for disc in self.taught.values())
+        discs = [disc for scale in SCALES for disc in find_discs(tones, scale * radius, searched, faint)]
         if named := [(name, disc) for disc in discs if (name := self._name(disc))]:
             bodies = [off_board & _like(tones, tone, FACETS, SHEEN * SAME_TONE) for tone in side_tones]
             if len(names := {name for name, disc in named if _on_piece(bodies, disc.at)}) == 1:
                 return names.pop()
-        tables = (scene.table_tones(), self.bare_spot)
+        tables = [scene.table_tones(), *([] if self.mat is None else [self.mat])]
         # A piece that lies on its letter shows its side's colour, and one whose seal is washed out shows paper.
-        signs = [*side_tones, np.median([disc.paper for disc in self.taught.values()], axis=0)]
+        signs = [*side_tones, ranked(np.array([disc.paper for disc in self.taught.values()]), axis=0)]
         strange = [tone for tone in signs if not any(_has_tone(table, tone) for table in tables)]
         shown = [off_board & _like(tones, tone, FACETS, SAME_TONE) for tone in strange]
         parts = [part for part in shown if part[_OFF_MIDDLE > REACH].mean() < TABLE_SHARE]
         lying = _on_piece(parts, np.full(2, REACH * SQUARE_PX)) or any(map(self._seal_like, discs))
-        return say("mirror_seal_unclear") if lying or self._hidden(tables, tones[:, _PROBES]) else None
-
-    def _hidden(self, tables: Iterable[Image], probes: Image) -> bool:
-        like = [
-            (unlikeness(probes[..., None] - table[:, None], LAMPLIGHT) < SAME_TONE).mean(axis=1) > MIN_TABLE_LIKE
-            for table in tables
-        ]
-        return bool(np.mean(~np.any(like, axis=0)) > MAX_HIDDEN)
+        return say("mirror_seal_unclear") if lying or _foreign_share(tables, tones[:, _PROBES]) > MAX_HIDDEN else None
 
     def _seal_like(self, disc: Disc, relief: float = FAINT_RELIEF) -> bool:
         nearest = self.taught[self._misses(disc)[0][1]]
@@ -130,6 +126,14 @@ class Seals:
         return sorted(
             (float(unlikeness(disc.colour - seal.colour, SEAL_LIGHT)), name) for name, seal in self.taught.items()
         )
+
+
+def _foreign_share(tables: Iterable[Image], probes: Image) -> float:
+    like = [
+        (unlikeness(probes[..., None] - table[:, None], LAMPLIGHT) < SAME_TONE).mean(axis=1) > MIN_TABLE_LIKE
+        for table in tables
+    ]
+    return float(np.mean(~np.any(like, axis=0)))
 
 
 def _like(tones: Image, tone: Image, allowed: tuple[float, float], within: float) -> Image:

@@ -10,6 +10,7 @@ import numpy as np
 from kibitz.vision.mirror.evidence import FOREIGN, TINGED, Evidence, differ_in_hue, fill, unrest
 from kibitz.vision.mirror.looks import CALM_SHARE, TRUST, Looks
 from kibitz.vision.mirror.overhang import Margin, Overhang, beyond_bases
+from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.mirror.tones import Surface
 from kibitz.vision.photo import Image
 
@@ -32,8 +33,9 @@ FULL = 0.75  # and neither is one this full of a tinge
 FAINT_EDGES, FAINT_FILL = -0.4, 0.25  # a square that has both this score and this much of a usual fill is in doubt
 THIN_VEIL, THICK_VEIL = 0.3, 0.9  # gloss that can wash out a piece's colour, and its edges too
 TRACE = 0.06  # in tone; what a thin veil leaves of a coloured piece's tinge
+TRACES_UNDER_VEIL = ((0.05, 0.1, THIN_VEIL), (1.0, 0.6, 0.25))  # gloss, and the fill of traces that is suspect there
 AS_WHITE = 0.2  # in brightness; a side this near to a light square is clipped along with it
-MAX_BURNT = 0.5  # share of a square that may be clipped, beyond what was when taught
+MAX_BURNT = 0.4  # share of a square that may be clipped, beyond what was when taught
 
 
 @dataclass(frozen=True)
@@ -62,14 +64,15 @@ class Verdicts:
 
 
 def judge(looks: Looks, surface: Surface, leans: Image) -> tuple[Evidence, Verdicts]:
-    evidence = Evidence.of(surface, looks.tones).without(looks.ink)
-    scale = _Scale.of(looks, surface, evidence, np.zeros_like(surface.light))
+    evidence = Evidence.of(surface, looks.tones, looks.ink)
+    scale = _Scale.of(looks, surface, evidence)
     first = scale.weigh(evidence, None)
-    adapted = looks.adapted(surface, first.standing, evidence.unrests)
-    if adapted.tones is not looks.tones:
-        evidence = Evidence.of(surface, adapted.tones, evidence.slopes).without(looks.ink)
-    scale = _Scale.of(adapted, surface, evidence, first.possible[VACANT])
-    first = scale.weigh(evidence, None)
+    if first.doubtful.any() or not differ_in_hue(looks.tones):
+        taught, looks = looks, looks.adapted(surface, first.standing, evidence.unrests)
+        if looks.tones is not taught.tones:
+            evidence = Evidence.of(surface, looks.tones, looks.ink, evidence.slopes)
+        scale = _Scale.of(looks, surface, evidence)
+        first = scale.weigh(evidence, None)
     overhang = Overhang(evidence, scale.trust, leans)
     verdicts = _discounting(overhang, first.possible[:VACANT], first, scale)
     if (verdicts.possible[:VACANT] != first.possible[:VACANT]).any():  # a square that was cleared leans over nothing
@@ -77,7 +80,7 @@ def judge(looks: Looks, surface: Surface, leans: Image) -> tuple[Evidence, Verdi
     for y, x in np.argwhere(verdicts.doubtful & first.standing.any(axis=0)).tolist():
         side = int(first.possible[:, y, x].argmax())
         others = verdicts.possible[:VACANT].any(axis=0)
-        if verdicts.possible[side, y, x] and overhang.juts_out(y, x, side, others, Margin(surface, adapted.tones)):
+        if verdicts.possible[side, y, x] and overhang.juts_out(y, x, side, others, Margin(surface, looks.tones)):
             verdicts.possible[:, y, x], verdicts.scores[:, y, x] = first.possible[:, y, x], first.scores[:, y, x]
     if not differ_in_hue(looks.tones) and (verdicts.possible[:VACANT].all(axis=0) & ~verdicts.possible[VACANT]).any():
         # A light that leaves one pale piece in doubt can make another look quite like a dark one.
@@ -115,20 +118,25 @@ class _Scale:
     labelled: Image  # [y, x]
     plain: Image  # [y, x]
     veil: Image  # [y, x]: the most gloss on the bare squares there
+    dazzled: Image  # [y, x]
     unseen: Image  # whether such a piece would be lost in a white that the camera clips
 
     @classmethod
-    def of(cls, looks: Looks, surface: Surface, evidence: Evidence, vacant: Image) -> _Scale:
+    def of(cls, looks: Looks, surface: Surface, evidence: Evidence) -> _Scale:
         shade = surface.light.astype(int)
         unrests = evidence.unrests
-        calm = np.array([np.quantile(unrests[shade == one], CALM_SHARE / 2) for one in (0, 1)])
+        calm = np.array([ranked(unrests[shade == one], CALM_SHARE / 2) for one in (0, 1)])
         bare = np.clip(calm, looks.bare_unrest, looks.bare_unrest + MAX_NOISE_RISE)[shade]
         gap = np.maximum(looks.unrest[:, shade] - bare, MIN_UNREST_GAP)
         usual_fill = np.maximum(looks.fill[:, shade], MIN_FILL)
         half, span = np.fmax(bare + HALF_UNREST * gap, looks.when_bare + GRAIN_MARGIN), (1 - HALF_UNREST) * gap
-        veil = cv2.dilate(np.where(vacant, surface.gloss, 0), np.ones((3, 3), np.uint8))
-        unseen = (looks.tones[:, 0, None, None] > -AS_WHITE) & (surface.burnt > looks.burnt + MAX_BURNT)
-        return cls(looks.trust[:, shade], usual_fill, half, span, looks.labelled, looks.plain, veil, unseen)
+        veil = cv2.dilate(
+            np.where(evidence.fills().max(axis=0) < HALF_FILL, surface.gloss, 0), np.ones((3, 3), np.uint8)
+        )
+        burnt = surface.burnt > looks.burnt + MAX_BURNT
+        dazzled = veil > np.where(burnt, THIN_VEIL, THICK_VEIL)
+        unseen = (looks.tones[:, 0, None, None] > -AS_WHITE) & burnt
+        return cls(looks.trust[:, shade], usual_fill, half, span, looks.labelled, looks.plain, veil, dazzled, unseen)
 
     def only(self, squares: Image) -> _Scale:
         return _Scale(*(getattr(self, field.name)[..., squares] for field in fields(self)))
@@ -144,15 +152,20 @@ class _Scale:
         if free is None:  # colour with no edges at all is a tint
             best = np.minimum(best, np.maximum(by_edges.max(axis=0) + 1, 0))
         edged = by_edges > FAINT_EDGES
-        strange = fill(evidence.tinge > FOREIGN, free) > STRANGE_FILL
-        strange |= (fill(evidence.tinge > TINGED, free) > FULL) & ~self.labelled
-        if (veiled := self.veil > THIN_VEIL).any():
-            strange |= veiled & ((fill(evidence.tinge > TRACE, free) > FAINT_FILL) | ~evidence.framed.any(axis=0))
-        washed_out = (strange & edged.any(axis=0)) | (self.veil > THICK_VEIL)
         faint = (edged & (fills > FAINT_FILL * self.usual_fill) & (self.trust < TRUST[1])).any(axis=0)
         restless = self.plain & (by_edges.min(axis=0) > 1)
-        unknown = ((washed_out | faint | restless) & (best < SURE)) | (fills[0] < 0)
+        washed_out = edged.any(axis=0) & self._off_colour(evidence, free)
+        unknown = ((washed_out | faint | restless) & (best < SURE)) | (fills[0] < 0) | self.dazzled
         gold = (fills[0] - fills[1] + evidence.goldness(free)) / 2
         possible = np.array([(best > -SURE) & (gold > -SURE), (best > -SURE) & (gold < SURE), best < SURE])
         possible[:VACANT] |= self.unseen & (best < SURE)
         return Verdicts(np.array([best + np.minimum(gold, 0), best - np.maximum(gold, 0), -best]), possible | unknown)
+
+    def _off_colour(self, evidence: Evidence, free: Image | None) -> Image:
+        """Whether the square shows a colour that is not its own, though it may be no side's either."""
+        in_hue = evidence.framed.any(axis=0)
+        tinges = [evidence.tinge > FOREIGN, evidence.tinge > TINGED, (evidence.tinge > TRACE) & ~evidence.ink]
+        foreign, tinged, traces, hinted = fill(np.array([*tinges, evidence.hinted > 0.5]), free)
+        veiled = np.where(in_hue, traces > np.interp(self.veil, *TRACES_UNDER_VEIL), self.veil > THIN_VEIL)
+        plainly = (foreign > STRANGE_FILL) | (in_hue & (hinted > HALF_FILL))
+        return np.asarray(plainly | ((tinged > FULL) & ~self.labelled) | veiled)

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from kibitz.vision.mirror.pose import SQUARE_PX, by_square
+from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.photo import Image
 
 FLOOR = 0.08  # of a light square's level, added before the logarithm: black has no colour to speak of
@@ -32,7 +33,7 @@ def tones(levels: Image, white: Image) -> Image:
     gain = 1 / ((white.astype(np.float32) + NOISE_LEVELS) * (1 + FLOOR))
     ratio = levels * gain
     ratio += NOISE_LEVELS * gain + FLOOR / (1 + FLOOR)
-    return np.tensordot(_AXES, np.log(ratio), axes=1)
+    return np.asarray((_AXES @ np.log(ratio).reshape(3, ratio[0].size)).reshape(ratio.shape))
 
 
 def tones_of_picture(picture: Image, white: Image) -> Image:
@@ -68,7 +69,7 @@ class Surface:
     white: Image  # blue, green and red of a light square there
     bare: Image  # the square's tone if nothing stood on it
     contrast: Image  # by how much light squares are brighter than dark ones there
-    gloss: Image  # by how much its darker pixels are brighter than those of most squares of its shade, in logarithms
+    gloss: Image  # by how much its corners are brighter than those of most squares of its shade, in logarithms
     burnt: Image  # the share of its pixels that are as white as the camera can tell
     tones: Image  # of its rows and columns of pixels
     view: Image  # the whole picture, with its margin
@@ -88,16 +89,16 @@ class Surface:
         other = usual((-1, 0), (1, 0), (0, -1), (0, 1))
         white, black = np.where(light, own, other), np.where(light, other, own)
         # Where the light squares seem to have another colour, it is a hand's.
-        usual_white, usual_black = (np.median(levels, axis=(1, 2), keepdims=True) for levels in (white, black))
+        usual_white, usual_black = (ranked(levels.reshape(3, 1, 1, -1)) for levels in (white, black))
         strayed = np.linalg.norm(tones(white, usual_white)[1:], axis=0) > MAX_LIGHT_TINT
         white, black = np.where(strayed, usual_white, white), np.where(strayed, usual_black, black)
         own = np.where(light, white, black)
-        greys = np.sort(levels[..., 4:-4:3, 4:-4:3].min(axis=0).reshape(ranks, files, -1))
-        darker = np.log(greys[..., greys.shape[-1] // 4] + np.float32(NOISE_LEVELS))
-        gloss = darker - np.where(light, *(np.quantile(darker[shade], 0.75) for shade in (light, ~light)))
-        burnt, contrast = (greys >= BURNT_LEVEL).mean(axis=-1), -tones(black, white)[0]
+        greys = levels[..., 4:-4:3, 4:-4:3].min(axis=0)
+        corners = np.log(ranked(corners_of(levels).min(axis=0)) + NOISE_LEVELS)
+        gloss = corners - np.where(light, *(ranked(corners[shade], 0.75) for shade in (light, ~light)))
+        burnt, contrast = (greys >= BURNT_LEVEL).mean(axis=(-2, -1)), -tones(black, white)[0]
         return cls(light, white, tones(own, white), contrast, gloss, burnt, tones(levels, white[..., None, None]), view)
 
     @property
     def usual_white(self) -> Image:
-        return np.asarray(np.median(self.white, axis=(1, 2)))
+        return ranked(self.white.reshape(3, -1))

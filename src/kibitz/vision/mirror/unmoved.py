@@ -1,0 +1,38 @@
+"""Whether the board still lies where it lay, which is much quicker to tell than to find it again."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from kibitz.vision.mirror.crossings import log_levels
+from kibitz.vision.mirror.outline import MIN_USUAL_STEP
+from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX
+from kibitz.vision.mirror.quantiles import ranked
+from kibitz.vision.photo import Image
+
+SLIPS_PX = np.arange(-3, 4)  # across a line, where its step is looked for
+MAX_SLIP_PX = 0.6  # of the view; the reader's margins allow for twice this
+MIN_LINE_STEP = 0.4  # of the usual step; a board that was moved by whole squares lacks a line
+
+
+def is_unmoved(view: Image, light: Image) -> bool:
+    """`view` is taken in the board's last pose."""
+    levels = log_levels(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY))
+    return _uprights_in_place(levels, light) and _uprights_in_place(levels.T, light.T)
+
+
+def _uprights_in_place(levels: Image, light: Image) -> bool:
+    ranks, files = light.shape
+    columns = MARGIN_PX + SQUARE_PX * np.arange(1, files)[:, None] + SLIPS_PX
+    board = levels[MARGIN_PX:-MARGIN_PX]
+    slopes = (board[:, columns] - board[:, columns - 1]).reshape(ranks, SQUARE_PX, *columns.shape).mean(axis=1)
+    slopes *= np.where(light[:, 1:, None], 1, -1)  # [rank, line, slip], from dark to light
+    steps = slopes.sum(axis=2)
+    usual = float(ranked(steps.ravel()))
+    if usual < MIN_USUAL_STEP or ranked(steps, axis=0).min() < MIN_LINE_STEP * usual:
+        return False
+    # Pieces pull at single lines, while a knock moves at least a quarter of the board.
+    slips = np.where(steps > MIN_LINE_STEP * usual, slopes @ SLIPS_PX / np.maximum(steps, 1e-3), SLIPS_PX[-1])
+    quarters = (part for half in np.array_split(slips, 2) for part in np.array_split(half, 2, axis=1))
+    return all(abs(ranked(quarter.ravel())) < MAX_SLIP_PX for quarter in quarters)
