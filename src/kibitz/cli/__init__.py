@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from kibitz.device.heap import tune_heap
 from kibitz.inputs import BadFile
 from kibitz.referee.words import words
 from kibitz.rules.message import Refusal
@@ -42,3 +43,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="kibitz")
 def main() -> None:
     """A camera referee for Reflection, Bunte Blätter and Mirror, Mirror."""
+    tune_heap()

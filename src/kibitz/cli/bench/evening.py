@@ -14,6 +14,7 @@ import cv2
 
 from kibitz.cli.bench.memory import MOST_MEGABYTES, megabytes
 from kibitz.cli.bench.station import bench_station
+from kibitz.device.heap import tune_heap
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings
 from kibitz.inputs import MEGABYTE
@@ -55,6 +56,7 @@ def evening_figures(games: Sequence[str], frames: int, seed: int) -> Iterator[Fi
 
 def _play(editions: list[bytes], films: list[Film], frames: int) -> _Evening:
     cv2.setNumThreads(1)
+    tune_heap()
     evening = _Evening()
     panel = open_panel(Settings(), mock=True, clock=lambda: evening.now)
     with bench_station(panel, lambda: evening.now) as station:
