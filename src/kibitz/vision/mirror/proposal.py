@@ -8,6 +8,7 @@ from kibitz.inputs import Model, validated
 from kibitz.rules.message import Json, Refusal
 from kibitz.vision.mirror.evidence import slopes, unrest
 from kibitz.vision.mirror.lattice import UNIT_SQUARE
+from kibitz.vision.mirror.learning import MIN_SQUARE_PX
 from kibitz.vision.mirror.looks import CORE, Looks
 from kibitz.vision.mirror.outline import find_outline
 from kibitz.vision.mirror.pose import Pose
@@ -18,6 +19,7 @@ from kibitz.vision.photo import Image, Quad
 RESTLESS = 1.2  # unrest above a calm square's, from which a square is first taken to hold a piece
 STANDS_OUT = 0.2  # in tone; or else its middle differs this much from the bare square
 MIN_GUESSES = 2
+MIN_NODES = 8  # crossings; a smaller board has to be tapped
 ROUNDS = 2  # of learning the looks from a guess, and guessing again
 
 
@@ -31,11 +33,19 @@ def propose(photo: Image, known: Json) -> Json:
     outline = find_outline(photo, None, tapped)
     if outline is None or (tapped and not outline.pose.lies_at(tapped)):
         return {}
+    if not (tapped or _worth_proposing(outline.pose, photo)):
+        return {}
     pose = outline.pose.counted_from(tapped[0]) if tapped else _with_gold_below(photo, outline.pose)
     found: Json = {"corners": [list(corner) for corner in pose.corners]}
     if (standing := _standing(photo, pose)) is not None:
         found["start"] = ["".join(row) for row in np.select(list(standing), ["M", "m"], ".")]
     return {key: value for key, value in found.items() if not known.get(key)}
+
+
+def _worth_proposing(pose: Pose, photo: Image) -> bool:
+    """A few crossings line up by chance in any texture."""
+    in_photo = pose.in_frame(photo, UNIT_SQUARE * pose.size).all()
+    return bool(in_photo and pose.pitch >= MIN_SQUARE_PX and len(pose.lattice.nodes) >= MIN_NODES)
 
 
 def _first_guess(surface: Surface) -> tuple[Image, Image]:

@@ -18,8 +18,9 @@ from kibitz.vision.mirror.outline import find_outline
 from kibitz.vision.mirror.overhang import footprints
 from kibitz.vision.mirror.pose import Pose, over_view
 from kibitz.vision.mirror.reading import MirrorReading
+from kibitz.vision.mirror.scale import CONTENTS, VACANT, Verdicts
 from kibitz.vision.mirror.seals import Scene, Seals
-from kibitz.vision.mirror.squares import CONTENTS, VACANT, Verdicts, judge
+from kibitz.vision.mirror.squares import judge
 from kibitz.vision.mirror.tones import Surface
 from kibitz.vision.mirror.unmoved import is_unmoved
 from kibitz.vision.photo import Image

@@ -17,6 +17,7 @@ from kibitz.vision.photo import Image
 
 FLOOR = 0.08  # of a light square's level, added before the logarithm: black has no colour to speak of
 NOISE_LEVELS = 6  # grey levels added as well, for a dim picture
+GLOSS_FLOOR = 0.2  # of a light square's level; any sheen doubles a black square's, and hides nothing
 BURNT_LEVEL = 251  # grey levels; JPEG leaves a clipped white a little below 255
 CORNER_PX = (3, 4, SQUARE_PX - 5, SQUARE_PX - 4)  # rows and columns at which a piece leaves its square bare
 MAX_LIGHT_TINT = 0.22  # in tone; how far a second lamp or a window tints one part of the board
@@ -94,7 +95,9 @@ class Surface:
         white, black = np.where(strayed, usual_white, white), np.where(strayed, usual_black, black)
         own = np.where(light, white, black)
         greys = levels[..., 4:-4:3, 4:-4:3].min(axis=0)
-        corners = np.log(ranked(corners_of(levels).min(axis=0)) + NOISE_LEVELS)
+        corners = np.log(
+            np.maximum(ranked(corners_of(levels).min(axis=0)), GLOSS_FLOOR * usual_white.max()) + NOISE_LEVELS
+        )
         gloss = corners - np.where(light, *(ranked(corners[shade], 0.75) for shade in (light, ~light)))
         burnt, contrast = (greys >= BURNT_LEVEL).mean(axis=(-2, -1)), -tones(black, white)[0]
         return cls(light, white, tones(own, white), contrast, gloss, burnt, tones(levels, white[..., None, None]), view)

@@ -30,7 +30,9 @@ def _uprights_in_place(levels: Image, light: Image) -> bool:
     slopes *= np.where(light[:, 1:, None], 1, -1)  # [rank, line, slip], from dark to light
     steps = slopes.sum(axis=2)
     usual = float(ranked(steps.ravel()))
-    if usual < MIN_USUAL_STEP or ranked(steps, axis=0).min() < MIN_LINE_STEP * usual:
+    # A dark border draws every other part of a line as well as dark squares do.
+    weakest = min(ranked(steps[first::2], axis=0).min() for first in (0, 1))
+    if usual < MIN_USUAL_STEP or weakest < MIN_LINE_STEP * usual:
         return False
     # Pieces pull at single lines, while a knock moves at least a quarter of the board.
     slips = np.where(steps > MIN_LINE_STEP * usual, slopes @ SLIPS_PX / np.maximum(steps, 1e-3), SLIPS_PX[-1])

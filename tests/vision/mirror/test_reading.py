@@ -1,0 +1,145 @@
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+
+from kibitz.referee.virtual import VirtualTable
+from kibitz.simulator.bench.accuracy import Tally
+from kibitz.simulator.bench.sets import PhotoSet
+from kibitz.simulator.light import Glare, Light
+from kibitz.simulator.mirror.setups import truth
+from kibitz.simulator.mirror.stage import board_pose, spot, stage
+from kibitz.simulator.paint import rgb
+from kibitz.simulator.props import Arm
+from kibitz.simulator.scenes import random_scene
+from kibitz.simulator.table import practice_table, random_table, taught
+from kibitz.simulator.things import Pose
+from kibitz.vision.mirror.quantiles import ranked
+from kibitz.vision.mirror.unmoved import is_unmoved
+
+TABLE = practice_table("mirror")
+DESIGN = TABLE.design
+MIDGAME = ("n..m.n", "..l...", ".L..m.", "..nN..", "l.....", "...L.M", ".l....", "N.M..N")
+
+
+@cache
+def frame(rows=MIDGAME, pose=None, light=TABLE.rig.light, at_spot=None, hand_over=None):
+    things = stage(DESIGN, rows, pose, at_spot=at_spot, lost="Ll")
+    if hand_over:
+        things.append(Arm(rgb("c68d6a"), None).reaching(hand_over, 60, 60))
+    return replace(TABLE.rig, light=light).frame(things)
+
+
+def found(reading):
+    return {"status": reading.status, **reading.findings()}
+
+
+@pytest.fixture
+def reader(practice_edition):
+    return practice_edition("mirror").reader
+
+
+@pytest.mark.parametrize("seal", [None, "red", "yellow", "blue"])
+def test_pieces_and_seals_are_read_by_name_and_those_beside_the_board_are_out_of_play(reader, seal):
+    reading = reader.read(frame(at_spot=seal and ("n", seal)))
+    assert (found(reading), reading.spot_clear) == (truth(MIDGAME, seal), seal is None)
+
+
+@pytest.mark.parametrize(
+    "gain", [(0.68, 0.9, 1.05), (1.06, 0.97, 0.84), (0.42, 0.5, 0.55)], ids=["warm", "cool", "dim"]
+)
+def test_the_lamp_does_not_turn_colours(reader, gain):
+    assert found(reader.read(frame(light=Light(gain), at_spot=("L", "yellow")))) == truth(MIDGAME, "yellow")
+
+
+@pytest.mark.parametrize("pose", [Pose((1.5, 0), 90), Pose((0, 0), 92), Pose((-36, 36), 90), Pose((12, -9), 104)])
+def test_a_knocked_board_is_found_again(reader, pose):
+    before, knocked = reader.read(frame()), frame(pose=pose)
+    assert is_unmoved(before.last_pose.view(frame(DESIGN.start)), before.last_pose.light)
+    assert not is_unmoved(before.last_pose.view(knocked), before.last_pose.light)
+    assert found(reader.read(knocked, before)) == truth(MIDGAME)
+
+
+@pytest.mark.parametrize("rows", [DESIGN.start, MIDGAME])
+def test_golds_end_is_told_from_blues_on_a_board_that_is_turned_round(reader, rows):
+    assert reader.read(cv2.rotate(frame(rows), cv2.ROTATE_180)).rows == truth(rows)["rows"]
+
+
+def test_a_hand_hides_only_the_squares_near_it(reader):
+    reading = reader.read(frame(hand_over=(40, 20)), reader.read(frame()))
+    squares = [square for row in reading.squares for square in row]
+    assert (reading.status, reading.covered, reading.doubt.code) == ("unsure", True, "mirror_covered")
+    assert all(real in seen for real, seen in zip("".join(truth(MIDGAME)["rows"]), squares, strict=True))
+    assert sum(len(square) == 1 for square in squares) > len(squares) / 2
+
+
+@pytest.mark.parametrize("strength", [0.3, 0.6, 1.2])
+@pytest.mark.parametrize(
+    "place", [DESIGN.centre(3, 2), DESIGN.centre(7, 0), spot(DESIGN)], ids=["blue", "gold", "seal"]
+)
+def test_glare_never_makes_a_piece_or_a_seal_vanish(reader, place, strength):
+    glare = Glare(board_pose(DESIGN).then(place).at, 30, strength)
+    reading = reader.read(frame(light=Light(glare=glare), at_spot=("L", "yellow")))
+    assert reading.status == "unsure" or found(reading) == truth(MIDGAME, "yellow")
+
+
+def test_no_board_no_light_and_half_a_board_are_told_apart(reader):
+    assert reader.read(TABLE.rig.frame([])).status == "empty"
+    assert reader.read(frame() // 12).doubt.code == "mirror_too_dark"
+    assert reader.read(frame()[:, 480:]).status == "unsure"
+
+
+def test_the_drawing_marks_a_copy(reader):
+    picture = frame().copy()
+    assert (reader.draw(picture, reader.read(picture)) != picture).any()
+    assert (picture == frame()).all()
+
+
+@pytest.mark.parametrize(
+    ("seed", "photos"),
+    [
+        pytest.param(45, (14, 15), id="a back row behind leaning pieces"),
+        pytest.param(10, (1, 4), id="print under a leaning piece"),
+        pytest.param(88, (11,), id="a portrait that is nearer to the other side's colour"),
+        pytest.param(37, (12,), id="shadows along the lines"),
+        pytest.param(46, (8,), id="a cloth of gold's colour under the spot"),
+        pytest.param(34, (3,), id="grain with no board"),
+        pytest.param(99, (3,), id="a washed-out piece"),
+        pytest.param(81, (6,), id="a washed-out seal on another table"),
+    ],
+)
+def test_hard_photos_of_unseen_editions(seed, photos):
+    table, tally = random_table("mirror", seed), Tally("mirror")
+    tally.count(PhotoSet(table.name, table.lessons(), [random_scene(table, number) for number in photos]))
+    assert tally.misses == []
+
+
+def test_pale_pieces_on_squares_that_the_camera_clips_are_not_called_gone():
+    pale = replace(DESIGN, gold=rgb("ece4cc"), light=rgb("e4e4e0"), labelled=False)
+    reader = taught(replace(TABLE, design=pale).lessons()).reader
+    picture = TABLE.rig.frame(stage(pale, MIDGAME))
+    assert reader.read(picture).rows == truth(MIDGAME)["rows"]
+    burnt = reader.read(cv2.convertScaleAbs(picture, alpha=1.45))
+    assert burnt.status == "unsure"
+    assert all("g" in burnt.squares[y][x] for y, x in np.ndindex(8, 6) if MIDGAME[y][x].isupper())
+
+
+def test_a_match_is_followed_through_frames_across_a_knock(practice_edition):
+    table, knocked = VirtualTable(practice_edition("mirror")), Pose((10, -8), 99)
+    players = [{"name": "Gold"}, {"name": "Blue"}]
+    table.command({"do": "start", "game": "mirror", "players": players, "options": {"start": MIDGAME}})
+    attack = ("n..m.n", "..l...", ".L..m.", "..nN..", "l.....", "...L.M", ".M....", "N....N")
+    table.command({"do": "guess", "seal": "red"})
+    for picture in (frame(), frame(hand_over=(40, 20)), frame(attack, knocked, at_spot=("l", "red"))):
+        table.frame(picture)
+        table.advance(table.now + 2)
+    assert table.result()["moves"] == [{"from": "c1", "to": "b2", "captured": True}]
+    assert table.result()["winners"] == ["Gold"]
+
+
+@pytest.mark.parametrize("share", [0, 0.125, 0.5, 1])
+def test_quick_quantiles_are_numpys(share):
+    values = np.random.default_rng(0).integers(0, 256, (3, 10, 7), np.uint8)
+    assert ranked(values, share, axis=1) == pytest.approx(np.quantile(values, share, axis=1))
