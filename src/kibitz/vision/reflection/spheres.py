@@ -54,16 +54,15 @@ class SphereSet:
         unshaded = tone(ranked(around, 0.2, axis=1))[:, 0] > tone(paper)[0] - WASHED_OUT
         washed = unshaded & (contrasts > WASHED_OUT) & layout.dark_lines  # on dark paper, glare itself is a patch
         for n, (circle, (name, gap)) in enumerate(zip(circles, self.palette.names(colours), strict=True)):
-            whole = circle.rim >= WHOLE_RIM
+            whole, most, vivid = circle.rim >= WHOLE_RIM, circle.rim >= MOST_RIM, tints[n] > VIVID
             stands_out = contrasts[n] >= CONTRAST and (whole or from_paper[n] >= CONTRAST)
             coloured = stands_out and name is not None and tints[n] > max(CONTRAST, 0.6 * gap)
-            least_rim = SUSPECT_RIM if tints[n] > VIVID and gap < TRUE_COLOUR else RIM
-            if name and coloured and circle.rim >= least_rim and (whole or gap < from_paper[n]):
+            outlined = circle.rim >= (SUSPECT_RIM if vivid and gap < TRUE_COLOUR else RIM)
+            has_hue = stands_out and ((whole and tints[n] > CONTRAST) or (most and vivid))
+            if name and coloured and outlined and (whole or gap < from_paper[n]):
                 spheres.append((name, circle))
-            elif whole and min(contrasts[n], tints[n]) > CONTRAST and (paled := self.palette.by_hue(colours[n], paper)):
-                spheres.append((paled, circle))
-            elif (
-                coloured or (stands_out and whole and tints[n] > CONTRAST / 2) or (circle.rim >= MOST_RIM and washed[n])
-            ):
+            elif has_hue and (hue := self.palette.by_hue(colours[n], paper)):
+                spheres.append((hue, circle))
+            elif coloured or (stands_out and whole and tints[n] > CONTRAST / 2) or (most and washed[n]):
                 suspects.append(circle)
         return spheres, suspects

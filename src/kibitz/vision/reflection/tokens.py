@@ -31,7 +31,8 @@ FAINT_RIM = 0.45  # share of a token's outline that must be seen; a cube's is ha
 WHOLE_RIM = 0.88  # more than a fingertip has
 BLUR = 3  # px along an edge, in which its two sides mix
 GLARING = 0.6  # log brightness by which the border is lighter than it was taught
-SKIN = 0.07  # how much warmer in tone the palest skin is than a white token
+GREYISH = 0.2  # warmth of tone, either way, within which a token is white, grey or black
+SKIN = 0.07  # how much warmer the palest skin is than such a token; what is cooler only blends with the table
 EDGE = 0.12  # change of tone, within a fifth of a token's radius, at which a surface ends
 
 _BODY_POINTS = SPOKES[:, None] * BODY[:, None]
@@ -57,10 +58,9 @@ def _hides_numeral(placed: Placed, foot: Circle, colour: Array, nearest: int) ->
     return bool(same_surface(under / 255, colour / 255).sum() >= max(COVERED * len(under), len(points) / 3))
 
 
-def _washed_out(placed: Placed, foot: Circle, colour: Array, white: Array, nearest: int) -> bool:
-    """Whether glare has left a number as blank as a token of the discs' colour."""
+def _in_glare(placed: Placed, foot: Circle, colour: Array, white: Array) -> bool:
     lighter = tone(_border(placed, foot, white))[:, 0] - tone(placed.layout.papers[1])[0]
-    return bool(placed.traces[nearest] or (colour.mean() >= 1 and len(lighter) and ranked(lighter, 0.8) > GLARING))
+    return bool(colour.mean() >= 1 and len(lighter) and ranked(lighter, 0.8) > GLARING)
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,8 @@ class TokenSet:
         blends = bool(same_surface(layout.papers, colour).any())
         endless = tone(colours[reach == BODY[-1]])
         goes_on = (lengths(endless[:, 2:] - endless[:, :-2]) < EDGE).all(axis=1).sum() > 1
-        finger = goes_on and (not blends or (tone(colour) - tone(self.palette.colours[name]))[1] > SKIN)
+        taught_warmth = tone(self.palette.colours[name])[1]
+        finger = goes_on and tone(colour)[1] - taught_warmth * (abs(taught_warmth) < GREYISH) > SKIN
         closed = not blends and reach.max() <= most and ranked(reach, 0.2) >= 0.8
         own, *papers = unlikeness(colour, np.vstack([self.palette.colours[name], layout.papers]))
         # The card's own rounded corner is a part of such an outline.
@@ -135,7 +136,9 @@ class TokenSet:
         # The roundest part of a cube lies off its middle.
         covers = closed and cv2.pointPolygonTest(outline, layout.numerals.centres[nearest].tolist(), False) > 0
         on_number = gaps[nearest] < (OVER_NUMBER if covers else ON_NUMBER) and not placed.legible[nearest]
-        if on_number and same_surface(layout.fill, colour) and _washed_out(placed, foot, colour, white, int(nearest)):
+        # Glare can leave a number as blank as a token of the discs' colour.
+        blank = on_number and same_surface(layout.fill, colour)
+        if blank and (placed.traces[nearest] or (not closed and _in_glare(placed, foot, colour, white))):
             return None
         if blends and not distinct and not _hides_numeral(placed, foot, white * colour, int(nearest)):
             return None
