@@ -15,8 +15,12 @@ from kibitz.simulator.leaves.stage import corner, layout, pattern_card, place, p
 from kibitz.simulator.light import Glare, Light, ShadowEdge
 from kibitz.simulator.paint import rgb
 from kibitz.simulator.props import Arm
+from kibitz.simulator.scenes import random_scene
 from kibitz.simulator.surfaces import Surface
+from kibitz.simulator.table import random_table
 from kibitz.simulator.things import Pose
+from kibitz.vision.edition import teach
+from kibitz.vision.photo import decode_photo
 
 
 def read(box, things, **conditions):
@@ -144,6 +148,15 @@ def test_noise_of_any_shape_shows_no_pattern(square, shape):
     reading = square.reader.read(frame)
     assert reading.status != "ok"
     assert square.reader.draw(frame, reading).shape == frame.shape
+
+
+@pytest.mark.parametrize(
+    ("seed", "number"), [(108, 19), (120, 9), (144, 2), (1005, 11)], ids=["fingertips", "corner", "one row", "slivers"]
+)
+def test_what_a_hand_leaves_of_a_layout_raises_a_doubt(seed, number):
+    table = random_table("leaves", seed)
+    reading = teach(table.lessons()[0]).reader.read(decode_photo(random_scene(table, number).jpeg))
+    assert reading.doubt.code in ("leaves_layout_hidden", "leaves_cards_hidden")
 
 
 @pytest.mark.parametrize("seed", [13, 74])

@@ -17,6 +17,14 @@ from kibitz.vision.edition import decode_edition, teach
 from kibitz.vision.leaves.propose import propose
 
 BARE_TABLE = [[100, 100], [260, 100], [260, 260], [100, 260]]
+AWKWARD = {
+    "cards that touch": 27,
+    "leaf at a white rim": 72,
+    "table between cards": 83,
+    "narrow leaves": 84,
+    "checked cloth": 93,
+    "dark corner": 132,
+}
 
 
 def shrunk(corners):
@@ -68,7 +76,7 @@ def test_the_five_cards_are_learnt_from_two_photos_and_build_the_patterns(reques
         assert built(solution.cards) == turned(pattern, solution.quarters)
 
 
-@pytest.mark.parametrize("seed", [72, 83, 84], ids=["leaf at a white rim", "table between cards", "narrow leaves"])
+@pytest.mark.parametrize("seed", AWKWARD.values(), ids=AWKWARD)
 def test_awkward_editions_are_learnt(seed):
     table = random_table("leaves", seed)
     facts = taught(table.lessons()).reader.facts()

@@ -6,7 +6,8 @@ import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
 from kibitz.vision.leaves.lattice import CELLS, LAST, Pitch, blocks
-from kibitz.vision.leaves.spots import Array
+from kibitz.vision.leaves.search import Print, beyond_doubt
+from kibitz.vision.leaves.spots import Array, Spots
 from kibitz.vision.leaves.table import Table
 
 ALONE = 2.0  # long pitches around a card's centre that hold no other card, if it lies on its own
@@ -15,8 +16,8 @@ SCALES = (0.8, 1.28)  # of the pitch: a tilted camera changes it either way, and
 IN_LINE = 0.25  # short pitches from a cell's middle; with more, chance lines up most of a heap
 MOST_COUNTED = 24  # leaves; a player has twenty
 MOST_SHOWING = 6  # leaves; with more, either a layout is found or the cards are none
-MOST_BARE = 3  # cells of a hidden layout that may look like table, as skin can
-MIN_HIDDEN = 7  # cells under an arm; half-covered leaves and fingers fill the others
+HIDDEN_BY_SURE, HIDDEN_BY_CUT = 7, 10  # cells under an arm; half-covered leaves and fingers fill the others
+CUT_RESEMBLANCE, CUT_SIZE = 20, 0.75  # the cost, and the share of its radius, of a leaf that an arm cuts into
 
 
 def loose_cards(at: Array, pitch: Pitch) -> list[complex]:
@@ -30,8 +31,16 @@ def most_lined_up(at: Array, pitch: Pitch) -> int:
     return int(_placings(at[:MOST_COUNTED], pitch)[0].max(initial=min(len(at), 1)))
 
 
-def hidden_layout(at: Array, pitch: Pitch, table: Table) -> complex | None:
-    """Where a few leaves may be all that an arm leaves of a layout."""
+def hidden_layout(strays: Spots, style: Print, table: Table) -> complex | None:
+    """Where a few leaves, whole or cut into, may be all that an arm leaves of a layout."""
+    sure = beyond_doubt(strays, style)
+    cut = (style.palette.resemblance(strays).min(1) < CUT_RESEMBLANCE) & (strays.radius > CUT_SIZE * style.radius)
+    return _hidden(strays.at[sure], style.pitch, table, HIDDEN_BY_SURE) or _hidden(
+        strays.at[cut], style.pitch, table, HIDDEN_BY_CUT
+    )
+
+
+def _hidden(at: Array, pitch: Pitch, table: Table, least_hidden: int) -> complex | None:
     near = np.abs(at[:, None] - at) < LAST * np.hypot(*pitch)
     for group in np.unique(near[near.sum(1) <= MOST_SHOWING], axis=0):
         counts, origins, poses = _placings(at[group], pitch)
@@ -39,7 +48,7 @@ def hidden_layout(at: Array, pitch: Pitch, table: Table) -> complex | None:
         cells = origins[fitting, None] + poses[fitting, None] * (CELLS.real * pitch[0] + 1j * CELLS.imag * pitch[1])
         bare, hidden = table.is_bare(cells).sum(1), table.is_arm(cells).sum(1)
         # Where less than a card shows, whatever lies there hides the rest, arm or not.
-        if ((bare <= MOST_BARE) & (hidden >= MIN_HIDDEN) | (bare == 0) & (group.sum() < SIZE)).any():
+        if ((hidden >= least_hidden) | (bare == 0) & (group.sum() < SIZE)).any():
             return complex(at[group].mean())
     return None
 

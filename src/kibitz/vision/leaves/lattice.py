@@ -189,23 +189,30 @@ def _is_cell(across: Array, down: Array, pitch: Pitch, leeway: float = 1) -> Arr
 
 
 def blocks(at: Array, pitch: Pitch) -> list[Array]:
-    """The indexes of separate 2×2 blocks of points, each row by row and upright, the most regular first."""
+    """Those of `all_blocks` that share no point with a more regular one."""
+    chosen: list[Array] = []
+    taken = np.zeros(len(at), bool)
+    for one in all_blocks(at, pitch):
+        if not taken[one].any():
+            taken[one] = True
+            chosen.append(one)
+    return chosen
+
+
+def all_blocks(at: Array, pitch: Pitch) -> list[Array]:
+    """The indexes of 2×2 blocks of points, each row by row and upright, the most regular first."""
     if len(at) < 4:
         return []
     block, _ = _blocks_begun(at, pitch)
     block = block[(block != MISSING).all(1)]
     across, down = _block_sides(at[block].T)
     twist = np.abs(at[block] @ np.array([1, -1, -1, 1])) / 2
-    # Leaves of two cards that lie side by side make a block too, but a wider one.
-    misfit = twist + np.abs(down - 1j * across * pitch[1] / pitch[0]) + np.abs(across)
+    misfit = twist + np.abs(down - 1j * across * pitch[1] / pitch[0])
     fair = _is_cell(across, down, pitch) & (twist < SLACK * pitch[0] * 0.6)
-    chosen: list[Array] = []
-    taken = np.zeros(len(at), bool)
+    first: dict[frozenset[int], Array] = {}
     for one in block[fair][np.argsort(misfit[fair], kind="stable")]:
-        if not taken[one].any():
-            taken[one] = True
-            chosen.append(one)
-    return chosen
+        first.setdefault(frozenset(one.tolist()), one)
+    return list(first.values())
 
 
 def fourth_corners(at: Array, pitch: Pitch) -> Array:

@@ -13,7 +13,6 @@ from kibitz.vision.leaves.spots import Array, Pyramid, Spots
 from kibitz.vision.leaves.table import Table
 
 MIN_LINED_UP = 6  # leaves, for a lattice to be worth fitting
-MIN_SURE = 3  # leaves, to tell a layout from a checked cloth without naming them
 FEWEST = 4  # leaves that make a layout, when one card is all that an arm leaves in view
 HALF = 8
 NEARLY_WHOLE = 12  # leaves that a layout keeps if one card is out of place
@@ -28,14 +27,14 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
     layouts: list[Patch] = []
     partial: list[Lattice] = []
     free = np.ones(len(leaves), bool)
-    sure = beyond_doubt(leaves, style)
+    sure, kinds = beyond_doubt(leaves, style), style.palette.resemblance(leaves).argmin(1)
 
     def is_free(lattice: Lattice) -> bool:
         return bool(free[lattice.members[lattice.found]].all())
 
     def keep(patch: Patch) -> None:
         inside = patch.lattice.covers(leaves.at)
-        if (inside & sure).sum() >= MIN_SURE or patch.shows_several_kinds(style.palette):
+        if len(set(kinds[inside & sure])) > 1 or patch.shows_several_kinds(style.palette):
             layouts.append(_uncontested(patch, leaves[inside & sure]))
         free[inside] = False
 

@@ -38,6 +38,8 @@ BORDERS = (0.0, 0.05, 0.11)  # shares of a card's side that may lie outside its 
 LEAF_SHARES = (0.36, 0.25)  # a leaf's radius against the pitch, for a first look
 IN_CELL = 0.45  # pitches from where a leaf is expected
 MIN_SIZE = 0.55  # of the other leaves' radius; less is a part of one
+MIN_WHOLE = 0.85  # of the radius that most tries find for the same leaf
+MAX_ASTRAY = 0.7  # of a leaf's contrast, by which its stock may differ from the card's; shadows do less
 TAP_REACH = 1.5  # leaf radii from a leaf's centre
 SAMPLE_PX = 96
 
@@ -121,13 +123,19 @@ def leaves_on_card(pyramid: Pyramid, corners: Quad, across: int) -> Spots | None
     if not np.any(good, axis=0).all():
         return None
     # A narrow leaf is missed from all but its very middle, so other tries fill the gaps of the best.
-    worth = [fair * (spots.framed * fair).mean() for spots, fair in zip(tries, good, strict=True)]
-    leaves = reduce(add, tries)[np.argmax(worth, axis=0) * across**2 + np.arange(across**2)]
+    radii = np.where(good, [spots.radius for spots in tries], np.nan)
+    whole = radii > MIN_WHOLE * np.nanmedian(radii, axis=0)
+    worth = [fair * (spots.framed * fair).mean() for spots, fair in zip(tries, whole, strict=True)]
+    best = reduce(add, tries)[np.argmax(worth, axis=0) * across**2 + np.arange(across**2)]
+    leaves = measure(pyramid, best.at, np.sqrt(best.radius * np.median(best.radius)))
     return leaves if _are_leaves(leaves).all() and len(distinct(leaves)) == len(leaves) else None
 
 
 def _are_leaves(spots: Spots) -> Array:
-    clear = np.linalg.norm(spots.colour - spots.stock, axis=1) > MIN_CONTRAST
+    contrast = np.linalg.norm(spots.colour - spots.stock, axis=1)
+    # A corner of the card is a patch too, but what surrounds it is no stock.
+    astray = np.linalg.norm(spots.stock - np.median(spots.stock, axis=0), axis=1)
+    clear = (contrast > MIN_CONTRAST) & (astray < MAX_ASTRAY * contrast)
     return np.asarray(clear & (spots.radius > MIN_SIZE * np.median(spots.radius)) & (spots.framed > MIN_FRAMED))
 
 

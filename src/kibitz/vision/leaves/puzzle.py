@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 
 from kibitz.rules.leaves.pattern import Pattern, turned
 from kibitz.rules.message import Refusal
-from kibitz.vision.leaves.lattice import blocks, fourth_corners
+from kibitz.vision.leaves.lattice import all_blocks, blocks, fourth_corners
 from kibitz.vision.leaves.lesson import Design
 from kibitz.vision.leaves.search import MIN_LEAF_RADIUS_PX, Print, beyond_doubt, centred, distinct, find_leaves
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots
@@ -18,6 +18,8 @@ Puzzle = tuple[tuple[Pattern, Pattern], ...]  # each card's front and back, upri
 
 CARDS = 5
 SCALES = (1, 1.4, 1 / 1.4, 2, 1 / 2, 2.8, 4)  # a phone is held closer than the table's camera hangs
+MOST_TRIED = 14  # blocks of four leaves, to find five separate ones among
+WIDTH_COST = 10  # for each pitch of a block's diagonal, against its leaves' costs
 MAX_SHIFT = 0.5  # of the distance between the two closest cards; any farther, and a back could be another card's
 
 
@@ -60,13 +62,27 @@ def _faces(design: Design, photo: Photo, what: str) -> dict[complex, Pattern]:
 
 
 def _cards(pyramid: Pyramid, style: Print) -> tuple[Spots, list[Array]]:
-    """The leaves, and the indexes of each card's. Table between two cards can pass for a leaf, but for no sure one."""
+    """The leaves, and the indexes of each card's. Table between two cards can pass for a leaf, seldom a sure one."""
     found = find_leaves(pyramid, style)
     sure = found[beyond_doubt(found, style)]
     more = centred(pyramid, fourth_corners(sure.at, style.pitch), style.radius)
     for leaves in (sure, distinct(sure + more[beyond_doubt(more, style)]), found):
-        if len(cards := blocks(leaves.at, style.pitch)) >= CARDS:
+        costs = style.palette.resemblance(leaves)
+        # The checks of a cloth make cards too, but all of one kind.
+        cards = [card for card in blocks(leaves.at, style.pitch) if np.ptp(costs[card].argmin(1))]
+        if len(cards) > CARDS:
             break
-    # The checks of a cloth make cards too, but all of one kind.
-    mixed = [card for card in cards if len(set(style.palette.resemblance(leaves[card]).argmin(1))) > 1]
-    return leaves, mixed if len(mixed) == CARDS else cards
+        if five := _best_five(leaves, costs.min(1), style):
+            return leaves, five
+    return leaves, cards
+
+
+def _best_five(leaves: Spots, costs: Array, style: Print) -> list[Array]:
+    """Two cards that lie side by side make further blocks between them, which are wider or leave too few."""
+
+    def cost(card: Array) -> float:
+        return float(costs[card].sum() + WIDTH_COST * abs(leaves.at[card[0]] - leaves.at[card[3]]) / style.pitch[1])
+
+    fives = combinations(sorted(all_blocks(leaves.at, style.pitch), key=cost)[:MOST_TRIED], CARDS)
+    apart = (list(five) for five in fives if len(set(np.concatenate(five).tolist())) == 4 * CARDS)
+    return min(apart, key=lambda five: sum(map(cost, five)), default=[])

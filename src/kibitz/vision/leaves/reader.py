@@ -18,10 +18,10 @@ from kibitz.vision.leaves.puzzle import Puzzle, learn_puzzle
 from kibitz.vision.leaves.reading import Leaf, Leaves, LeavesReading
 from kibitz.vision.leaves.scene import MIN_WITNESSES, Scene, find_scene
 from kibitz.vision.leaves.search import Print, beyond_doubt
-from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point
+from kibitz.vision.leaves.spots import Pyramid, Spots, as_point
 from kibitz.vision.photo import Image
 
-SQUARE_FROM = 0.87  # width over height; a tilted camera shortens a square card by up to a tenth
+SQUARE_FROM = 0.83  # width over height; a tilted camera and loose taps shorten a square card by up to a seventh
 MAX_COVERED = 0.2  # share of the middle that may differ from the table while it still counts as empty
 HAND_REACH = 2  # times as far from the middle as the points that must be bare: to about the edge of a card
 DARK_LEVEL = 20  # the frame's brightest parts; below it a card would not be seen
@@ -43,19 +43,19 @@ class LeavesReader:
             return LeavesReading(status="unsure", doubt=say("leaves_frame_too_small"), frame_size=size)
         pattern = scene.pattern.named(self.design.pattern) if scene.pattern else None
         layouts = tuple(one.named(self.design.puzzle) for one in scene.layouts)
-        strays = _strays(scene.strays, self.design.puzzle.scaled(scene.scale))
+        strays = _strays(scene.strays, scene.style)
         sure = scene.strays.at[[leaf.sure for leaf in strays]]
-        doubt = _doubt(scene, pattern, layouts, sure) if pattern else _doubt_without_pattern(scene, frame)
+        doubt = _doubt(scene, pattern, layouts) if pattern else _doubt_without_pattern(scene, frame)
         return LeavesReading(
             status="unsure" if doubt else "ok" if pattern else "empty",
             doubt=doubt,
             pattern=pattern,
             layouts=layouts,
             strays=strays,
-            loose=tuple(map(as_point, loose_cards(sure, scene.pitch))),
+            loose=tuple(map(as_point, loose_cards(sure, scene.style.pitch))),
             arms=scene.table.arms,
             frame_size=size,
-            pitch=scene.pitch,
+            pitch=scene.style.pitch,
             scale=scene.scale if scene.witnesses >= MIN_WITNESSES else previous.scale,
             brightness=scene.table.brightness,
         )
@@ -110,7 +110,7 @@ def _doubt_without_pattern(scene: Scene, frame: Image) -> Message | None:
     return say("leaves_middle_covered") if taken or reached else None
 
 
-def _doubt(scene: Scene, pattern: Leaves, layouts: tuple[Leaves, ...], strays: Array) -> Message | None:
+def _doubt(scene: Scene, pattern: Leaves, layouts: tuple[Leaves, ...]) -> Message | None:
     assert scene.pattern
     if not scene.pattern.whole:
         return say("leaves_pattern_hidden")
@@ -122,7 +122,7 @@ def _doubt(scene: Scene, pattern: Leaves, layouts: tuple[Leaves, ...], strays: A
             return say("leaves_layout_hidden", where=where)
         if not layout.certain:
             return say("leaves_layout_unclear", where=where, kinds=_first_open(layout))
-    if (hidden := hidden_layout(strays, scene.pitch, scene.table)) is not None:
+    if hidden := hidden_layout(scene.strays, scene.style, scene.table):
         return say("leaves_cards_hidden", where=_side(hidden - scene.middle).as_json())
     if scene.table.glare.any():
         y, x = np.argwhere(scene.table.glare).mean(0) / scene.table.zoom

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.leaves.lattice import Pitch, blocks, lattices
+from kibitz.vision.leaves.lattice import blocks, lattices
 from kibitz.vision.leaves.layouts import find_layouts
 from kibitz.vision.leaves.lesson import Design
 from kibitz.vision.leaves.search import (
@@ -44,7 +44,7 @@ class Scene:
     pattern: Patch | None
     layouts: list[Patch]
     strays: Spots  # on puzzle cards that are part of no layout
-    pitch: Pitch  # of the puzzle cards
+    style: Print  # of the puzzle cards, at this scale
     table: Table
     size: float  # of the leaves that were found, against those that were looked for
 
@@ -53,7 +53,7 @@ class Scene:
         """How many leaves speak for this scale. A layout on the middle is a pattern card seen from closer."""
         apart = [one for one in self.layouts if not one.lattice.covers(np.array([self.middle]))[0]]
         pattern = 3 * len(self.pattern.leaves) if self.pattern else 0
-        return pattern + sum(len(one.leaves) for one in apart) + 4 * len(blocks(self.strays.at, self.pitch))
+        return pattern + sum(len(one.leaves) for one in apart) + 4 * len(blocks(self.strays.at, self.style.pitch))
 
 
 def find_scene(pyramid: Pyramid, design: Design, scale: float, before: Array | None) -> Scene | None:
@@ -96,7 +96,7 @@ def _scene(pyramid: Pyramid, design: Design, scale: float, before: Array | None)
             one for one in layouts if one.lattice.scale(large.pitch) > SMALL_LAYOUT or one.clutter(pyramid) > PLAIN
         ]
     size = pattern.lattice.scale(small.pitch) if pattern else _size(leaves, large)
-    return Scene(scale, middle, card_px, pattern, layouts, rest, large.pitch, table, size)
+    return Scene(scale, middle, card_px, pattern, layouts, rest, large, table, size)
 
 
 def _size(leaves: Spots, style: Print) -> float:

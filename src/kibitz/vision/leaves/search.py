@@ -71,7 +71,7 @@ class Patch:
 
     def shows_several_kinds(self, palette: Palette) -> bool:
         """The checks of a cloth and the shadows between fingers line up too, but they do not."""
-        return len({kinds for kinds in palette.candidates(self.leaves) if len(kinds) == 1}) > 1
+        return len(self.leaves) > 1 and len({kinds for kinds in palette.candidates(self.leaves) if len(kinds) == 1}) > 1
 
     def named(self, style: Print) -> Leaves:
         sure = beyond_doubt(self.leaves, style.scaled(self.lattice.scale(style.pitch))).tolist()

@@ -86,9 +86,9 @@ def survey_table(pyramid: Pyramid, card_px: float, leaves: Spots, before: Array 
     rough = roughness > SMOOTH
     cards = cv2.dilate(np.asarray(cards | _card_coloured(colour, cards) & rough, np.uint8), _disc(3))
     arm = _arms(foreign & (1 - cards), rough, cards, MIN_ARM_CARDS * (card_px * zoom) ** 2)
-    white = cv2.inRange(picture, np.full(3, GLARE_LEVEL), np.full(3, 255)) & foreign
-    occupied = cv2.erode(foreign, _disc(3)) | arm  # roughness reaches beyond the edge that causes it
-    return Table(zoom, brightness, occupied, arm, cv2.morphologyEx(white, cv2.MORPH_OPEN, _disc(7)))
+    white = np.asarray(cv2.inRange(picture, np.full(3, GLARE_LEVEL), np.full(3, 255)) > 0, np.uint8)
+    occupied = cv2.erode(foreign, _disc(3)) | arm | white  # roughness reaches beyond the edge that causes it
+    return Table(zoom, brightness, occupied, arm, cv2.morphologyEx(white & foreign, cv2.MORPH_OPEN, _disc(7)))
 
 
 def _card_coloured(colour: Array, cards: Array) -> Array:
