@@ -32,7 +32,8 @@ WHOLE_RIM = 0.88  # more than a fingertip has
 BLUR = 3  # px along an edge, in which its two sides mix
 GLARING = 0.6  # log brightness by which the border is lighter than it was taught
 GREYISH = 0.2  # warmth of tone, either way, within which a token is white, grey or black
-SKIN = 0.07  # how much warmer the palest skin is than such a token; what is cooler only blends with the table
+BLACKISH = -0.8  # log brightness
+PALE_SKIN, DARK_SKIN = 0.07, 0.18  # how much warmer in tone skin is than a white token, and than a black one
 EDGE = 0.12  # change of tone, within a fifth of a token's radius, at which a surface ends
 
 _BODY_POINTS = SPOKES[:, None] * BODY[:, None]
@@ -56,6 +57,13 @@ def _hides_numeral(placed: Placed, foot: Circle, colour: Array, nearest: int) ->
     points = numerals.centres[nearest] + INNER * numerals.radius * SUNFLOWER
     under = sampled(placed.view, points[lengths(points - foot.centre) < 0.9 * foot.radius])
     return bool(same_surface(under / 255, colour / 255).sum() >= max(COVERED * len(under), len(points) / 3))
+
+
+def _like_skin(colour: Array, taught: Array) -> bool:
+    """What goes on beyond a token's reach and is not like skin is a token on a table of its own colour."""
+    brightness, warmth, _ = tone(taught)
+    warmer = tone(colour)[1] - (warmth if abs(warmth) < GREYISH else 0)
+    return bool(warmer > (DARK_SKIN if brightness < BLACKISH else PALE_SKIN))
 
 
 def _in_glare(placed: Placed, foot: Circle, colour: Array, white: Array) -> bool:
@@ -122,8 +130,7 @@ class TokenSet:
         blends = bool(same_surface(layout.papers, colour).any())
         endless = tone(colours[reach == BODY[-1]])
         goes_on = (lengths(endless[:, 2:] - endless[:, :-2]) < EDGE).all(axis=1).sum() > 1
-        taught_warmth = tone(self.palette.colours[name])[1]
-        finger = goes_on and tone(colour)[1] - taught_warmth * (abs(taught_warmth) < GREYISH) > SKIN
+        finger = goes_on and _like_skin(colour, self.palette.colours[name])
         closed = not blends and reach.max() <= most and ranked(reach, 0.2) >= 0.8
         own, *papers = unlikeness(colour, np.vstack([self.palette.colours[name], layout.papers]))
         # The card's own rounded corner is a part of such an outline.
