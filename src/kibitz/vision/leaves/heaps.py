@@ -34,7 +34,7 @@ def most_lined_up(at: Array, pitch: Pitch) -> int:
 def hidden_layout(strays: Spots, style: Print, table: Table) -> complex | None:
     """Where a few leaves, whole or cut into, may be all that an arm leaves of a layout."""
     sure = beyond_doubt(strays, style)
-    cut = (style.palette.resemblance(strays).min(1) < CUT_RESEMBLANCE) & (strays.radius > CUT_SIZE * style.radius)
+    cut = (strays.costs.min(1) < CUT_RESEMBLANCE) & (strays.radius > CUT_SIZE * style.radius)
     return _hidden(strays.at[sure], style.pitch, table, HIDDEN_BY_SURE) or _hidden(
         strays.at[cut], style.pitch, table, HIDDEN_BY_CUT
     )
@@ -42,7 +42,8 @@ def hidden_layout(strays: Spots, style: Print, table: Table) -> complex | None:
 
 def _hidden(at: Array, pitch: Pitch, table: Table, least_hidden: int) -> complex | None:
     near = np.abs(at[:, None] - at) < LAST * np.hypot(*pitch)
-    for group in np.unique(near[near.sum(1) <= MOST_SHOWING], axis=0):
+    showing = near.sum(1)
+    for group in {row.tobytes(): row for row in near[(showing > 1) & (showing <= MOST_SHOWING)]}.values():
         counts, origins, poses = _placings(at[group], pitch)
         fitting = counts == group.sum()
         cells = origins[fitting, None] + poses[fitting, None] * (CELLS.real * pitch[0] + 1j * CELLS.imag * pitch[1])

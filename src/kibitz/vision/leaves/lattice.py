@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -20,6 +21,7 @@ CROSSINGS = CELLS[(CELLS.real < LAST) & (CELLS.imag < LAST)] + (0.5 + 0.5j)  # w
 MIDDLE = LAST / 2 * (1 + 1j)
 CLOCKWISE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
 MISSING = -1
+_TERMS = np.column_stack([CELLS.real, CELLS.imag, np.ones(len(CELLS))])  # of an affine view
 
 SLACK = 0.34  # short pitches from a leaf to its place: the print's own scatter, gaps, and a crooked fifth card
 MAX_SCALE = 1.5  # either way: nearer to a tilted camera, or farther from it
@@ -38,7 +40,7 @@ class Lattice:
     view: Array  # the homography from (column, row) to pixels
     members: Array  # for each of CELLS the index of its point, or MISSING
 
-    @property
+    @cached_property
     def found(self) -> Array:
         return np.asarray(self.members != MISSING)
 
@@ -51,7 +53,7 @@ class Lattice:
         first, second, third, fourth = map(as_point, self.pixels(MIDDLE + SIZE / 2 * CLOCKWISE))
         return first, second, third, fourth
 
-    @property
+    @cached_property
     def sides(self) -> tuple[complex, complex]:
         """One step along a row and one down a column, in the middle."""
         left, right, top, bottom = self.pixels(MIDDLE + np.array([-0.5, 0.5, -0.5j, 0.5j]))
@@ -66,13 +68,15 @@ class Lattice:
 
     def covers(self, points: Array, margin: float = 0) -> Array:
         """Whether the points lie on its cells, or within so many cells of them."""
-        cells = projected(np.linalg.inv(self.view), points) - MIDDLE
+        cells = projected(cv2.invert(self.view)[1], points) - MIDDLE
         return np.asarray(np.maximum(np.abs(cells.real), np.abs(cells.imag)) < SIZE / 2 + margin)
 
 
 def projected(view: Array, points: Array) -> Array:
-    x, y, w = view @ np.array([points.real, points.imag, np.ones(len(points))])
-    return np.asarray((x + 1j * y) / w)
+    if not len(points):
+        return np.zeros(0, complex)
+    flat = np.ascontiguousarray(points, complex).view(float).reshape(-1, 1, 2)
+    return np.asarray(cv2.perspectiveTransform(flat, view).view(complex).ravel())
 
 
 def pairs(points: Array) -> Array:
@@ -84,8 +88,10 @@ def fitted(members: Array, at: Array) -> Lattice:
     cells, points = CELLS[found], at[members[found]]
     view = cv2.findHomography(pairs(cells), pairs(points))[0] if len(cells) >= PERSPECTIVE_FROM else None
     if view is None:
-        affine = np.linalg.lstsq(np.column_stack([cells.real, cells.imag, np.ones(len(cells))]), points, rcond=None)[0]
-        view = np.array([affine.real, affine.imag, (0, 0, 1)])
+        view = np.eye(3)
+        view[:2] = cv2.solve(_TERMS[found], points.astype(complex).view(float).reshape(-1, 2), flags=cv2.DECOMP_SVD)[
+            1
+        ].T
     return Lattice(view, members)
 
 
@@ -106,8 +112,8 @@ def lattices(at: Array, pitch: Pitch, fewest: int, hidden: Callable[[Array], Arr
         worth[spent[ends].all(1)] = 0
 
 
-def lattices_around(block: Array, at: Array, pitch: Pitch) -> Iterator[Lattice]:
-    """The nine lattices that a 2×2 block can be part of, with whichever other points lie on them."""
+def lattices_around(block: Array, at: Array, pitch: Pitch, bare: Callable[[Array], Array]) -> Iterator[Lattice]:
+    """Of the nine lattices that a 2×2 block can be part of, those with room, and whichever other points lie on them."""
     centre, (across, down) = at[block].mean(), _block_sides(at[block])
     origins = centre - across * CROSSINGS.real - down * CROSSINGS.imag
     places = origins[:, None] + across * CELLS.real + down * CELLS.imag
@@ -115,7 +121,8 @@ def lattices_around(block: Array, at: Array, pitch: Pitch) -> Iterator[Lattice]:
     counts = (members != MISSING).sum(1)
     if counts.max() >= SETTLE_FROM and (settled := _settled(places[counts.argmax()], at, pitch, SETTLE_FROM)):
         yield settled
-    for origin, found in zip(origins, members, strict=True):
+    room = (bare(places) & (members == MISSING)).sum(1) <= np.maximum(counts - SIZE, 1)
+    for origin, found in zip(origins[room], members[room], strict=True):
         affine = np.array([across, down, origin])
         yield Lattice(np.array([affine.real, affine.imag, (0, 0, 1)]), found)
 

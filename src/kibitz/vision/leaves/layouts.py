@@ -27,7 +27,7 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
     layouts: list[Patch] = []
     partial: list[Lattice] = []
     free = np.ones(len(leaves), bool)
-    sure, kinds = beyond_doubt(leaves, style), style.palette.resemblance(leaves).argmin(1)
+    sure, kinds = beyond_doubt(leaves, style), leaves.costs.argmin(1)
 
     def is_free(lattice: Lattice) -> bool:
         return bool(free[lattice.members[lattice.found]].all())
@@ -73,7 +73,7 @@ def _all_lattices(leaves: Spots, style: Print, table: Table, free: Array) -> Ite
     rest = np.flatnonzero(free)
     for block in blocks(leaves.at[rest], style.pitch):
         if free[rest[block]].all():
-            yield from lattices_around(rest[block], np.where(free, leaves.at, np.inf), style.pitch)
+            yield from lattices_around(rest[block], np.where(free, leaves.at, np.inf), style.pitch, table.is_bare)
 
 
 def _has_strays(lattice: Lattice, at: Array, telling: Array) -> bool:

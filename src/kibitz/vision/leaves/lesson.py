@@ -96,7 +96,7 @@ def learn_design(lesson: LeavesLesson) -> Design:
     lattice = fitted(np.arange(SIZE * SIZE), leaves.at)
     short, long = sorted(float(abs(side)) for side in lattice.sides)
     return Design(
-        pattern=Print(palette, usual_radius(leaves, palette), (short, long)),
+        pattern=Print(palette, usual_radius(palette.rated(leaves), palette), (short, long)),
         puzzle=_puzzle_print(pyramid, puzzle_corners, palette),
         plain=Patch(lattice, leaves).clutter(pyramid) < PLAIN,
         middle=(lattice.centre.real / photo.width, lattice.centre.imag / photo.height),
@@ -201,7 +201,7 @@ def _puzzle_print(pyramid: Pyramid, corners: Quad, palette: Palette) -> Print:
     if np.median(palette.resemblance(leaves).min(1)) > MAX_RESEMBLANCE:
         raise Refusal("leaves_no_puzzle_card")
     short, long = _sides(corners)
-    return Print(palette, usual_radius(leaves, palette), (short / 2, long / 2))
+    return Print(palette, usual_radius(palette.rated(leaves), palette), (short / 2, long / 2))
 
 
 def _sample(frame: Image, at: complex, pitch: float) -> Image:

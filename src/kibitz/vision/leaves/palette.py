@@ -54,10 +54,13 @@ class Palette:
         scatter = np.hypot(np.hypot(LEAF_SCATTER, LIGHT_SCATTER), self._stock_scatter)
         return np.asarray(self._colour_costs(self._deviations(spots), scatter).min(0) + self._shape_costs(spots))
 
+    def rated(self, spots: Spots) -> Spots:
+        return replace(spots, costs=self.resemblance(spots))
+
     def separation(self, kind: int, other: int) -> float:
         """The cost of taking a perfect leaf of one kind for the other."""
         one = np.ones(1)
-        leaf = Spots(one, one, self.colours[[kind]], self.stock[None], self.shapes[[kind]], one)
+        leaf = Spots(one, one, self.colours[[kind]], self.stock[None], self.shapes[[kind]], one, one)
         costs = self._colour_costs(self._deviations(leaf), LEAF_SCATTER).min(0) + self._shape_costs(leaf)
         return float(costs[0, other])
 

@@ -65,23 +65,24 @@ def _cards(pyramid: Pyramid, style: Print) -> tuple[Spots, list[Array]]:
     """The leaves, and the indexes of each card's. Table between two cards can pass for a leaf, seldom a sure one."""
     found = find_leaves(pyramid, style)
     sure = found[beyond_doubt(found, style)]
-    more = centred(pyramid, fourth_corners(sure.at, style.pitch), style.radius)
+    more = style.palette.rated(centred(pyramid, fourth_corners(sure.at, style.pitch), style.radius))
     for leaves in (sure, distinct(sure + more[beyond_doubt(more, style)]), found):
-        costs = style.palette.resemblance(leaves)
         # The checks of a cloth make cards too, but all of one kind.
-        cards = [card for card in blocks(leaves.at, style.pitch) if np.ptp(costs[card].argmin(1))]
+        cards = [card for card in blocks(leaves.at, style.pitch) if np.ptp(leaves.costs[card].argmin(1))]
         if len(cards) > CARDS:
             break
-        if five := _best_five(leaves, costs.min(1), style):
+        if five := _best_five(leaves, style):
             return leaves, five
     return leaves, cards
 
 
-def _best_five(leaves: Spots, costs: Array, style: Print) -> list[Array]:
+def _best_five(leaves: Spots, style: Print) -> list[Array]:
     """Two cards that lie side by side make further blocks between them, which are wider or leave too few."""
 
     def cost(card: Array) -> float:
-        return float(costs[card].sum() + WIDTH_COST * abs(leaves.at[card[0]] - leaves.at[card[3]]) / style.pitch[1])
+        return float(
+            leaves.costs[card].min(1).sum() + WIDTH_COST * abs(leaves.at[card[0]] - leaves.at[card[3]]) / style.pitch[1]
+        )
 
     fives = combinations(sorted(all_blocks(leaves.at, style.pitch), key=cost)[:MOST_TRIED], CARDS)
     apart = (list(five) for five in fives if len(set(np.concatenate(five).tolist())) == 4 * CARDS)

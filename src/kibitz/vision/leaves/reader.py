@@ -95,8 +95,9 @@ def learn(lessons: Sequence[LeavesLesson]) -> LeavesReader:
 
 
 def _strays(spots: Spots, style: Print) -> tuple[Leaf, ...]:
-    costs = style.palette.resemblance(spots)
-    kinds = (tuple(compress(style.palette.names, row)) for row in costs < costs.min(1, keepdims=True) + MARGIN)
+    kinds = (
+        tuple(compress(style.palette.names, row)) for row in spots.costs < spots.costs.min(1, keepdims=True) + MARGIN
+    )
     return tuple(map(Leaf, map(as_point, spots.at), kinds, beyond_doubt(spots, style).tolist()))
 
 

@@ -27,6 +27,7 @@ from kibitz.vision.leaves.table import Table, survey_table
 # From the taught middle, in long sides of a pattern card:
 MIDDLE_REACH = 0.85  # to the centre of a card that lies there, carelessly put down and under a bumped camera
 SEARCH_REACH = MIDDLE_REACH + 0.7  # to the far corner of that card
+FIRST_REACH = 0.8  # to the far corner of a card that lies about where it should; searched first, as it is quick
 MIN_PATTERN_LEAVES = 9  # fewer could be chance among the ends of dividers
 SMALL_LAYOUT = 0.85  # of the taught size; a pattern card close to a tilted camera comes up to this
 
@@ -52,8 +53,8 @@ class Scene:
     def witnesses(self) -> int:
         """How many leaves speak for this scale. A layout on the middle is a pattern card seen from closer."""
         apart = [one for one in self.layouts if not one.lattice.covers(np.array([self.middle]))[0]]
-        pattern = 3 * len(self.pattern.leaves) if self.pattern else 0
-        return pattern + sum(len(one.leaves) for one in apart) + 4 * len(blocks(self.strays.at, self.style.pitch))
+        cards = 3 * len(self.pattern.leaves) if self.pattern else 4 * len(blocks(self.strays.at, self.style.pitch))
+        return cards + sum(len(one.leaves) for one in apart)
 
 
 def find_scene(pyramid: Pyramid, design: Design, scale: float, before: Array | None) -> Scene | None:
@@ -82,7 +83,9 @@ def _scene(pyramid: Pyramid, design: Design, scale: float, before: Array | None)
     small, large = design.pattern.scaled(scale), design.puzzle.scaled(scale)
     middle = complex(design.middle[0] * pyramid.width, design.middle[1] * pyramid.height)
     card_px = SIZE * small.pitch[1]
-    pattern = _pattern(pyramid, small, middle, card_px)
+    pattern = _pattern(pyramid, small, middle, card_px, FIRST_REACH)
+    if not (pattern and pattern.whole):
+        pattern = _pattern(pyramid, small, middle, card_px, SEARCH_REACH)
     if pattern and design.plain and pattern.clutter(pyramid) > DIVIDED and pattern.whole:
         pattern = None
     leaves = find_leaves(pyramid, large)
@@ -103,9 +106,9 @@ def _size(leaves: Spots, style: Print) -> float:
     return usual_radius(leaves, style.palette) / style.radius if len(leaves) else 1.0
 
 
-def _pattern(pyramid: Pyramid, style: Print, middle: complex, card_px: float) -> Patch | None:
+def _pattern(pyramid: Pyramid, style: Print, middle: complex, card_px: float, reach: float) -> Patch | None:
     """The card nearest to the middle; the deck and won cards show patterns too."""
-    leaves = find_leaves(pyramid, style, middle, SEARCH_REACH * card_px)
+    leaves = find_leaves(pyramid, style, middle, reach * card_px)
     free = np.ones(len(leaves), bool)
     cards = []
     for lattice in lattices(leaves.at, style.pitch, MIN_PATTERN_LEAVES, lambda at: ~pyramid.holds(at), free):

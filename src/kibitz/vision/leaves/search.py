@@ -86,13 +86,13 @@ class Patch:
 
 def usual_radius(leaves: Spots, palette: Palette) -> float:
     """The radius of an average leaf among these, whichever kinds they happen to be."""
-    return float(np.median(leaves.radius / palette.sizes[palette.resemblance(leaves).argmin(1)]))
+    return float(np.median(leaves.radius / palette.sizes[leaves.costs.argmin(1)]))
 
 
 def find_leaves(pyramid: Pyramid, style: Print, around: complex = 0j, reach: float | None = None) -> Spots:
     """The leaves in the frame, or within `reach` of a point."""
     at = peaks(pyramid, style.radius, style.palette.contrasts, around, reach)
-    spots = centred(pyramid, at, style.radius)
+    spots = style.palette.rated(centred(pyramid, at, style.radius))
     costs = _costs(spots, style.palette, style.radius)
     cost = costs.min(1)
     order = np.argsort(cost, kind="stable")
@@ -125,7 +125,7 @@ def _sure(spots: Spots, style: Print, costs: Array) -> Array:
 
 def _costs(spots: Spots, palette: Palette, radius: float) -> Array:
     oversize = np.log(spots.radius[:, None] / radius / palette.sizes) / SIZE_SCATTER
-    return np.asarray(palette.resemblance(spots) + oversize**2 + UNFRAMED_COST * (1 - spots.framed[:, None]))
+    return np.asarray(spots.costs + oversize**2 + UNFRAMED_COST * (1 - spots.framed[:, None]))
 
 
 def centred(view: View, at: Array, radius: float) -> Spots:
@@ -161,6 +161,7 @@ def completed(pyramid: Pyramid, style: Print, lattice: Lattice, leaves: Spots) -
         if shaded:
             more = relit(pyramid, more[more.framed > FRAMED_IN_SHADE])
             more = more[_on_stock(more, leaves[members[lattice.found]])]
+        more = style.palette.rated(more)
         more = more[_costs(more, style.palette, radius).min(1) < MAX_RESEMBLANCE]
         cell, spot = np.nonzero(np.abs(places[:, None] - more.at) < slack(lattice.pixels(CELLS)))
         members[lacking[cell]] = len(leaves) + spot
@@ -172,7 +173,6 @@ def completed(pyramid: Pyramid, style: Print, lattice: Lattice, leaves: Spots) -
 
 def _fingers(pyramid: Pyramid, spots: Spots, style: Print) -> Array:
     """Which spots are poor leaves whose colour runs on and on: the tip of a finger, or the gap between two."""
-    poor = np.flatnonzero(spots.framed < OPEN_SIDED)
-    if len(poor):
-        poor = poor[_costs(spots[poor], style.palette, style.radius).min(1) > MAX_SHAPE_COST]
-    return poor[runs_on(pyramid, spots[poor])] if len(poor) else poor
+    unlike = _costs(spots, style.palette, style.radius).min(1) > MAX_SHAPE_COST
+    poor = np.flatnonzero(unlike & (spots.framed < OPEN_SIDED))
+    return np.asarray(poor[runs_on(pyramid, spots[poor])] if len(poor) else poor)

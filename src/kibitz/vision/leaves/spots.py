@@ -5,7 +5,7 @@ Points are complex numbers, x + iy in the frame's pixels, so that turning and sc
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import cv2
@@ -86,15 +86,16 @@ class Spots:
     stock: Array  # BGR of what surrounds it
     shape: Array  # the depth of each of HARMONICS as a share of the radius: the same however the leaf is turned
     framed: Array  # the share of the outline that borders on stock
+    costs: Array  # as each kind, once a palette has rated it
 
     def __len__(self) -> int:
         return len(self.at)
 
     def __getitem__(self, which: Array | slice) -> Spots:
-        return Spots(*(getattr(self, field.name)[which] for field in fields(self)))
+        return Spots(*(column[which] for column in vars(self).values()))
 
     def __add__(self, other: Spots) -> Spots:
-        return Spots(*(np.concatenate([getattr(self, f.name), getattr(other, f.name)]) for f in fields(self)))
+        return Spots(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
 def as_point(at: complex) -> Point:
@@ -136,7 +137,9 @@ def measure(view: View, at: Array, radius: float | Array, rays: int = 32, steps:
     """Walks outwards from each point until its colour ends. The result is centred on the outline so found."""
     if not len(at):
         none, colours = np.zeros(0), np.zeros((0, 3), np.float32)
-        return Spots(at, none, colours, colours, np.zeros((0, HARMONICS.stop - HARMONICS.start)), none)
+        return Spots(
+            at, none, colours, colours, np.zeros((0, HARMONICS.stop - HARMONICS.start)), none, np.zeros((0, 0))
+        )
     zoom = MEASURE_RADIUS_PX / float(np.mean(radius))
     turns = np.exp(2j * np.pi * np.arange(rays) / rays).astype(np.complex64)
     centres = at.astype(np.complex64)[:, None]
@@ -161,7 +164,9 @@ def measure(view: View, at: Array, radius: float | Array, rays: int = 32, steps:
     centroid = 2 / 3 * (outline**3 * spokes).sum(1) / (outline**2).sum(1)
     waves = np.abs(np.fft.rfft(outline, 2 * max(rays // 2, HARMONICS.stop)))
     shape = 2 * waves[:, HARMONICS] / waves[:, :1]
-    return Spots(at + centroid, outline.mean(1) * radius, colour.T, stock.T, shape, on_stock.mean(1))
+    return Spots(
+        at + centroid, outline.mean(1) * radius, colour.T, stock.T, shape, on_stock.mean(1), np.zeros((len(at), 0))
+    )
 
 
 def runs_on(view: View, spots: Spots) -> Array:
