@@ -18,6 +18,7 @@ from kibitz.simulator.table import practice_table, random_table, taught
 from kibitz.simulator.things import Pose
 from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.mirror.unmoved import is_unmoved
+from kibitz.vision.photo import decode_photo
 
 TABLE = practice_table("mirror")
 DESIGN = TABLE.design
@@ -62,9 +63,10 @@ def test_a_knocked_board_is_found_again(reader, pose):
     assert found(reader.read(knocked, before)) == truth(MIDGAME)
 
 
-@pytest.mark.parametrize("rows", [DESIGN.start, MIDGAME])
-def test_golds_end_is_told_from_blues_on_a_board_that_is_turned_round(reader, rows):
-    assert reader.read(cv2.rotate(frame(rows), cv2.ROTATE_180)).rows == truth(rows)["rows"]
+def test_a_board_that_is_turned_round_is_read_from_golds_end_or_asked_about(reader):
+    start, midgame = (reader.read(cv2.rotate(frame(rows), cv2.ROTATE_180)) for rows in (DESIGN.start, MIDGAME))
+    assert start.rows == truth(DESIGN.start)["rows"]
+    assert midgame.rows == truth(MIDGAME)["rows"] or midgame.doubt.code == "mirror_ends_unclear"
 
 
 def test_a_hand_hides_only_the_squares_near_it(reader):
@@ -106,6 +108,7 @@ def test_the_drawing_marks_a_copy(reader):
         pytest.param(37, (12,), id="shadows along the lines"),
         pytest.param(46, (8,), id="a cloth of gold's colour under the spot"),
         pytest.param(34, (3,), id="grain with no board"),
+        pytest.param(245, (13,), id="a neighbour seen edge on"),
         pytest.param(99, (3,), id="a washed-out piece"),
         pytest.param(81, (6,), id="a washed-out seal on another table"),
     ],
@@ -114,6 +117,21 @@ def test_hard_photos_of_unseen_editions(seed, photos):
     table, tally = random_table("mirror", seed), Tally("mirror")
     tally.count(PhotoSet(table.name, table.lessons(), [random_scene(table, number) for number in photos]))
     assert tally.misses == []
+
+
+def test_a_hand_in_a_sides_colour_is_not_taken_for_pieces():
+    tan = replace(DESIGN, gold=rgb("c68d6a"))
+    reader = taught(replace(TABLE, design=tan).lessons()).reader
+    hand = Arm(tan.gold, None).reaching((60, 30), 45, 60)
+    assert reader.read(TABLE.rig.frame([*stage(tan, tan.start), hand])).covered
+
+
+def test_labels_that_are_alike_from_both_ends_do_not_turn_the_board_round():
+    table = random_table("mirror", 240)
+    scene = random_scene(table, 15)
+    reading = taught(table.lessons()).reader.read(decode_photo(scene.jpeg))
+    pairs = zip("".join(scene.truth["rows"]), (square for row in reading.squares for square in row), strict=True)
+    assert all(real in seen for real, seen in pairs)
 
 
 def test_pale_pieces_on_squares_that_the_camera_clips_are_not_called_gone():

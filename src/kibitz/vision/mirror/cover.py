@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, by_square
+from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, by_square, over_view
 from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.mirror.tones import SHADE, Surface, tones, unlikeness
 from kibitz.vision.photo import Image
@@ -23,6 +23,7 @@ MIN_RUN_PX = 5  # shorter breaks are noise
 ARM_PX = 8  # a crossing is gone when more than three of its lines are broken this far
 HAND_SQUARES = 3  # the side of the window in which breaks are added up
 MIN_BREAKS = 0.6  # squares of broken line in that window: two fingers. A crossing that is gone counts 1
+MAX_LOST_OUTLINE = 2.1  # squares of broken line round one square; a piece leans in over one side and out over another
 REACH_PX = 25  # the side of the patch round a break that counts as hidden
 GLARE = 0.97  # of a light square's level; a line whose two sides are both brighter is lost in glare
 
@@ -35,14 +36,15 @@ class Cover:
     glare: Image
 
 
-def find_cover(view: Image, surface: Surface, excused: Image) -> Cover:
-    """`excused` is a mask of the view: where pieces hide the board, or the picture has ended."""
+def find_cover(view: Image, surface: Surface, pieces: Image, outside: Image) -> Cover:
+    """`pieces` and `outside` are masks of the view: where pieces hide the board, and where the picture has ended."""
     view, white = cv2.blur(view, (3, 3)), surface.usual_white
     broken = _broken_uprights(view, white, surface.light)
     broken |= _broken_uprights(view.swapaxes(0, 1), white, surface.light.T).T
-    if np.count_nonzero(broken & ~excused) > MIN_RUN_PX:
+    if np.count_nonzero(broken & ~pieces) > MIN_RUN_PX:
         broken[broken] = ~_bare(view, surface, np.argwhere(broken))
     breaks = broken / np.float32(SQUARE_PX)
+    excused = (pieces & ~_engulfed(breaks)) | outside
     crossings = (slice(MARGIN_PX + SQUARE_PX, -MARGIN_PX - 1, SQUARE_PX),) * 2
     arms = _sums(breaks, 2 * ARM_PX)[crossings] * SQUARE_PX / (ARM_PX - GAP_PX)
     breaks[crossings] += arms > 3
@@ -51,6 +53,16 @@ def find_cover(view: Image, surface: Surface, excused: Image) -> Cover:
     darkest = cv2.erode(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), np.ones((2 * GAP_PX + 1,) * 2, np.uint8))
     dazzled = _sums(broken & (darkest > GLARE * white.mean()), SQUARE_PX) > MIN_RUN_PX
     return Cover(_hidden(breaks * ~dazzled, excused), _hidden(breaks * dazzled, excused))
+
+
+def _engulfed(breaks: Image) -> Image:
+    """A mask of the view: round the squares that have lost more of their outline than leaning pieces can hide.
+
+    Skin can have a side's colour, and then a hand passes for pieces.
+    """
+    middle = MARGIN_PX + SQUARE_PX // 2
+    lost = _sums(breaks, SQUARE_PX)[middle:-MARGIN_PX:SQUARE_PX, middle:-MARGIN_PX:SQUARE_PX] > MAX_LOST_OUTLINE
+    return cv2.dilate(over_view(lost).astype(np.uint8), np.ones((2 * GAP_PX + 1,) * 2, np.uint8)) > 0
 
 
 def _bare(view: Image, surface: Surface, pixels: Image) -> Image:

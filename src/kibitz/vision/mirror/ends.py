@@ -13,10 +13,11 @@ from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, Pose
 from kibitz.vision.photo import Image
 
 MAX_TURN = np.radians(60)  # a board turned further since it was last seen could have gone either way
-# These three are in standard deviations of what chance would give.
+# These four are in standard deviations of what chance would give.
 SET_UP = 4.3  # the sides stand apart as they do only near the start of a game
 APART = 3.0  # they stand apart clearly
 SAME_PRINT = 3.3  # print and grain fit one way better than any other
+TURNED_PRINT = 4.5  # and against the way that it lay: labels that are alike from both ends can lead by less
 PRINT_BLURS_PX = (1.0, 2.5)  # the sizes of detail that are compared
 RIM_PX = 6  # of each square, where the lines between the squares drown the print
 BORDER_PX = 13  # of the margin; beyond it lies the table
@@ -63,8 +64,9 @@ class Ends:
             return by_pieces
         if near and followed:
             return 0
-        if (by_print := self._by_print(options, view)) is not None:
-            return by_print
+        by_print, lead = self._by_print(options, view)
+        if lead > SAME_PRINT:
+            return None if near and by_print and lead < TURNED_PRINT else by_print
         if apart[by_pieces] > APART:
             return None if near and by_pieces else by_pieces
         return 0 if near else None
@@ -77,7 +79,8 @@ class Ends:
         spread = np.std(np.argwhere(np.ones_like(standing[0])) @ self.towards_gold) + 1e-6
         return float((gold.mean() - blue.mean()) / (spread * np.sqrt(1 / len(gold) + 1 / len(blue))))
 
-    def _by_print(self, options: Sequence[int], view: Image) -> int | None:
+    def _by_print(self, options: Sequence[int], view: Image) -> tuple[int, float]:
+        """The turn that fits best, and its lead over the next."""
         details = _details(view)
         fits = {
             turn: (np.rot90(np.rot90(details, turn), turn, axes=(2, 3)) * self.details).sum(axis=(2, 3))
@@ -85,7 +88,7 @@ class Ends:
         }
         best = max(options, key=lambda turn: fits[turn].sum())
         leads = [fits[best] - fits[turn] for turn in options if turn != best]
-        return best if all(lead.sum() > SAME_PRINT * np.linalg.norm(lead) for lead in leads) else None
+        return best, min(float(lead.sum() / (np.linalg.norm(lead) + 1e-6)) for lead in leads)
 
 
 def _details(view: Image) -> Image:

@@ -63,8 +63,15 @@ class Overhang:
 
     def is_clear(self, y: int, x: int) -> bool:
         """Whether the bare board shows somewhere along the way that any piece on this square would lean."""
+        return bool(_gaps(self._own_slices(y, x)).any())
+
+    def has_no_base(self, y: int, x: int) -> bool:
+        """Whether it is clear, and all that shows along that way is as narrow as a neighbour seen edge on."""
+        return bool(self._own_slices(y, x).max() < MAX_EDGE_ON) and self.is_clear(y, x)
+
+    def _own_slices(self, y: int, x: int) -> Image:
         distances = np.arange(-MIN_GAP * STEP, min(abs(self.leans[y, x]) * MIN_HEIGHT + TOP_DEPTH, 0.5), STEP)
-        return bool(_gaps(self._slices(y, x, distances, np.ones(2, bool))[0]).any())
+        return self._slices(y, x, distances, np.ones(2, bool))[0]
 
     def juts_out(self, y: int, x: int, side: int, standing: Image, margin: Margin) -> bool:
         """Whether that side's colour shows on this square's way where no other piece that may be `standing` reaches."""

@@ -103,8 +103,8 @@ class MirrorReader:
         pose = look.pose
         middle_parts = pose.middles()[:, :, None] + SEEN_PART * (UNIT_SQUARE - 0.5)
         outside = np.asarray(~pose.in_frame(frame, middle_parts).all(axis=2))
-        excused = footprints(look.verdicts.possible[:VACANT], look.evidence, look.leans) | over_view(outside)
-        cover = find_cover(look.view, look.surface, excused)
+        pieces = footprints(look.verdicts.possible[:VACANT], look.evidence, look.leans)
+        cover = find_cover(look.view, look.surface, pieces, over_view(outside))
         verdicts = look.verdicts.allowing(outside | cover.hand | (cover.glare & look.verdicts.possible[VACANT]))
         shown = self.seals.read(Scene(frame, pose, look.surface), self.looks.tones) if self.seals else None
         doubt = _doubt(verdicts, outside, cover) or (shown if isinstance(shown, Message) else None)

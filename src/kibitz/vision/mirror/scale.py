@@ -32,7 +32,11 @@ FULL = 0.75  # and neither is one this full of a tinge
 FAINT_EDGES, FAINT_FILL = -0.4, 0.25  # a square that has both this score and this much of a usual fill is in doubt
 THIN_VEIL, THICK_VEIL = 0.3, 0.9  # gloss that can wash out a piece's colour, and its edges too
 TRACE = 0.06  # in tone; what a thin veil leaves of a coloured piece's tinge
-TRACES_UNDER_VEIL = ((0.05, 0.1, THIN_VEIL), (1.0, 0.6, 0.25))  # gloss, and the fill of traces that is suspect there
+NO_VEIL = 0.05  # uneven light gives this much
+TRACES_UNDER_VEIL = ((NO_VEIL, 0.1, THIN_VEIL), (1.0, 0.6, 0.25))  # gloss, and the fill of traces that is suspect there
+LOW_TRUST = 0.3  # colour's say, below which edges decide nearly alone
+EDGES_ALONE = (0.1, 0.2)  # unrest by which they then have to show a bare square, and a piece without its colour
+DROWNED = (0.25, 0.4)  # a piece is lost in noise that comes this near to its unrest, having risen by this much
 AS_WHITE = 0.2  # in brightness; a side this near to a light square is clipped along with it
 MAX_BURNT = 0.4  # share of a square that may be clipped, beyond what was when taught
 
@@ -74,7 +78,7 @@ class Scale:
     plain: Image  # [y, x]
     veil: Image  # [y, x]: the most gloss on the bare squares round it
     dazzled: Image  # [y, x]: whether that can hide anything
-    unseen: Image  # whether such a piece would be lost in a white that the camera clips
+    unseen: Image  # whether such a piece would be lost in noise, or in a white that the camera clips
 
     @classmethod
     def of(cls, looks: Looks, surface: Surface, evidence: Evidence) -> Scale:
@@ -90,6 +94,8 @@ class Scale:
         burnt = surface.burnt > looks.burnt + MAX_BURNT
         dazzled = veil > np.where(burnt, THIN_VEIL, THICK_VEIL)
         unseen = (looks.tones[:, 0, None, None] > -AS_WHITE) & burnt
+        drowned = (looks.unrest - calm < DROWNED[0]) & (calm - looks.bare_unrest > DROWNED[1])
+        unseen |= (drowned & (looks.trust < LOW_TRUST))[:, shade]
         return cls(looks.trust[:, shade], usual_fill, half, span, looks.labelled, looks.plain, veil, dazzled, unseen)
 
     def only(self, squares: Image) -> Scale:
@@ -108,7 +114,11 @@ class Scale:
         faint = (edged & (fills > FAINT_FILL * self.usual_fill) & (self.trust < TRUST[1])).any(axis=0)
         restless = self.plain & (by_edges.min(axis=0) > 1)
         washed_out = edged.any(axis=0) & self._off_colour(evidence, free)
-        unknown = ((washed_out | faint | restless) & (best < SURE)) | (fills[0] < 0) | self.dazzled
+        # Where a side has its square's colour, a shadow's edges and a piece's come close.
+        close = (unrests > self.half_unrest - EDGES_ALONE[0]) & (unrests < self.half_unrest + EDGES_ALONE[1])
+        close &= (self.trust < LOW_TRUST) & ((by_colour < SURE) | (unrests < self.half_unrest))
+        toss_up = close.any(axis=0) & (best < 1 - SURE)
+        unknown = toss_up | ((washed_out | faint | restless) & (best < SURE)) | (fills[0] < 0) | self.dazzled
         gold = (fills[0] - fills[1] + evidence.goldness(free)) / 2
         possible = np.array([(best > -SURE) & (gold > -SURE), (best > -SURE) & (gold < SURE), best < SURE])
         possible[:VACANT] |= self.unseen & (best < SURE)

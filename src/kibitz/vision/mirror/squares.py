@@ -6,8 +6,8 @@ import numpy as np
 
 from kibitz.vision.mirror.evidence import Evidence, differ_in_hue
 from kibitz.vision.mirror.looks import Looks
-from kibitz.vision.mirror.overhang import Margin, Overhang, beyond_bases
-from kibitz.vision.mirror.scale import VACANT, Scale, Verdicts
+from kibitz.vision.mirror.overhang import MIN_TRUST, Margin, Overhang, beyond_bases
+from kibitz.vision.mirror.scale import HALF_FILL, NO_VEIL, VACANT, Scale, Verdicts
 from kibitz.vision.mirror.tones import Surface
 from kibitz.vision.photo import Image
 
@@ -29,7 +29,8 @@ def judge(looks: Looks, surface: Surface, leans: Image) -> tuple[Evidence, Verdi
     for y, x in np.argwhere(verdicts.doubtful & first.standing.any(axis=0)).tolist():
         side = int(first.possible[:, y, x].argmax())
         others = verdicts.possible[0] | verdicts.possible[1]
-        if verdicts.possible[side, y, x] and overhang.juts_out(y, x, side, others, Margin(surface, looks.tones)):
+        coloured = verdicts.possible[side, y, x] and evidence.fills()[side, y, x] > HALF_FILL
+        if coloured and overhang.juts_out(y, x, side, others, Margin(surface, looks.tones)):
             verdicts.possible[:, y, x], verdicts.scores[:, y, x] = first.possible[:, y, x], first.scores[:, y, x]
     if not differ_in_hue(looks.tones) and (verdicts.possible[:VACANT].all(axis=0) & ~verdicts.possible[VACANT]).any():
         # A light that leaves one pale piece in doubt can make another look quite like a dark one.
@@ -42,7 +43,8 @@ def _discounting(overhang: Overhang, standing: Image, first: Verdicts, scale: Sc
     """Weighs again, without those pixels, the squares over which a piece may lean."""
     free = overhang.free(standing)
     leant_over = ~free.all(axis=(-2, -1))
-    free[first.doubtful] &= beyond_bases(np.logical_or(*first.standing))[first.doubtful]
+    spilt_on = first.doubtful & (scale.trust.min(axis=0) >= MIN_TRUST)  # where edges decide, all of them are needed
+    free[spilt_on] &= beyond_bases(np.logical_or(*first.standing))[spilt_on]
     overhung = np.asarray(~free.all(axis=(-2, -1)) & first.possible[:VACANT].any(axis=0))
     scores, possible = first.scores.copy(), first.possible.copy()
     if overhung.any():
@@ -53,4 +55,6 @@ def _discounting(overhang: Overhang, standing: Image, first: Verdicts, scale: Sc
         scores[:, overhung], possible[:, overhung] = second.scores, second.possible
     for y, x in np.argwhere(overhung & leant_over & possible[VACANT]):
         possible[:VACANT, y, x] |= not overhang.is_clear(y, x)
+        if scale.veil[y, x] < NO_VEIL and overhang.has_no_base(y, x):
+            possible[:VACANT, y, x] = False
     return Verdicts(scores, possible)
