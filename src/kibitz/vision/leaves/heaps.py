@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
@@ -16,6 +18,7 @@ SCALES = (0.8, 1.28)  # of the pitch: a tilted camera changes it either way, and
 IN_LINE = 0.25  # short pitches from a cell's middle; with more, chance lines up most of a heap
 MOST_COUNTED = 24  # leaves; a player has twenty
 MOST_SHOWING = 6  # leaves; with more, either a layout is found or the cards are none
+MOST_BARE = 1  # cells of a hidden layout that may look like table, as skin can
 HIDDEN_BY_SURE, HIDDEN_BY_CUT = 7, 10  # cells under an arm; half-covered leaves and fingers fill the others
 CUT_RESEMBLANCE, CUT_SIZE = 20, 0.75  # the cost, and the share of its radius, of a leaf that an arm cuts into
 
@@ -33,25 +36,26 @@ def most_lined_up(at: Array, pitch: Pitch) -> int:
 
 def hidden_layout(strays: Spots, style: Print, table: Table) -> complex | None:
     """Where a few leaves, whole or cut into, may be all that an arm leaves of a layout."""
-    sure = beyond_doubt(strays, style)
+    for at, bare, hidden in _completions(strays.at[beyond_doubt(strays, style)], 2, style.pitch, table):
+        # Where less than a card shows, whatever lies there hides the rest, arm or not.
+        if ((bare <= MOST_BARE) & (hidden >= HIDDEN_BY_SURE) | (bare == 0) & (len(at) < SIZE)).any():
+            return complex(at.mean())
     cut = (strays.costs.min(1) < CUT_RESEMBLANCE) & (strays.radius > CUT_SIZE * style.radius)
-    return _hidden(strays.at[sure], style.pitch, table, HIDDEN_BY_SURE) or _hidden(
-        strays.at[cut], style.pitch, table, HIDDEN_BY_CUT
-    )
+    for at, bare, hidden in _completions(strays.at[cut], 3, style.pitch, table):
+        if ((bare <= MOST_BARE) & (hidden >= HIDDEN_BY_CUT)).any():
+            return complex(at.mean())
+    return None
 
 
-def _hidden(at: Array, pitch: Pitch, table: Table, least_hidden: int) -> complex | None:
+def _completions(at: Array, fewest: int, pitch: Pitch, table: Table) -> Iterator[tuple[Array, Array, Array]]:
+    """Each small group of leaves; and of each layout that it could be part of, the bare cells and the hidden ones."""
     near = np.abs(at[:, None] - at) < LAST * np.hypot(*pitch)
     showing = near.sum(1)
-    for group in {row.tobytes(): row for row in near[(showing > 1) & (showing <= MOST_SHOWING)]}.values():
+    for group in {row.tobytes(): row for row in near[(showing >= fewest) & (showing <= MOST_SHOWING)]}.values():
         counts, origins, poses = _placings(at[group], pitch)
         fitting = counts == group.sum()
         cells = origins[fitting, None] + poses[fitting, None] * (CELLS.real * pitch[0] + 1j * CELLS.imag * pitch[1])
-        bare, hidden = table.is_bare(cells).sum(1), table.is_arm(cells).sum(1)
-        # Where less than a card shows, whatever lies there hides the rest, arm or not.
-        if ((hidden >= least_hidden) | (bare == 0) & (group.sum() < SIZE)).any():
-            return complex(at[group].mean())
-    return None
+        yield at[group], table.is_bare(cells).sum(1), table.is_arm(cells).sum(1)
 
 
 def _placings(at: Array, pitch: Pitch) -> tuple[Array, Array, Array]:

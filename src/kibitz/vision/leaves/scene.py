@@ -29,7 +29,7 @@ MIDDLE_REACH = 0.85  # to the centre of a card that lies there, carelessly put d
 SEARCH_REACH = MIDDLE_REACH + 0.7  # to the far corner of that card
 FIRST_REACH = 0.8  # to the far corner of a card that lies about where it should; searched first, as it is quick
 MIN_PATTERN_LEAVES = 9  # fewer could be chance among the ends of dividers
-SMALL_LAYOUT = 0.85  # of the taught size; a pattern card close to a tilted camera comes up to this
+NEAREST = 1.4  # times its taught size: a pattern card close to a tilted camera, which could pass for a layout
 
 SIZE_TOLERANCE = 1.15  # leaves that differ more from their expected size are looked for again at their own
 CORRECTIONS = 2  # the first is too small, since only the leaves nearest to the expected size were found
@@ -95,9 +95,7 @@ def _scene(pyramid: Pyramid, design: Design, scale: float, before: Array | None)
     table = survey_table(pyramid, 2 * np.sqrt(large.pitch[0] * large.pitch[1]), known, before)
     layouts, rest = find_layouts(pyramid, large, leaves, table)
     if design.plain:
-        layouts = [
-            one for one in layouts if one.lattice.scale(large.pitch) > SMALL_LAYOUT or one.clutter(pyramid) > PLAIN
-        ]
+        layouts = [one for one in layouts if one.lattice.scale(small.pitch) > NEAREST or one.clutter(pyramid) > PLAIN]
     size = pattern.lattice.scale(small.pitch) if pattern else _size(leaves, large)
     return Scene(scale, middle, card_px, pattern, layouts, rest, large, table, size)
 
