@@ -38,6 +38,9 @@ BODY_REACH = 0.6  # squares from a seal, or from the spot, within which that are
 TABLE_SHARE = 0.4  # a side's colour that fills this much of the patch's corners is the table's
 TABLE_GAP = 1.2  # squares from the board at which the table is sampled
 MIN_TABLE_LIKE = 0.1  # share of those samples that a pixel must resemble to be table; a checked cloth has three colours
+PLAIN_TABLE = 0.25  # in tone; samples that mostly differ more from the next are of a patterned cloth
+SHARP_STEP = 0.2  # in tone, over two pixels; a shadow's edge is softer
+MAX_EDGES = 0.05  # share of the spot in such steps, from which something lies on it
 MAX_HIDDEN = 0.5  # share of the spot that is not table, from which something lies on it
 
 _OFFSETS = grid(*[(np.arange(round(2 * REACH * SQUARE_PX)) + 0.5) / SQUARE_PX - REACH] * 2)
@@ -111,7 +114,9 @@ class Seals:
         shown = [off_board & _like(tones, tone, FACETS, SAME_TONE) for tone in strange]
         parts = [part for part in shown if part[_OFF_MIDDLE > REACH].mean() < TABLE_SHARE]
         lying = _on_piece(parts, np.full(2, REACH * SQUARE_PX)) or any(map(self._seal_like, discs))
-        return say("mirror_seal_unclear") if lying or _foreign_share(tables, tones[:, _PROBES]) > MAX_HIDDEN else None
+        hidden = _foreign_share(tables, tones[:, _PROBES]) > MAX_HIDDEN
+        outlined = self.mat is None and _is_plain(tables[0]) and _edge_share(tones, off_board) > MAX_EDGES
+        return say("mirror_seal_unclear") if lying or hidden or outlined else None
 
     def _seal_like(self, disc: Disc, relief: float = FAINT_RELIEF) -> bool:
         nearest = self.taught[self._misses(disc)[0][1]]
@@ -126,6 +131,18 @@ class Seals:
         return sorted(
             (float(unlikeness(disc.colour - seal.colour, SEAL_LIGHT)), name) for name, seal in self.taught.items()
         )
+
+
+def _is_plain(table: Image) -> bool:
+    return bool(ranked(np.linalg.norm(table - np.roll(table, 4, axis=1), axis=0), 0.75) < PLAIN_TABLE)
+
+
+def _edge_share(tones: Image, off_board: Image) -> float:
+    """Of the spot. A hand or a piece can have the table's own hue, but not without an outline."""
+    picture = cv2.medianBlur(cv2.merge(list(tones)), 5)  # without the seams between planks
+    steps = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    near = off_board & (_OFF_MIDDLE < BODY_REACH)
+    return float(np.count_nonzero(steps[near].max(axis=1) > SHARP_STEP) / max(np.count_nonzero(near), 1))
 
 
 def _foreign_share(tables: Iterable[Image], probes: Image) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from kibitz.vision.mirror.evidence import Evidence, differ_in_hue
 from kibitz.vision.mirror.looks import Looks
 from kibitz.vision.mirror.overhang import MIN_TRUST, Margin, Overhang, beyond_bases
-from kibitz.vision.mirror.scale import HALF_FILL, NO_VEIL, VACANT, Scale, Verdicts
+from kibitz.vision.mirror.scale import FULL, HALF_FILL, NO_VEIL, VACANT, Scale, Verdicts
 from kibitz.vision.mirror.tones import Surface
 from kibitz.vision.photo import Image
 
@@ -52,6 +52,9 @@ def _discounting(overhang: Overhang, standing: Image, first: Verdicts, scale: Sc
         # Too little may be left to say whose it is, and then it is enough that this does not contradict the whole.
         whole = first.standing[:, overhung] & (second.scores[:VACANT] == second.scores[:VACANT].max(axis=0))
         second.possible[:VACANT] &= whole | ~whole.any(axis=0) | second.possible[VACANT]
+        # What is left may be all portrait, so it takes much of the other side's colour to overrule the whole.
+        little = overhang.evidence.fills()[::-1, overhung] < FULL
+        second.possible[:VACANT] |= first.standing[:, overhung] & second.standing[::-1] & little
         scores[:, overhung], possible[:, overhung] = second.scores, second.possible
     for y, x in np.argwhere(overhung & leant_over & possible[VACANT]):
         possible[:VACANT, y, x] |= not overhang.is_clear(y, x)
