@@ -80,6 +80,14 @@ def test_a_forgotten_person_stays_on_the_sheet_and_comes_back_only_by_playing(ph
     assert phone.do("rematch")["match"]["players"][1]["name"] == "Bo"
 
 
+def test_a_forgotten_person_keeps_the_name_that_they_had_last(phone):
+    match = phone.play("leaves")
+    path = f"/people/{match['players'][1]['person']}"
+    phone.ok("PATCH", path, json={"name": "Zoë"})
+    phone.ok("DELETE", path)
+    assert phone.ok("GET", f"/matches/{match['id']}")["players"][1]["name"] == "Zoë"
+
+
 def test_deleting_a_match_leaves_no_trace_but_spares_a_running_one(photographed, station, phone):
     match = phone.play("pad")
     phone.ok("DELETE", f"/matches/{match['id']}")

@@ -123,9 +123,13 @@ class Scorebook:
             self._change_people("UPDATE people SET name = ? WHERE id = ?", [(name, person)])
 
     def forget(self, person: str) -> None:
-        """Their sheets stay, under the name that they played by."""
-        self.person(person)
-        self._change_people("DELETE FROM people WHERE id = ?", [(person,)])
+        """Their sheets stay, under the name that they had last."""
+        query = "SELECT id FROM matches WHERE instr(heading, ?) AND NOT instr(heading, ?)"
+        with self._database.lock:
+            played_as = f'"person":"{person}","name":{json.dumps(self.person(person).name, ensure_ascii=False)}'
+            for (match,) in self._database.run(lambda db: db.execute(query, (person, played_as)).fetchall()):
+                self.save(self.match(match))
+            self._change_people("DELETE FROM people WHERE id = ?", [(person,)])
 
     def records_of(self, person: str) -> list[Json]:
         query = "SELECT game, count(*), sum(won), max(total) FROM results WHERE person = ? GROUP BY game"
