@@ -50,6 +50,7 @@ class Players(ABC, Generic[D]):
         self.design, self.snapshot, self.rng, self._buttons = design, snapshot, rng, buttons
         self.deeds: list[Json] = []  # what really happened, to hold the referee's result against
         self.changes = 0  # counts the times that the table has changed its look
+        self.awaiting_referee = False
         self._arm: Thing | None = None
         self._sit_down()
 
@@ -109,7 +110,9 @@ class Players(ABC, Generic[D]):
 
     def _until_noticed(self, before: Json) -> Script:
         """Waits for the sheet to differ from what it was."""
+        self.awaiting_referee = True
         for _ in range(round(NOTICED_WITHIN_S / GLANCE_S)):
             if self.sheet != before:
-                return
+                break
             yield GLANCE_S
+        self.awaiting_referee = False

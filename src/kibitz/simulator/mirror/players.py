@@ -46,6 +46,8 @@ class MirrorPlayers(Players[Design]):
 
     def gestures(self, seat: Seat) -> dict[str, Gesture]:
         sheet, question = self.sheet, self.snapshot.question
+        if self.awaiting_referee:  # the sheet lags behind the board, and that is nothing to tidy
+            return {}
         if (self._board.rows, self._attack) != (sheet["board"], self._attack_on_sheet()):
             tidy = {"tidy": Gesture(say("demo_tidy"), partial(self._tidy, seat))}
             return tidy if self._astray == (seat == sheet["turn"]) else {}
