@@ -82,3 +82,13 @@ def test_mirror_shows_a_drawn_board_and_no_photo(serve, phone):
     one.page.get_by_role("link", name="Not finished").tap()
     expect(one.page.locator(".board")).to_be_visible()
     assert one.page.locator("main img").count() == 0
+
+
+def test_the_start_form_follows_the_panel(serve, phone):
+    one = phone(serve("demo", "--game", "leaves"))
+    abandon(one)
+    one.tap("Bunte Blätter")
+    one.shows("Who plays?")
+    for seat in (0, 2, 3):
+        one.page.locator(".arcade").nth(seat).click()
+    expect(one.page.locator(".player option:checked")).to_have_text(["Button 1", "Button 3", "Button 4"])

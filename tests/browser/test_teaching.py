@@ -44,7 +44,7 @@ def give_photo(phone, photo):
 
 def mark(phone, points):
     """Throws the proposal away, and taps."""
-    if phone.button("Start over").count():
+    if phone.button("Start over").is_enabled():
         phone.tap("Start over")
     while phone.page.locator(".canvas").bounding_box()["width"] < 800:
         phone.tap("Zoom in")
@@ -102,6 +102,10 @@ def test_reflection(table, phone):
     owner.inspect("teach-corners")
     onward(owner)
 
+    owner.page.go_back()
+    owner.shows("Mark the card's four corners.")
+    onward(owner)
+    expect(owner.button("Next")).to_be_in_viewport(ratio=1)
     owner.inspect("teach-axes")
     axes = sorted(lesson["axes"], key=lambda axis: axis["number"])
     mark_and_go_on(owner, [axis[end] for axis in axes for end in ("from", "to")])

@@ -32,7 +32,7 @@ class Desk:
     def __init__(self, table: Table, display: Display, shut_down: Callable[[], None]) -> None:
         self._table, self._display, self._shut_down = table, display, shut_down
         self._down: dict[str, float] = {}  # the buttons that may yet become a tap or a hold
-        self._joined: set[int] = set()
+        self.joined: set[int] = set()
         self._selected: tuple[Seat, float] | None = None
         self._tapped: dict[str, float] = {}
         self._question_seen = -math.inf
@@ -90,8 +90,8 @@ class Desk:
         if self._in_menu and not table.prompt.choices:
             if table.chosen not in GAMES:
                 return dict.fromkeys(ANSWER_BUTTONS, "slow")
-            ready: Light = "slow" if len(self._joined) in game_named(table.chosen).seats else "on"
-            joined: dict[str, Light] = {SEAT_BUTTONS[button - 1]: "on" for button in self._joined}
+            ready: Light = "slow" if len(self.joined) in game_named(table.chosen).seats else "on"
+            joined: dict[str, Light] = {SEAT_BUTTONS[button - 1]: "on" for button in self.joined}
             return joined | {ANSWER_BUTTONS[GAMES.index(table.chosen)]: ready}
         lights = of_prompt(table.prompt, players)
         if table.running and table.aim and table.camera_fault:
@@ -117,7 +117,7 @@ class Desk:
         if self._knock and self._admitting:
             self._admit(self._knock[0], button, seat)
         elif self._in_menu:
-            self._joined ^= {button}
+            self.joined ^= {button}
         elif seat is None or table.match is None:
             raise Refusal("seat_not_playing", button=button)
         elif table.prompt is self._leaving:
@@ -170,7 +170,7 @@ class Desk:
     def _menu(self, game: str) -> None:
         table = self._table
         if table.chosen == game:
-            table.start(Start(game=game, players=tuple(Player(button=button) for button in sorted(self._joined))))
+            table.start(Start(game=game, players=tuple(Player(button=button) for button in sorted(self.joined))))
         else:
             table.choose(game, "tick")
             table.news.append(News(say("choose_players", game=game)))

@@ -125,9 +125,9 @@ class Referee:
 
     def _announce(self, now: float) -> None:
         news, self.table.news = self.table.news, []
-        for one in news:
-            number = self._news[-1].number + 1 if self._news else 1
-            self._news.append(Announced(number, self._named(one.message), one.signal, one.seat))
+        first = self._news[-1].number + 1 if self._news else 1
+        for number, one in enumerate(news, first):
+            self._news.append(Announced(number, first, self._named(one.message), one.signal, one.seat))
         players = self.table.match.record.setup.players if self.table.match else ()
         self._display.announce([one for one in news if one.message.code != "scores"], players, now)
 
@@ -150,6 +150,7 @@ class Referee:
             news=tuple(self._news),
             lights=self._desk.lights() if showing is None else showing,
             chosen=table.chosen,
+            joined=tuple(sorted(self._desk.joined)),
             secret=table.secret,
             has_camera=table.has_camera,
             camera_fault=table.camera_fault,

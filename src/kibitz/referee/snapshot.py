@@ -16,6 +16,7 @@ from kibitz.scorebook.records import Record
 @dataclass(frozen=True)
 class Announced:
     number: int
+    batch: int  # the number of the first that was announced together with it
     message: Message
     signal: Signal
     seat: Seat | None
@@ -44,6 +45,7 @@ class Snapshot:
     news: tuple[Announced, ...]
     lights: Lights
     chosen: str | None
+    joined: tuple[int, ...]  # the buttons whose players have joined on the panel
     secret: bool
     has_camera: bool
     camera_fault: Message | None

@@ -34,11 +34,18 @@ def view(state: Snapshot, viewer: Viewer) -> Json:
             "picture": question.picture is not None and sees_camera,
         },
         "news": [
-            {"number": one.number, "message": one.message.as_json(), "signal": one.signal, "seat": one.seat}
+            {
+                "number": one.number,
+                "batch": one.batch,
+                "message": one.message.as_json(),
+                "signal": one.signal,
+                "seat": one.seat,
+            }
             for one in state.news
         ],
         "lights": dict(state.lights),
         "chosen": state.chosen,
+        "joined": state.joined,
         "camera": {
             "present": state.has_camera,
             "fault": state.camera_fault and state.camera_fault.as_json(),

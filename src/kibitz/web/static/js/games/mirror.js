@@ -28,7 +28,7 @@ export const mirror = {
     const facts = resource("/editions").data?.editions.find(({ hash }) => hash === match.edition)?.facts;
     const options = { flipped: you.seat === 1, a1Dark: facts?.a1_dark };
     return [
-      playing && match.sheet.attack && attackCard(match),
+      playing && match.sheet.attack && h("div", { mounted: () => scrollTo(0, 0) }, attackCard(match)),
       section(
         null,
         board(match.sheet.board, (square) => look(view, square, playing), options),
@@ -96,7 +96,7 @@ function sealButtons(onclick, pressed) {
     button([seal(colour), word(colour)], onclick(colour), null, {
       "aria-pressed": pressed === undefined ? null : pressed === colour,
     });
-  return h("div.choices", SEALS.map(one));
+  return h("div.choices.tools", SEALS.map(one));
 }
 
 function attackCard(match) {

@@ -1,10 +1,11 @@
 // The plain score pad, for any other game.
 
-import { send, sending } from "../commands.js";
+import { send } from "../commands.js";
 import { h } from "../dom.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
 import { sheetTable } from "../parts/sheet.js";
 import { badge, button, field, form, section, stepper, toggle } from "../parts/widgets.js";
+import { state } from "../state.js";
 import { nameOf, t } from "../words.js";
 
 const MAX_SCORE = 1_000_000;
@@ -54,15 +55,21 @@ export const pad = {
     const enter = async (scores) => {
       for (const [seat, score] of Object.entries(scores)) {
         if (score !== "" && !(await send({ do: "score", player: Number(seat), round, score: Number(score) }, match)))
-          return;
+          return false;
       }
+      return true;
+    };
+    const finish = async () => {
+      const typed = document.querySelector("main form");
+      const saved = typed.reportValidity() && (await enter(Object.fromEntries(new FormData(typed))));
+      if (saved && !state.view.match.over) send({ do: "finish" }, match);
     };
     return [
       section(
         t("page_round_number", { round }),
         form(enter, match.players.map(row), h("button.primary.big", t("page_save"))),
       ),
-      button(t("page_finish"), sending({ do: "finish" }, match)),
+      button(t("page_finish"), finish),
     ];
   },
 

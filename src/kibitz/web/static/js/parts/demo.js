@@ -18,9 +18,9 @@ export function demoCard(view) {
   const answers = ANSWERS.map((colour) => panelButton(view, colour, word(colour)));
   return section(
     t("page_demo"),
+    view.match?.live && !view.match.over && visitor(view),
     cameraPicture(view),
     h("div.panel", { role: "group", "aria-label": t("page_panel") }, h("div.row", seats), h("div.row", answers)),
-    view.match?.live && !view.match.over && visitor(view),
   );
 }
 

@@ -23,10 +23,12 @@ const draftFor = scratch((game) => ({
   edition: null,
   camera: true,
   placing: 0,
+  joined: "",
 }));
 
 export function startForm(view) {
   const [game, draft] = [GAMES[view.chosen], draftFor(view.chosen)];
+  if (game.taught) followPanel(draft, view.joined, game.seats);
   const editions = (resource("/editions").data?.editions ?? []).filter((one) => one.game === view.chosen);
   const edition = editions.find((one) => one.id === draft.edition) ?? editions[0];
   const filmed = Boolean(view.camera.present && edition && draft.camera);
@@ -40,7 +42,6 @@ export function startForm(view) {
       iconButton("rules", t("page_rules"), () => showRules(view.chosen)),
     ),
     section(t("page_who_plays"), players(draft, game, tokens)),
-    button(t("page_start"), start, "primary big"),
     game.options &&
       section(
         t("page_options"),
@@ -49,7 +50,20 @@ export function startForm(view) {
     game.taught &&
       (view.camera.present || edition) &&
       section(t("page_table"), box(view, draft, editions, edition), filmed && seating(view, draft, game, edition)),
+    button(t("page_start"), start, "primary big start"),
   ];
+}
+
+/** Those who have pressed their buttons take the places of the players who have no name yet. */
+function followPanel(draft, joined, [least, most]) {
+  if (draft.joined === String(joined)) return;
+  draft.joined = String(joined);
+  const players = draft.players.filter(({ name, button }) => name.trim() || joined.includes(button));
+  const seat = (button) => players.some((player) => player.button === button) || players.push({ name: "", button });
+  for (const button of joined) if (players.length < most) seat(button);
+  for (const button of BUTTONS) if (players.length < least) seat(button);
+  draft.players = players.sort((one, other) => one.button - other.button);
+  draft.placing = 0;
 }
 
 function startCommand(game, draft, edition, filmed, tokens) {

@@ -38,7 +38,7 @@ function matchAtTable(view) {
       h("div.stack", match.over && you.admitted && afterTheEnd(match), demoCard(view), game.play(view)),
       h(
         "div.stack",
-        view.news.length > 0 && section(null, h("ul.news", { "aria-live": "polite" }, news(view))),
+        view.news.length > 0 && section(null, h("ul.news", { "aria-live": "polite" }, newsOfMatch(view))),
         you.admitted && tools(match),
         section(t("page_sheet"), game.sheet(match, you.admitted)),
         doorCard(view),
@@ -63,7 +63,12 @@ function waiting(view) {
     { class: [question && "asks", match?.over && !view.chosen && "ended"] },
     match && !view.chosen && h("p.context", headline(view)),
     h("h1", { "aria-live": "polite" }, words(view.waiting)),
-    question?.picture && photo(`/question.jpg?${question.id}`, words(view.waiting)),
+    question?.picture &&
+      h(
+        "div",
+        { key: question.id, mounted: () => scrollTo(0, 0) },
+        photo(`/question.jpg?${question.id}`, words(view.waiting)),
+      ),
     mayAnswer && h("div.choices", question.choices.map(choice)),
     camera.fault && match?.edition && !match.over && h("p.context", words(camera.fault)),
   );
@@ -71,7 +76,7 @@ function waiting(view) {
 
 /** What has just happened, where a verdict outranks the remarks that came with it. */
 function headline({ match, news }) {
-  const recent = news.slice(-NEWS_SHOWN);
+  const recent = news.filter(({ batch }) => batch === news.at(-1).batch);
   const told = recent.findLast(({ signal }) => signal === "right" || signal === "wrong") ?? recent.at(-1);
   return match.over || !told ? titleOf(match) : newsText(told);
 }
@@ -83,15 +88,23 @@ function scoreboard({ match, lights, you }, game) {
     h(
       "li",
       { class: [`seat-${seat}`, lights[`seat${player.button}`] && "lit", match.resigned.includes(seat) && "gone"] },
-      h("div.who", match.winners.includes(seat) ? icon("crown") : badge(seat), h("span.name", nameOf(match, seat))),
-      match.totals && h("strong.total", signed(match.totals[seat])),
-      h("small", game.remark?.(match, seat), you.seat === seat && h("em", t("page_you"))),
+      h("span.name", nameOf(match, seat)),
+      h(
+        "div.row",
+        match.winners.includes(seat) ? icon("crown") : badge(seat),
+        match.totals && h("strong.total", signed(match.totals[seat])),
+        !match.totals && game.remark(match, seat),
+      ),
+      h("small", match.totals && game.remark?.(match, seat), you.seat === seat && h("em", t("page_you"))),
     );
   return h("ul.scoreboard", { "aria-label": t("page_players") }, match.players.map(tile));
 }
 
-function news(view) {
-  return view.news.slice(-NEWS_SHOWN).map((one) => h("li", { key: one.number }, newsText(one)));
+function newsOfMatch({ news }) {
+  const start = news.findLastIndex(({ message }) => message.code === "match_started");
+  return news
+    .slice(Math.max(start, news.length - NEWS_SHOWN, 0))
+    .map((one) => h("li", { key: one.number }, newsText(one)));
 }
 
 function tools(match) {

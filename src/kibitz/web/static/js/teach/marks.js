@@ -11,7 +11,10 @@ const MOST_KINDS = 8;
 const LEAST_AXES = 5;
 const MOST_AXES = 24;
 
-/** `kind` has `most` marks, and name(work, at, photo), label(mark, index), and perhaps minor, lines, asks, crowded and controls. */
+/**
+ * `kind` has `most` marks, name(work, at, photo), label(mark, index), marks(value) and value(marks), and perhaps minor,
+ * lines, asks, crowded and controls.
+ */
 function marking(key, prompt, more, kind) {
   const tapsIn = more?.on ?? "photo";
   const draw = (work, lesson) => {
@@ -35,12 +38,7 @@ function marking(key, prompt, more, kind) {
         asked,
         crowded: kind.crowded?.(work),
       }),
-      h(
-        "div.chips",
-        kind.controls?.(work, edit),
-        work.marks.length > 0 &&
-          button(t("page_start_over"), () => edit({ marks: [], selected: null, proposed: false }), "chip"),
-      ),
+      h("div.chips.controls", kind.controls?.(work, edit)),
     ];
   };
   const propose = (work, value) => Object.assign(work, { marks: kind.marks(value), selected: 0 });
@@ -174,7 +172,11 @@ function axisControls({ marks, selected }, edit) {
     if (target.validity.valid) renamed((old) => (old === name ? wanted : old === wanted ? name : old));
   };
   return [
-    field(t("page_number"), h("input", { type: "number", min: 0, max: 99, required: true, value: name, onchange })),
+    field(
+      t("page_number"),
+      h("input", { type: "number", min: 0, max: 99, required: true, value: name, onchange }),
+      "unseen",
+    ),
     button(
       t("page_count_from_here"),
       () => renamed((old) => numbers[(numbers.indexOf(old) - place + count) % count]),

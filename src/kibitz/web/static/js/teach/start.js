@@ -26,10 +26,10 @@ export const startStep = {
     const [files, ranks] = [work.rows[0].length, work.rows.length];
     work.touched = work.rows !== work.found && /\w/.test(work.rows);
     return [
-      h("img.photo", { src: lesson.work.photo.photo, alt: t("page_your_photo") }),
+      positionEditor(work),
       stepper(t("page_files"), files, (value) => change(work, { rows: sized(work.rows, value, ranks) }), SIDES),
       stepper(t("page_ranks"), ranks, (value) => change(work, { rows: sized(work.rows, files, value) }), SIDES),
-      positionEditor(work),
+      h("img.photo", { src: lesson.work.photo.photo, alt: t("page_your_photo") }),
     ];
   },
 };

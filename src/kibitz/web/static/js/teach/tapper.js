@@ -8,7 +8,7 @@ import { t } from "../words.js";
 const MAGNIFIED_PX = 56; // of the photo, across the magnifier
 const MOST_ZOOM = 10;
 const ZOOM_STEP = 1.6;
-const FRAME_ROOM = 1.2;
+const FRAME_ROOM = 1.35;
 const ARROWS = {
   ArrowLeft: ["west", -1, 0],
   ArrowUp: ["north", 0, -1],
@@ -85,6 +85,9 @@ export function tapper(photo, work, { tap, edit, frame, label, minor, lines, ask
         iconButton("minus", t("page_zoom_out"), zoomBy(1 / ZOOM_STEP), { disabled: work.zoom <= 1 }),
         iconButton("plus", t("page_zoom_in"), zoomBy(ZOOM_STEP), { disabled: work.zoom >= MOST_ZOOM }),
         iconButton("pin", t("page_add_point"), () => tapAt(middleOfView(document.querySelector(".tapper"), width))),
+        iconButton("undo", t("page_start_over"), () => edit({ marks: [], selected: null, proposed: false }), {
+          disabled: !marks.length,
+        }),
       ),
     ),
     h("p.asked", { "aria-live": "polite" }, asked || t("page_drag_to_fix")),

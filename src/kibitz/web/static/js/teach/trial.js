@@ -11,8 +11,9 @@ import { t, words } from "../words.js";
 import { COURSES } from "./courses.js";
 import { MAX_PHOTO_MB } from "./photo.js";
 
+const ZOOM = 3;
 const AGAIN_MS = 1000;
-const trialOf = scratch(() => ({ result: null, trouble: null, uploaded: false }));
+const trialOf = scratch(() => ({ result: null, trouble: null, uploaded: false, zoom: 1 }));
 
 export function trialScreen(view, id) {
   const shelf = resource("/editions");
@@ -44,10 +45,7 @@ export function trialScreen(view, id) {
       !trial.uploaded &&
       h("p.muted", { mounted: (node) => whileShown(node, AGAIN_MS, look) }, t("page_trial_live")),
     trial.trouble && h("p.warning", trial.trouble),
-    trial.result && [
-      h("img.photo", { src: trial.result.picture, alt: t("page_trial_picture") }),
-      outcome(trial.result.reading),
-    ],
+    trial.result && [zoomable(trial), outcome(trial.result.reading)],
     h(
       "div.choices",
       filePicker(t("page_upload_photo"), "image/jpeg,image/png,image/webp", upload),
@@ -58,6 +56,22 @@ export function trialScreen(view, id) {
     ),
     link(t("page_to_the_table"), "#/table", "primary big"),
   ];
+}
+
+/** A tap enlarges the picture around that point, or makes it whole again. */
+function zoomable(trial) {
+  const zoom = (event) => {
+    const scroller = document.querySelector(".tapper");
+    const [x, y] = event.detail
+      ? [event.offsetX, event.offsetY]
+      : [scroller.clientWidth / 2, scroller.clientHeight / 2];
+    change(trial, { zoom: trial.zoom === 1 ? ZOOM : 1 });
+    requestAnimationFrame(() =>
+      scroller.scrollTo(ZOOM * x - scroller.clientWidth / 2, ZOOM * y - scroller.clientHeight / 2),
+    );
+  };
+  const picture = h("img.photo", { src: trial.result.picture, alt: t("page_trial_picture") });
+  return h("div.tapper", button(picture, zoom, "cell", { style: { width: `${100 * trial.zoom}%` } }));
 }
 
 function outcome({ status, doubt }) {

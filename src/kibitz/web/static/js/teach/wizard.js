@@ -21,7 +21,11 @@ export function wizardScreen(view, game, edition) {
   const lesson = Object.assign(lessonFor(location.hash), { game, edition, course });
   const steps = stepsOf(lesson);
   const step = steps[lesson.index];
-  const back = () => (lesson.index ? change(lesson, { index: lesson.index - 1 }) : go("/editions"));
+  const backTo = (index) => change(lesson, { index: Math.min(index, lesson.index) });
+  const back = () => (lesson.index ? backTo(lesson.index - 1) : go("/editions"));
+  const address = location.hash;
+  // The phone's own back button goes back a step too.
+  window.onpopstate = (event) => location.hash === address && backTo(event.state?.step ?? 0);
   return [
     h("div.row.lesson", iconButton("west", t("page_back"), back), h("h1", title)),
     h("progress", {
@@ -29,7 +33,7 @@ export function wizardScreen(view, game, edition) {
       value: lesson.index + 1,
       "aria-label": t("page_step", { number: lesson.index + 1, of: steps.length + 1 }),
     }),
-    h("div.stack", { key: lesson.index }, step ? stepCard(view, lesson, step) : lastCard(lesson)),
+    h("div.stack.step", { key: lesson.index }, step ? stepCard(view, lesson, step) : lastCard(lesson)),
     lesson.busy && h("p.busy", { role: "status" }, t("page_looking")),
   ];
 }
@@ -43,12 +47,8 @@ function valueOf(lesson, step) {
 
 /** Without those that depend on a step which was skipped. */
 function stepsOf(lesson) {
-  const given = (key) =>
-    key === undefined ||
-    valueOf(
-      lesson,
-      lesson.course.steps.find((step) => step.key === key),
-    ) !== null;
+  const stepOf = (key) => lesson.course.steps.find((step) => step.key === key);
+  const given = (key) => key === undefined || valueOf(lesson, stepOf(key)) !== null;
   return lesson.course.steps.filter((step) => given(step.on) && given(step.needs));
 }
 
@@ -70,6 +70,7 @@ function stepCard(view, lesson, step) {
       work.skipped = skipped;
       await attempt(() => propose(lesson)); // without a proposal the owner can still tap
       lesson.index += 1;
+      history.pushState({ step: lesson.index }, "");
       scrollTo(0, 0);
     });
   const tools = { view, busily: (job) => busily(lesson, job) };
