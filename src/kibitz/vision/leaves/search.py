@@ -18,6 +18,7 @@ MIN_CONTRAST = 14  # levels between a leaf and its stock; less is the mottle of 
 MIN_FRAMED = 0.35  # of the outline; the rest may touch a divider, a neighbour or the card's edge
 FRAMED_IN_SHADE = 0.55  # with brightness left out, skin between a sleeve and a card has an outline too
 OPEN_SIDED = 0.85  # of the outline; a fingertip has less stock around it
+FINGER_SIZE = 1.25  # times the radius of the leaves beside it
 UNFRAMED_COST = 10  # of an outline with no stock around it at all
 MAX_SIZE_RATIO = 1.8  # either way, against the radius of an average leaf
 SIZE_SCATTER = 0.16  # of the logarithm of a leaf's radius, over the picture of a tilted camera
@@ -175,4 +176,8 @@ def _fingers(pyramid: Pyramid, spots: Spots, style: Print) -> Array:
     """Which spots are poor leaves whose colour runs on and on: the tip of a finger, or the gap between two."""
     unlike = _costs(spots, style.palette, style.radius).min(1) > MAX_SHAPE_COST
     poor = np.flatnonzero(unlike & (spots.framed < OPEN_SIDED))
-    return np.asarray(poor[runs_on(pyramid, spots[poor])] if len(poor) else poor)
+    if not len(poor):
+        return poor
+    poor = poor[runs_on(pyramid, spots[poor])]
+    # So does a brown leaf at the card's edge on a brown table, but it is alone and of a leaf's size.
+    return np.asarray(poor[(len(poor) > 1) | (spots.radius[poor] > FINGER_SIZE * np.median(spots.radius))])
