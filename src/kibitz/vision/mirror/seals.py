@@ -142,7 +142,7 @@ def _edge_share(tones: Image, off_board: Image) -> float:
     picture = cv2.medianBlur(cv2.merge(list(tones)), 5)  # without the seams between planks
     steps = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     near = off_board & (_OFF_MIDDLE < BODY_REACH)
-    return float(np.count_nonzero(steps[near].max(axis=1) > SHARP_STEP) / max(np.count_nonzero(near), 1))
+    return float(np.mean(steps[near].max(axis=1) > SHARP_STEP)) if near.any() else 0
 
 
 def _foreign_share(tables: Iterable[Image], probes: Image) -> float:
