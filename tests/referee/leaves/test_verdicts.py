@@ -148,8 +148,9 @@ def test_an_arm_that_stays_leads_to_a_question_which_a_clear_view_still_answers(
 
 
 @pytest.mark.parametrize("spoilt", ["Yygb rrgg bybr gbyy", "y.gb rrgg bybr gbyy"])
-def test_a_leaf_that_a_finger_may_have_spoilt_condemns_nobody(game, spoilt):
-    game.see(PATTERN, [(spoilt, SOUTH)], arms=[SOUTH])
+@pytest.mark.parametrize("hand", [SOUTH, (530, 730)])
+def test_a_leaf_that_a_finger_may_have_spoilt_condemns_nobody(game, spoilt, hand):
+    game.see(PATTERN, [(spoilt, SOUTH)], arms=[hand])
     game.stop("S")
     game.see(PATTERN, [(PATTERN, SOUTH)])
     assert game.claims == [("S", True)]

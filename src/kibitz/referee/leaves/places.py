@@ -23,6 +23,7 @@ REACH = 1.0  # cards farther than this from a place are not that player's
 USUAL_DISTANCE = 1.0  # from the middle to a place that nobody has given
 EDGE = 0.3  # a place nearer than this to the picture's edge cannot show a whole layout
 UNDER_ARM = 0.45  # an arm this near the place may hide cards
+FINGERS_REACH = 0.85  # from a layout's centre to a hand whose fingers, often not made out, may lie on its corner
 FOOTPRINT = 0.7  # around a place; leaves farther off say nothing of what an arm hides there
 CLEARLY_NEARER = 0.8  # of the distance to the next place; otherwise cards could be either player's
 FOLLOW = 0.5  # of the way to the cards, with each reading
@@ -119,7 +120,7 @@ class Places:
         near = [one.centre for one in reading.layouts if math.dist(one.centre, place) <= REACH * size]
         between = any(CLEARLY_NEARER < math.dist(at, place) / max(rival(at), 1) < 1 / CLEARLY_NEARER for at in near)
         centre = layouts[0].centre if layouts else place
-        covered = under_arm(centre, reading, UNDER_ARM * size)
+        covered = under_arm(centre, reading, (FINGERS_REACH if layouts else UNDER_ARM) * size)
         strays = [leaf for leaf in reading.strays if own(leaf.at)]
         return Build(
             layouts,
