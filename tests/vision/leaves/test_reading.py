@@ -151,7 +151,9 @@ def test_noise_of_any_shape_shows_no_pattern(square, shape):
 
 
 @pytest.mark.parametrize(
-    ("seed", "number"), [(108, 19), (144, 2), (1005, 11)], ids=["fingertips", "one row", "slivers"]
+    ("seed", "number"),
+    [(108, 19), (3046, 7), (144, 2), (1005, 11)],
+    ids=["fingertips", "one finger", "one row", "slivers"],
 )
 def test_what_a_hand_leaves_of_a_layout_raises_a_doubt(seed, number):
     table = random_table("leaves", seed)

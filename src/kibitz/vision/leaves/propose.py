@@ -25,7 +25,7 @@ MIN_ASPECT = 0.45
 MAX_TAPER = 0.05  # what perspective does to something as small as a card; more is a crack in the table beside it
 MOST_TRIED = 8  # outlines, for each of the two cards
 WELL_FRAMED = 0.75  # the mean over a card's leaves; the squares of a cloth stay below it
-NEW_KIND = 21  # the cost as any kind so far that makes a leaf another; a mismeasured outline alone stays below it
+NEW_KIND = 16  # the cost as any kind so far that makes a leaf another; a mismeasured outline alone stays below it
 # The colours that the catalogue has words for, in RGB.
 INKS = {
     "red": (200, 50, 50),

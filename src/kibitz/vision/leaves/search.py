@@ -179,5 +179,6 @@ def _fingers(pyramid: Pyramid, spots: Spots, style: Print) -> Array:
     if not len(poor):
         return poor
     poor = poor[runs_on(pyramid, spots[poor])]
-    # So does a brown leaf at the card's edge on a brown table, but it is alone and of a leaf's size.
-    return np.asarray(poor[(len(poor) > 1) | (spots.radius[poor] > FINGER_SIZE * np.median(spots.radius))])
+    # So does a brown leaf at the card's edge on a brown table, but it is alone and of a leaf's size and colour.
+    oversize = spots.radius[poor] > FINGER_SIZE * np.median(spots.radius)
+    return np.asarray(poor[(len(poor) > 1) | oversize | (spots.costs[poor].min(1) > SURE_RESEMBLANCE)])
