@@ -10,10 +10,10 @@ from typing import Annotated, Any
 
 import cv2
 import numpy as np
-from pydantic import PlainSerializer, PlainValidator, ValidationInfo
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator, ValidationInfo
 
-from kibitz.inputs import Model, read_bytes
-from kibitz.rules.message import Refusal
+from kibitz.inputs import Model, fold, read_bytes, validated
+from kibitz.rules.message import Json, Refusal
 from kibitz.vision.photo import MAX_PHOTO_BYTES, Image, Point, Quad, decode_photo
 
 DATA_PREFIX = "data:"
@@ -72,6 +72,24 @@ def _photo(value: Any, info: ValidationInfo) -> Photo:
 
 
 LessonPhoto = Annotated[Photo, PlainValidator(_photo), PlainSerializer(Photo.as_url)]
+
+
+def _named_once(points: Any) -> Any:
+    if isinstance(points, dict) and len({fold(name) for name in points}) < len(points):
+        raise ValueError("a name is given twice")
+    return points
+
+
+NamedOnce = BeforeValidator(_named_once)  # for points by name, where `Red` and `red` are one
+
+
+class _Draft(Model):
+    corners: Quad | None = None
+
+
+def tapped_corners(known: Json) -> Quad | None:
+    """Of a lesson that is not complete yet."""
+    return validated(_Draft, known).corners
 
 
 class Lesson(Model):

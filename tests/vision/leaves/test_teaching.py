@@ -14,7 +14,7 @@ from kibitz.simulator.simulation import Owner
 from kibitz.simulator.table import random_table, taught
 from kibitz.simulator.things import Pose
 from kibitz.vision.edition import decode_edition, teach
-from kibitz.vision.leaves.propose import propose
+from kibitz.vision.leaves.proposal import propose
 
 BARE_TABLE = [[100, 100], [260, 100], [260, 260], [100, 260]]
 AWKWARD = {

@@ -1,7 +1,7 @@
 """Reads Bunte Blätter: the pattern card in the middle, and the layouts around it."""
 
 from kibitz.vision.leaves.lesson import LeavesLesson
-from kibitz.vision.leaves.propose import propose
+from kibitz.vision.leaves.proposal import propose
 from kibitz.vision.leaves.reader import learn
 from kibitz.vision.reading import Sight
 

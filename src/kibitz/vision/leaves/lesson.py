@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import combinations, product
 from operator import add
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 import cv2
 import numpy as np
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
-from kibitz.inputs import Word, fold
+from kibitz.inputs import Word
 from kibitz.rules.leaves.pattern import SIZE
 from kibitz.rules.message import Refusal
 from kibitz.vision.leaves.lattice import CLOCKWISE, Pitch, fitted, pairs, projected
@@ -29,7 +29,7 @@ from kibitz.vision.leaves.search import (
     usual_radius,
 )
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point, measure
-from kibitz.vision.lesson import Lesson, LessonPhoto
+from kibitz.vision.lesson import Lesson, LessonPhoto, NamedOnce
 from kibitz.vision.photo import Image, Point, Quad
 
 MAX_KINDS = 8
@@ -49,15 +49,8 @@ class LeavesLesson(Lesson):
 
     corners: Quad | None = None  # type: ignore[assignment]
     puzzle_corners: Quad | None = None
-    leaves: Annotated[dict[Word, Point], Field(min_length=2, max_length=MAX_KINDS)] | None = None
+    leaves: Annotated[dict[Word, Point], Field(min_length=2, max_length=MAX_KINDS), NamedOnce] | None = None
     backs_photo: LessonPhoto | None = None
-
-    @field_validator("leaves", mode="before")
-    @classmethod
-    def _named_once(cls, leaves: Any) -> Any:
-        if isinstance(leaves, dict) and len({fold(name) for name in leaves}) < len(leaves):
-            raise ValueError("two kinds have the same name")
-        return leaves
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -108,7 +101,7 @@ def learn_design(lesson: LeavesLesson) -> Design:
 def leaves_on_card(pyramid: Pyramid, corners: Quad, across: int) -> Spots | None:
     """The card's leaves row by row, if it shows so many across."""
     pitch = _sides(corners)[0] / across
-    if pitch < MIN_LEAF_RADIUS_PX or not pyramid.holds(np.array(corners) @ (1, 1j), -pitch).all():
+    if pitch < MIN_LEAF_RADIUS_PX or not pyramid.holds(np.array([complex(*at) for at in corners]), -pitch).all():
         return None
     view = cv2.getPerspectiveTransform(pairs((CLOCKWISE + 1 + 1j) / 2), np.array(corners, np.float32))
     tries, good = [], []

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from kibitz.inputs import Model, validated
 from kibitz.rules.message import Json, Refusal
+from kibitz.vision.lesson import tapped_corners
 from kibitz.vision.mirror.evidence import slopes, unrest
 from kibitz.vision.mirror.lattice import UNIT_SQUARE
 from kibitz.vision.mirror.learning import MIN_SQUARE_PX
@@ -14,7 +14,7 @@ from kibitz.vision.mirror.outline import find_outline
 from kibitz.vision.mirror.pose import Pose
 from kibitz.vision.mirror.squares import judge
 from kibitz.vision.mirror.tones import SHADE, Surface, unlikeness
-from kibitz.vision.photo import Image, Quad
+from kibitz.vision.photo import Image
 
 RESTLESS = 1.2  # unrest above a calm square's, from which a square is first taken to hold a piece
 STANDS_OUT = 0.2  # in tone; or else its middle differs this much from the bare square
@@ -23,13 +23,9 @@ MIN_NODES = 8  # crossings; a smaller board has to be tapped
 ROUNDS = 2  # of learning the looks from a guess, and guessing again
 
 
-class _Known(Model):
-    corners: Quad | None = None
-
-
 def propose(photo: Image, known: Json) -> Json:
     """The `corners`, and as `start` the board's size and whose pieces stand where. All are called masters."""
-    tapped = validated(_Known, known).corners
+    tapped = tapped_corners(known)
     outline = find_outline(photo, None, tapped)
     if outline is None or (tapped and not outline.pose.lies_at(tapped)):
         return {}

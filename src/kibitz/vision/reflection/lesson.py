@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from kibitz.inputs import Folded, Model, Word, fold
+from kibitz.inputs import Folded, Model, Word
 from kibitz.rules.reflection.card import COLOURS, Colour
-from kibitz.vision.lesson import Lesson
+from kibitz.vision.lesson import Lesson, NamedOnce
 from kibitz.vision.photo import Point
 
 MIN_AXES = 5  # four numbers fix the card's place, and a fifth checks it
 MAX_AXES = 24
 MAX_TOKENS = 8
-
-
-def _named_once(points: Any) -> Any:
-    if isinstance(points, dict) and len({fold(name) for name in points}) < len(points):
-        raise ValueError("a name is given twice")
-    return points
 
 
 class TaughtAxis(Model):
@@ -32,8 +26,8 @@ class ReflectionLesson(Lesson):
     """A further lesson of an edition may leave out the spheres and the tokens."""
 
     axes: Annotated[list[TaughtAxis], Field(min_length=MIN_AXES, max_length=MAX_AXES)]
-    spheres: Annotated[dict[Annotated[Colour, Folded], Point], BeforeValidator(_named_once)] = Field(default={})
-    tokens: Annotated[dict[Word, Point], Field(max_length=MAX_TOKENS), BeforeValidator(_named_once)] = Field(default={})
+    spheres: Annotated[dict[Annotated[Colour, Folded], Point], NamedOnce] = Field(default={})
+    tokens: Annotated[dict[Word, Point], Field(max_length=MAX_TOKENS), NamedOnce] = Field(default={})
 
     @model_validator(mode="after")
     def _possible(self) -> Self:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from kibitz.inputs import Model, validated
 from kibitz.rules.message import Json
 from kibitz.rules.reflection.card import COLOURS
-from kibitz.vision.photo import Image, Quad, shrunk
+from kibitz.vision.lesson import tapped_corners
+from kibitz.vision.photo import Image, shrunk
 from kibitz.vision.reflection.bodies import lit_colour
 from kibitz.vision.reflection.circles import Circle, Edges, peaks
 from kibitz.vision.reflection.colours import beyond_shadow, tone
@@ -37,13 +37,9 @@ PAINTS = {  # BGR, white being 1
 PAINT_WEIGHTS = (0.6, 1, 1)  # of the parts of a tone: light changes brightness most
 
 
-class _Known(Model):
-    corners: Quad | None = None
-
-
 def propose(photo: Image, known: Json) -> Json:
     """The fields that `known` lacks. Numerals are not read, so the owner has to check the axes' numbers."""
-    tapped = validated(_Known, known).corners
+    tapped = tapped_corners(known)
     corners = np.array(tapped) if tapped else _corners(photo)
     if corners is None or not _outlines_card(photo, corners):
         return {}

@@ -6,15 +6,14 @@ from itertools import permutations
 
 import cv2
 import numpy as np
-from pydantic import TypeAdapter
 
-from kibitz.inputs import validated
 from kibitz.rules.leaves.pattern import SIZE
 from kibitz.rules.message import Json
 from kibitz.vision.leaves.lattice import MAX_SKEW
 from kibitz.vision.leaves.lesson import MAX_KINDS, leaves_on_card, palette_of
 from kibitz.vision.leaves.palette import under_one_lamp
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point
+from kibitz.vision.lesson import tapped_corners
 from kibitz.vision.photo import Image, Quad, shrunk
 
 OUTLINE_PX = 1100  # the longer side of the picture in which outlines are traced
@@ -37,15 +36,14 @@ INKS = {
     "blue": (55, 95, 190),
     "black": (35, 35, 35),
 }
-_QUAD: TypeAdapter[Quad] = TypeAdapter(Quad)
 
 
 def propose(photo: Image, known: Json) -> Json:
     pyramid = Pyramid(photo)
     outlines = [] if known.get("corners") and known.get("puzzle_corners") else _card_outlines(photo)
     found: Json = {}
-    if known.get("corners"):
-        leaves = leaves_on_card(pyramid, validated(_QUAD, known["corners"]), SIZE)
+    if tapped := tapped_corners(known):
+        leaves = leaves_on_card(pyramid, tapped, SIZE)
     else:
         found["corners"], leaves = _first_card(pyramid, outlines, SIZE)
     if leaves and not known.get("leaves"):
