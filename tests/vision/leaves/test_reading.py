@@ -152,13 +152,20 @@ def test_noise_of_any_shape_shows_no_pattern(square, shape):
 
 @pytest.mark.parametrize(
     ("seed", "number"),
-    [(108, 19), (3046, 7), (144, 2), (1005, 11)],
-    ids=["fingertips", "one finger", "one row", "slivers"],
+    [(108, 19), (3046, 7), (144, 2), (1005, 11), (9001, 14), (67, 7)],
+    ids=["fingertips", "one finger", "one row", "slivers", "spread fingers", "a heap beside it"],
 )
 def test_what_a_hand_leaves_of_a_layout_raises_a_doubt(seed, number):
     table = random_table("leaves", seed)
     reading = teach(table.lessons()[0]).reader.read(decode_photo(random_scene(table, number).jpeg))
     assert reading.doubt.code in ("leaves_layout_hidden", "leaves_cards_hidden")
+
+
+def test_a_layout_is_found_that_is_foreshortened_the_other_way_than_the_taught_card():
+    table = random_table("leaves", 136)
+    scene = random_scene(table, 18)
+    reading = teach(table.lessons()[0]).reader.read(decode_photo(scene.jpeg))
+    assert scene.verdict("leaves", {"status": reading.status, **reading.findings()}) == ("right", "")
 
 
 @pytest.mark.parametrize("seed", [13, 74])

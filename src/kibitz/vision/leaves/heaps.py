@@ -19,7 +19,9 @@ IN_LINE = 0.25  # short pitches from a cell's middle; with more, chance lines up
 MOST_COUNTED = 24  # leaves; a player has twenty
 MOST_SHOWING = 6  # leaves; with more, either a layout is found or the cards are none
 MOST_BARE = 1  # cells of a hidden layout that may look like table, as skin can
-HIDDEN_BY_SURE, HIDDEN_BY_CUT = 7, 10  # cells under an arm; half-covered leaves and fingers fill the others
+# Cells under an arm. Fingers are too thin to count as arm, so they and half-covered leaves fill the others.
+HIDDEN_BY_SURE, HIDDEN_AT_EDGE, HIDDEN_BY_CUT = 3, 10, 10
+NEXT_CELLS = 1.5 * np.exp(2j * np.pi * np.arange(8) / 8)  # pitches from a leaf
 CUT_RESEMBLANCE, CUT_SIZE = 20, 0.75  # the cost, and the share of its radius, of a leaf that an arm cuts into
 
 
@@ -36,9 +38,15 @@ def most_lined_up(at: Array, pitch: Pitch) -> int:
 
 def hidden_layout(strays: Spots, style: Print, table: Table) -> complex | None:
     """Where a few leaves, whole or cut into, may be all that an arm leaves of a layout."""
-    for at, bare, hidden in _completions(strays.at[beyond_doubt(strays, style)], 2, style.pitch, table):
+    sure = strays.at[beyond_doubt(strays, style)]
+    for at, bare, hidden in _completions(sure, 2, style.pitch, table):
         # Where less than a card shows, whatever lies there hides the rest, arm or not.
         if ((bare <= MOST_BARE) & (hidden >= HIDDEN_BY_SURE) | (bare == 0) & (len(at) < SIZE)).any():
+            return complex(at.mean())
+    # A heap beside the layout spoils its group of leaves, so those at an arm's edge are tried alone.
+    at_arm = table.is_arm(sure[:, None] + NEXT_CELLS * style.pitch[1]).any(1)
+    for at, bare, hidden in _completions(sure[at_arm], 3, style.pitch, table):
+        if ((bare == 0) & (hidden >= HIDDEN_AT_EDGE)).any():
             return complex(at.mean())
     cut = (strays.costs.min(1) < CUT_RESEMBLANCE) & (strays.radius > CUT_SIZE * style.radius)
     for at, bare, hidden in _completions(strays.at[cut], 3, style.pitch, table):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.leaves.lattice import BEYOND_CHANCE, CELLS, Lattice, blocks, lattices, lattices_around
+from kibitz.vision.leaves.lattice import BEYOND_CHANCE, CELLS, LAST, Lattice, Pitch, blocks, lattices, lattices_around
 from kibitz.vision.leaves.search import Patch, Print, beyond_doubt, completed, usual_radius
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots
 from kibitz.vision.leaves.table import Table
@@ -19,6 +19,7 @@ NEARLY_WHOLE = 12  # leaves that a layout keeps if one card is out of place
 MAX_SCATTER = 0.17  # short pitches, the root mean square from leaf to place; chance gives 0.24
 MAX_MISFIT = 1.16  # either way, between the size of a lattice and that of its leaves; gaps widen it by a tenth
 CLEARLY_FRAMED = 0.65  # share of the outline; stock between two fingers can pass for a leaf, but not so well
+RESTRETCH = 1.12  # of each side: a steep camera may have shortened the taught card one way and a layout the other
 SURROUNDINGS = 0.8  # cells around a layout in which a leaf says that this is a heap
 
 
@@ -70,10 +71,20 @@ def _uncontested(patch: Patch, sure: Spots) -> Patch:
 def _all_lattices(leaves: Spots, style: Print, table: Table, free: Array) -> Iterator[Lattice]:
     """By their rows and columns, and then by their cards: an arm may leave no whole row or column in view."""
     yield from lattices(leaves.at, style.pitch, MIN_LINED_UP, table.hides, free)
+    if _crowded(leaves.at[free], style.pitch):
+        short, long = style.pitch
+        for stretch in (RESTRETCH, 1 / RESTRETCH):
+            across, down = sorted((short * stretch, long / stretch))
+            yield from lattices(leaves.at, (across, down), BEYOND_CHANCE, table.hides, free)
     rest = np.flatnonzero(free)
     for block in blocks(leaves.at[rest], style.pitch):
         if free[rest[block]].all():
             yield from lattices_around(rest[block], np.where(free, leaves.at, np.inf), style.pitch, table.is_bare)
+
+
+def _crowded(at: Array, pitch: Pitch) -> bool:
+    """Whether a whole layout's leaves lie within its reach of one of them. A heap shows fewer."""
+    return bool(((np.abs(at[:, None] - at) < LAST * pitch[1]).sum(1) >= SIZE * SIZE).any())
 
 
 def _has_strays(lattice: Lattice, at: Array, telling: Array) -> bool:
