@@ -152,8 +152,8 @@ def test_noise_of_any_shape_shows_no_pattern(square, shape):
 
 @pytest.mark.parametrize(
     ("seed", "number"),
-    [(108, 19), (3046, 7), (144, 2), (1005, 11), (9001, 14), (67, 7)],
-    ids=["fingertips", "one finger", "one row", "slivers", "spread fingers", "a heap beside it"],
+    [(108, 19), (3046, 7), (144, 2), (1005, 11), (9001, 14), (67, 7), (10001, 8)],
+    ids=["fingertips", "one finger", "one row", "slivers", "spread fingers", "a heap beside it", "skin like a leaf"],
 )
 def test_what_a_hand_leaves_of_a_layout_raises_a_doubt(seed, number):
     table = random_table("leaves", seed)

@@ -36,7 +36,7 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
     def keep(patch: Patch) -> None:
         inside = patch.lattice.covers(leaves.at)
         if len(set(kinds[inside & sure])) > 1 or patch.shows_several_kinds(style.palette):
-            layouts.append(_uncontested(patch, leaves[inside & sure]))
+            layouts.append(_without_fingertips(_uncontested(patch, leaves[inside & sure]), style, table))
         free[inside] = False
 
     for lattice in _all_lattices(leaves, style, table, free):
@@ -66,6 +66,12 @@ def _uncontested(patch: Patch, sure: Spots) -> Patch:
     """A crooked fifth card can bare a leaf that lies nearer to the cell's middle than its own. Then neither counts."""
     rivals = sure.at[np.abs(sure.at[:, None] - patch.leaves.at).min(1) > sure.radius]
     return patch.without(np.abs(rivals[:, None] - patch.lattice.pixels(CELLS)).argmin(1))
+
+
+def _without_fingertips(patch: Patch, style: Print, table: Table) -> Patch:
+    """Skin can have a kind's colour, so under an arm's edge only a leaf that is beyond doubt counts."""
+    sure = beyond_doubt(patch.leaves, style.scaled(patch.lattice.scale(style.pitch)))
+    return patch.without(np.flatnonzero(patch.lattice.found)[table.is_arm(patch.leaves.at) & ~sure])
 
 
 def _all_lattices(leaves: Spots, style: Print, table: Table, free: Array) -> Iterator[Lattice]:
