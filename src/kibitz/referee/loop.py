@@ -94,13 +94,16 @@ class Loop:
         referee = self._referee
         refused = referee.step(event, self.clock())
         self._presenter.present(referee.snapshot)
+        table = referee.table
+        urgent = table.watch.urgent if table.watch else None
         if self.eye:
-            table = referee.table
             self.eye.aim(table.aim)
-            if table.watch and table.watch.urgent is not None:
-                self.eye.skip_to(table.watch.urgent)
+            if urgent is not None:
+                self.eye.skip_to(urgent)
         if referee.snapshot != self.snapshot:
             with self._published:
                 self.snapshot = referee.snapshot
-                self._published.notify_all()
+                # Pages would compete with a verdict that is on its way. If it takes long, they look by themselves.
+                if urgent is None:
+                    self._published.notify_all()
         return refused

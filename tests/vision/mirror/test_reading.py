@@ -16,9 +16,9 @@ from kibitz.simulator.props import Arm
 from kibitz.simulator.scenes import random_scene
 from kibitz.simulator.table import practice_table, random_table, taught
 from kibitz.simulator.things import Pose
-from kibitz.vision.mirror.quantiles import ranked
-from kibitz.vision.mirror.unmoved import is_unmoved
+from kibitz.vision.mirror.unmoved import in_place
 from kibitz.vision.photo import decode_photo
+from kibitz.vision.quantiles import ranked
 
 TABLE = practice_table("mirror")
 DESIGN = TABLE.design
@@ -55,11 +55,13 @@ def test_the_lamp_does_not_turn_colours(reader, gain):
     assert found(reader.read(frame(light=Light(gain), at_spot=("L", "yellow")))) == truth(MIDGAME, "yellow")
 
 
-@pytest.mark.parametrize("pose", [Pose((1.5, 0), 90), Pose((0, 0), 92), Pose((-36, 36), 90), Pose((12, -9), 104)])
+@pytest.mark.parametrize(
+    "pose", [Pose((1.5, 0), 90), Pose((0, 0), 92), Pose((-36, 36), 90), Pose((-72, 0), 90), Pose((12, -9), 104)]
+)
 def test_a_knocked_board_is_found_again(reader, pose):
     before, knocked = reader.read(frame()), frame(pose=pose)
-    assert is_unmoved(before.last_pose.view(frame(DESIGN.start)), before.last_pose.light)
-    assert not is_unmoved(before.last_pose.view(knocked), before.last_pose.light)
+    assert in_place(before.last_pose.view(frame(DESIGN.start)), before.last_pose.light) == "wholly"
+    assert in_place(before.last_pose.view(knocked), before.last_pose.light) == "no"
     assert found(reader.read(knocked, before)) == truth(MIDGAME)
 
 

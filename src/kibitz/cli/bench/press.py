@@ -25,7 +25,7 @@ from kibitz.vision.photo import Image, encode_jpeg
 PRESSES = 11
 PAGES = 20
 MOST_DECODES = 15
-MOST_WITH_PAGES = 1.25  # times as long as with none; two runs alike differ by a tenth
+MOST_WITH_PAGES = 1.25  # times as long as with none, which leaves room for the noise between two runs
 PAUSE_S = 0.3  # for the photo of the verdict before to be written
 VERDICT_WITHIN_S = 30.0
 

@@ -54,7 +54,7 @@ def speed_figures(game: str, seed: int) -> Iterator[Figure]:
     yield Figure(f"{game}: decoding a frame's JPEG", 1000 * decode, "ms")
     yield Figure(f"{game}: ArUco detection on it", fmean(map(_aruco_seconds, frames)) / decode, DECODES)
     yield Figure(f"{game}: a frame in which nothing moved", _still_seconds(frames[0]) / decode, DECODES, MOST_STILL)
-    following = fmean(_following_seconds(edition.reader, jpegs)) / decode
+    following = fmean(_following(edition.reader, jpegs))
     yield Figure(f"{game}: a frame after a change", following, DECODES, MOST_AFTER_A_CHANGE)
     costs = [_from_nothing(photo_set(game, seed + index, PHOTOS)) for index in range(EDITIONS)]
     yield Figure(f"{game}: a read from nothing, mean of {EDITIONS} editions", fmean(costs), DECODES)
@@ -75,11 +75,12 @@ def _still_seconds(frame: Image) -> float:
     return cpu_seconds(lambda: motion.changed(frame))
 
 
-def _following_seconds(reader: Reader[Any], jpegs: Sequence[bytes]) -> Iterator[float]:
+def _following(reader: Reader[Any], jpegs: Sequence[bytes]) -> Iterator[float]:
     """Every changed frame of a match but the first: those with a hand in them and with a new card too."""
     previous = reader.read(decode_photo(jpegs[0]))
-    for frame in map(decode_photo, jpegs[1:]):
-        yield _still_seconds(frame) + cpu_seconds(partial(reader.read, frame, previous))
+    for jpeg in jpegs[1:]:
+        frame = decode_photo(jpeg)
+        yield (_still_seconds(frame) + cpu_seconds(partial(reader.read, frame, previous))) / decode_seconds(jpeg)
         previous = reader.read(frame, previous)
 
 

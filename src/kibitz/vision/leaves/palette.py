@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from kibitz.vision.leaves.spots import HARMONICS, Array, Spots, log_levels
+from kibitz.vision.quantiles import median
 
 GAMMA = 2.2
 DARK_LEVEL = 30  # added before logarithms, so that noise in a leaf's darkest channel counts for little
@@ -95,7 +96,7 @@ class Palette:
         """By veil and spot, given each spot's likeliest veil. A veiled yellow may look green, but not on its own."""
         contrast = np.log(np.linalg.norm(self._expected, axis=0).mean(1))
         neighbours = np.abs(at[:, None] - at).argsort(1)[:, :VEIL_NEIGHBOURS]
-        steps = (contrast[:, None] - np.median(contrast[veils][neighbours], axis=1)) / VEIL_SCATTER
+        steps = (contrast[:, None] - median(contrast[veils][neighbours], axis=1)) / VEIL_SCATTER
         return np.asarray(np.minimum(steps**2, MARGIN), np.float32)
 
     def _deviations(self, spots: Spots) -> Array:
@@ -162,6 +163,6 @@ def _lights(deviations: Array, loose: Array, shape: Array, light_scatter: Array)
 def under_one_lamp(spots: Spots) -> Spots:
     """Gives all stock its common hue, the more the darker it is: a bright leaf's colour bleeds into dark stock."""
     brightness = np.maximum(spots.stock @ LUMA, 1)[:, None]
-    common = np.median(spots.stock / brightness, axis=0) * brightness
+    common = median(spots.stock / brightness, axis=0) * brightness
     trust = 0.7 * (brightness / 255) ** 2
     return replace(spots, stock=common + trust * (spots.stock - common))

@@ -12,6 +12,7 @@ from kibitz.vision.leaves.palette import LUMA, MAX_SHAPE_COST, OPPONENTS, Palett
 from kibitz.vision.leaves.reading import Leaf, Leaves
 from kibitz.vision.leaves.shade import Shadeless, relit
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots, View, as_point, log_levels, measure, peaks, runs_on
+from kibitz.vision.quantiles import median
 
 MIN_LEAF_RADIUS_PX = 3.0  # smaller leaves have no colour of their own left
 MIN_CONTRAST = 14  # levels between a leaf and its stock; less is the mottle of paper or wood
@@ -67,8 +68,8 @@ class Patch:
         crossings = self.lattice.pixels(CROSSINGS)
         pitch = min(map(abs, self.lattice.sides))
         rings = pyramid.colours(crossings[:, None] + pitch * CROSSING_RING, CELL_PX / pitch)
-        contrast = np.median(np.linalg.norm(self.leaves.colour - self.leaves.stock, axis=1))
-        return float(np.median(np.ptp(np.tensordot(LUMA, rings, 1), axis=1)) / contrast)
+        contrast = median(np.linalg.norm(self.leaves.colour - self.leaves.stock, axis=1))
+        return float(median(np.ptp(np.tensordot(LUMA, rings, 1), axis=1)) / contrast)
 
     def shows_several_kinds(self, palette: Palette) -> bool:
         """The checks of a cloth and the shadows between fingers line up too, but they do not."""
@@ -87,7 +88,7 @@ class Patch:
 
 def usual_radius(leaves: Spots, palette: Palette) -> float:
     """The radius of an average leaf among these, whichever kinds they happen to be."""
-    return float(np.median(leaves.radius / palette.sizes[leaves.costs.argmin(1)]))
+    return float(median(leaves.radius / palette.sizes[leaves.costs.argmin(1)]))
 
 
 def find_leaves(pyramid: Pyramid, style: Print, around: complex = 0j, reach: float | None = None) -> Spots:
@@ -104,14 +105,14 @@ def find_leaves(pyramid: Pyramid, style: Print, around: complex = 0j, reach: flo
     place_in_kind = np.tril(kind[:, None] == kind, -1).sum(1)
     witnesses = spots[place_in_kind < WITNESSES]
     # Glare can make dark stock many times as bright.
-    veiled = _sure(spots, style, costs[order]) & (spots.stock > np.median(witnesses.stock, axis=0)).all(1)
+    veiled = _sure(spots, style, costs[order]) & (spots.stock > median(witnesses.stock, axis=0)).all(1)
     return distinct(spots[(_on_stock(spots, witnesses) | veiled) & (place_in_kind < MOST_OF_A_KIND)])
 
 
 def _on_stock(spots: Spots, witnesses: Spots) -> Array:
     stock, usual = (log_levels(one.stock) @ OPPONENTS.T for one in (spots, witnesses))
-    bleeding = BLEEDING / (np.median(witnesses.stock @ LUMA) + BLEEDING)
-    return np.asarray((np.abs(stock - np.median(usual, axis=0)) < STOCK_RANGE + bleeding).all(1))
+    bleeding = BLEEDING / (median(witnesses.stock @ LUMA) + BLEEDING)
+    return np.asarray((np.abs(stock - median(usual, axis=0)) < STOCK_RANGE + bleeding).all(1))
 
 
 def beyond_doubt(spots: Spots, style: Print) -> Array:
@@ -180,5 +181,5 @@ def _fingers(pyramid: Pyramid, spots: Spots, style: Print) -> Array:
         return poor
     poor = poor[runs_on(pyramid, spots[poor])]
     # So does a brown leaf at the card's edge on a brown table, but it is alone and of a leaf's size and colour.
-    oversize = spots.radius[poor] > FINGER_SIZE * np.median(spots.radius)
+    oversize = spots.radius[poor] > FINGER_SIZE * median(spots.radius)
     return np.asarray(poor[(len(poor) > 1) | oversize | (spots.costs[poor].min(1) > SURE_RESEMBLANCE)])

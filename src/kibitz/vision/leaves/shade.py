@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kibitz.vision.leaves.spots import CORE, MEASURE_RADIUS_PX, RING, Array, Pyramid, Spots
+from kibitz.vision.quantiles import median
 
 EVEN_LEVEL = 110  # that every colour is brought to: a card's in middling light
 DARK_LEVEL = 6  # added first, so that noise in the dark makes no colours
@@ -33,8 +34,8 @@ def relit(pyramid: Pyramid, spots: Spots) -> Spots:
     astray = np.linalg.norm(_evened(outside) - spots.stock.T[..., None], axis=0)
     rays = astray.argsort(1)[None, :, :ON_STOCK]
     inside, outside = np.take_along_axis(inside, rays, 2), np.take_along_axis(outside, rays, 2)
-    ratio = np.median(inside.sum(0) / np.maximum(outside.sum(0), 1), axis=1)
-    stock, colour = np.median(outside, axis=2), np.median(inside, axis=2)
+    ratio = median(inside.sum(0) / np.maximum(outside.sum(0), 1), axis=1)
+    stock, colour = median(outside, axis=2), median(inside, axis=2)
     return replace(spots, colour=(colour * ratio * stock.sum(0) / np.maximum(colour.sum(0), 1)).T, stock=stock.T)
 
 

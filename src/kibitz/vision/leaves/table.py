@@ -11,6 +11,7 @@ import numpy as np
 from kibitz.vision.leaves.palette import OPPONENTS
 from kibitz.vision.leaves.spots import Array, Pyramid, Spots, log_picture
 from kibitz.vision.photo import Point
+from kibitz.vision.quantiles import median
 
 CARD_PX = 14  # the side of a puzzle card in the picture that is judged; a finger is then two or three pixels wide
 MAX_SIDE_PX = 240  # of that picture, which bounds the time when cards are tiny
@@ -80,7 +81,7 @@ def survey_table(pyramid: Pyramid, card_px: float, leaves: Spots, before: Array 
     strange = strangeness > FOREIGN
     if before is not None and before.shape == brightness.shape:
         change = brightness - before
-        strange |= (np.abs(change - np.median(change[::4, ::4])) > CHANGED) & (strangeness > FOREIGN_IF_CHANGED)
+        strange |= (np.abs(change - median(change[::4, ::4])) > CHANGED) & (strangeness > FOREIGN_IF_CHANGED)
     foreign: Array = cv2.morphologyEx(strange.astype(np.uint8), cv2.MORPH_CLOSE, _disc(3))
 
     rough = roughness > SMOOTH
@@ -96,7 +97,7 @@ def _card_coloured(colour: Array, cards: Array) -> Array:
     if not cards.any():
         return cards
     mixed = cv2.blur(colour, (5, 5))
-    usual = np.median(mixed[cards > 0][::5], axis=0)
+    usual = median(mixed[cards > 0][::5], axis=0)
     return np.asarray(cv2.inRange(mixed, usual - CARD_RANGE, usual + CARD_RANGE) > 0, np.uint8)
 
 
@@ -126,11 +127,11 @@ def _strangeness(looks: Array, open_table: Array) -> Array:
     terms = np.array([np.ones_like(x), x, y, x * x, x * y, y * y])
     picked = open_table[::4, ::4] | (open_table.mean() < 0.1)
     known, seen = terms[:, ::4, ::4][:, picked].astype(float), looks[:, ::4, ::4][:, picked]
-    rest = seen - np.median(seen, axis=1, keepdims=True)
-    whitening = _whitening(np.diag(np.median(np.abs(rest), axis=1) ** 2))
+    rest = seen - median(seen, axis=1)[:, None]
+    whitening = _whitening(np.diag(median(np.abs(rest), axis=1) ** 2))
     for _ in range(FITTING_ROUNDS):
         distance = ((whitening @ rest) ** 2).sum(0)
-        usual = distance <= max(np.median(distance), FOREIGN / 2)
+        usual = distance <= max(float(median(distance)), FOREIGN / 2)
         light = np.linalg.solve((known * usual) @ known.T + 1e-3 * np.eye(len(terms)), (known * usual) @ seen.T).T
         rest = seen - light @ known
         whitening = _whitening((rest * usual) @ rest.T / usual.sum())

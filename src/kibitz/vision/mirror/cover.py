@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, by_square, over_view
-from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.mirror.tones import SHADE, Surface, tones, unlikeness
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import ranked
 
 GAP_PX = 3  # between the two samples that measure the step across a line
 SLIP_PX = (-1, 0, 1)  # a line may lie this far from its place

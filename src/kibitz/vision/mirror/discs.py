@@ -9,8 +9,8 @@ import numpy as np
 
 from kibitz.vision.mirror.crossings import sampled
 from kibitz.vision.mirror.lattice import grid
-from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import ranked
 
 INSIDE, OUTSIDE = 0.6, 1.35  # radii at which a disc and what surrounds it are sampled
 CANDIDATES = 16

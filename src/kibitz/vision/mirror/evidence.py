@@ -11,9 +11,9 @@ from functools import cached_property
 import numpy as np
 
 from kibitz.vision.mirror.pose import SQUARE_PX
-from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.mirror.tones import FACETS, SHADE, Surface, corners_of, unlikeness
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import ranked
 
 PATCH_PX = 13  # the side of a patch that fits on the smallest base
 STRAY_PX = 5  # how far from its square's middle a patch is looked for

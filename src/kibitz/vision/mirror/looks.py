@@ -10,9 +10,9 @@ import numpy as np
 from kibitz.rules.message import Refusal
 from kibitz.vision.mirror.evidence import FOREIGN, TINGED, Evidence, differ_in_hue
 from kibitz.vision.mirror.pose import SQUARE_PX
-from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.mirror.tones import FACETS, SHADE, Surface, unlikeness
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import ranked
 
 CORE = slice(SQUARE_PX // 4, -SQUARE_PX // 4, 2)  # the pixels of a square from which colours are learnt
 SAME_TONE = 0.12  # the spread of one painted surface

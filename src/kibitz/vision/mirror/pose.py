@@ -77,7 +77,7 @@ class Pose:
         xs, ys = (
             start + (np.arange(-1, n + 1) + 0.5) * MESH_PX / square_px for start, n in zip(corner, knots, strict=True)
         )
-        shrink = max(1, int(self.pitch / square_px))
+        shrink = 2 ** int(math.log2(max(1, self.pitch / square_px)))  # OpenCV halves several times as fast
         mesh = ((self.lattice.pixels(grid(xs, ys)) + 0.5) / shrink - 0.5).astype(np.float32)
         last = np.array(frame.shape[1::-1]) // shrink - 1
         left, top = low = np.clip(mesh.min(axis=(0, 1)), 0, last).astype(int)
@@ -121,6 +121,8 @@ def side_length(corners: Quad, size: Size) -> float:
 def reduced(image: Image, shrink: int) -> Image:
     if shrink == 1:
         return image
+    if shrink > 2 and shrink % 2 == 0:
+        return reduced(reduced(image, 2), shrink // 2)
     height, width = image.shape[0] // shrink, image.shape[1] // shrink
     return cv2.resize(image[: height * shrink, : width * shrink], (width, height), interpolation=cv2.INTER_AREA)
 

@@ -22,7 +22,7 @@ from kibitz.vision.mirror.scale import CONTENTS, VACANT, Verdicts
 from kibitz.vision.mirror.seals import Scene, Seals
 from kibitz.vision.mirror.squares import judge
 from kibitz.vision.mirror.tones import Surface
-from kibitz.vision.mirror.unmoved import is_unmoved
+from kibitz.vision.mirror.unmoved import in_place
 from kibitz.vision.photo import Image
 
 MIN_LEVEL = 30  # grey levels of a light square, below which colours are noise
@@ -65,8 +65,8 @@ class MirrorReader:
 
     def read(self, frame: Image, previous: MirrorReading | None = None) -> MirrorReading:
         last = previous.last_pose if previous else None
-        if last and last.is_like(self.taught) and is_unmoved(view := last.view(frame), last.light):
-            return self._from(frame, self.look(frame, last, view), near=True, last=last)
+        if last and last.is_like(self.taught) and (tracked := self._tracked(frame, last)):
+            return tracked
         outline = find_outline(frame, self.taught.size, last.corners if last else None)
         if outline is None or not (outline.certain or self._plausible(outline.pose, frame)):
             if np.quantile(frame[::16, ::16], 0.98) < MIN_LEVEL:
@@ -77,6 +77,16 @@ class MirrorReader:
             return replace(self._blind(say("mirror_board_unclear"), last), covered=True)
         index, near = self.ends.nearest(poses, bearing(last) if last else None)
         return self._from(frame, self.look(frame, poses[index]), near, last)
+
+    def _tracked(self, frame: Image, last: Pose) -> MirrorReading | None:
+        """Under a hand the board need not be found exactly, since the referee waits for a clear view."""
+        placed = in_place(view := last.view(frame), last.light)
+        if placed == "wholly":
+            return self._from(frame, self.look(frame, last, view), near=True, last=last)
+        if placed == "partly":
+            reading = self._reading(frame, self.look(frame, last, view))
+            return reading if reading.covered else None
+        return None
 
     def _from(self, frame: Image, look: Look, near: bool, last: Pose | None) -> MirrorReading:
         """`look` may be from the wrong end."""

@@ -9,9 +9,9 @@ import numpy as np
 
 from kibitz.vision.mirror.evidence import FOREIGN, TINGED, Evidence, fill, unrest
 from kibitz.vision.mirror.looks import CALM_SHARE, TRUST, Looks
-from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.mirror.tones import Surface
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import ranked
 
 CONTENTS = "gb."
 VACANT = CONTENTS.index(".")

@@ -14,9 +14,9 @@ from kibitz.vision.mirror.crossings import sampled
 from kibitz.vision.mirror.discs import RAYS, Disc, find_discs
 from kibitz.vision.mirror.lattice import UNIT_SQUARE, grid
 from kibitz.vision.mirror.pose import Pose
-from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.mirror.tones import FACETS, Surface, tones_of_picture, unlikeness
 from kibitz.vision.photo import Image, Point
+from kibitz.vision.quantiles import ranked
 
 SQUARE_PX = 56  # in the patch round the spot; a seal is about a fifth of a square wide
 REACH = 8 / 7  # squares from the spot to the patch's edge

@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 
 from kibitz.vision.mirror.pose import SQUARE_PX, by_square
-from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import ranked
 
 FLOOR = 0.08  # of a light square's level, added before the logarithm: black has no colour to speak of
 NOISE_LEVELS = 6  # grey levels added as well, for a dim picture

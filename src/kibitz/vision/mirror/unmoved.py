@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 import cv2
 import numpy as np
 
 from kibitz.vision.mirror.crossings import log_levels
 from kibitz.vision.mirror.outline import MIN_USUAL_STEP
 from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX
-from kibitz.vision.mirror.quantiles import ranked
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import ranked
 
 SLIPS_PX = np.arange(-3, 4)  # across a line, where its step is looked for
 MAX_SLIP_PX = 0.6  # of the view; the reader's margins allow for twice this
 MIN_LINE_STEP = 0.4  # of the usual step; a board that was moved by whole squares lacks a line
+MIN_IN_PLACE = 0.5  # of the lines, where a hand hides the others
+
+InPlace = Literal["no", "partly", "wholly"]
 
 
-def is_unmoved(view: Image, light: Image) -> bool:
+def in_place(view: Image, light: Image) -> InPlace:
     """`view` is taken in the board's last pose."""
     levels = log_levels(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY))
-    return _uprights_in_place(levels, light) and _uprights_in_place(levels.T, light.T)
+    ways = {_uprights_in_place(levels, light), _uprights_in_place(levels.T, light.T)}
+    return "no" if "no" in ways else "partly" if "partly" in ways else "wholly"
 
 
-def _uprights_in_place(levels: Image, light: Image) -> bool:
+def _uprights_in_place(levels: Image, light: Image) -> InPlace:
     ranks, files = light.shape
     columns = MARGIN_PX + SQUARE_PX * np.arange(1, files)[:, None] + SLIPS_PX
     board = levels[MARGIN_PX:-MARGIN_PX]
@@ -32,9 +38,13 @@ def _uprights_in_place(levels: Image, light: Image) -> bool:
     usual = float(ranked(steps.ravel()))
     # A dark border draws every other part of a line as well as dark squares do.
     weakest = min(ranked(steps[first::2], axis=0).min() for first in (0, 1))
-    if usual < MIN_USUAL_STEP or weakest < MIN_LINE_STEP * usual:
-        return False
+    if usual < MIN_USUAL_STEP:
+        return "no"
     # Pieces pull at single lines, while a knock moves at least a quarter of the board.
     slips = np.where(steps > MIN_LINE_STEP * usual, slopes @ SLIPS_PX / np.maximum(steps, 1e-3), SLIPS_PX[-1])
     quarters = (part for half in np.array_split(slips, 2) for part in np.array_split(half, 2, axis=1))
-    return all(abs(ranked(quarter.ravel())) < MAX_SLIP_PX for quarter in quarters)
+    if weakest >= MIN_LINE_STEP * usual and all(abs(ranked(one.ravel())) < MAX_SLIP_PX for one in quarters):
+        return "wholly"
+    outermost = min(steps[first::2, [0, -1]].max(axis=0).min() for first in (0, 1))
+    placed = (np.abs(slips) < MAX_SLIP_PX).mean()
+    return "partly" if outermost >= MIN_LINE_STEP * usual and placed >= MIN_IN_PLACE else "no"

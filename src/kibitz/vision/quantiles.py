@@ -12,3 +12,9 @@ def ranked(values: Image, share: float = 0.5, axis: int = -1) -> Image:
     ordered, (below, part) = np.sort(values, axis=axis), divmod(share * (values.shape[axis] - 1), 1)
     low = ordered.take(int(below), axis=axis)
     return np.asarray(low * (1 - part) + ordered.take(int(below) + (part > 0), axis=axis) * part)
+
+
+def median(values: Image, axis: int | None = None) -> Image:
+    if not values.size:
+        return np.asarray(np.median(values, axis=axis))
+    return ranked(values.ravel()) if axis is None else ranked(values, axis=axis)
