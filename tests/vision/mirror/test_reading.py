@@ -65,6 +65,13 @@ def test_a_knocked_board_is_found_again(reader, pose):
     assert found(reader.read(knocked, before)) == truth(MIDGAME)
 
 
+def test_a_seal_is_seen_on_a_spot_that_was_clear_and_its_going_too(reader):
+    reading = reader.read(frame())
+    for seal in (None, "blue", None, "red"):
+        reading = reader.read(frame(at_spot=seal and ("n", seal)), reading)
+        assert (reading.seal, reading.spot_clear) == (seal, seal is None)
+
+
 def test_a_board_that_is_turned_round_is_read_from_golds_end_or_asked_about(reader):
     start, midgame = (reader.read(cv2.rotate(frame(rows), cv2.ROTATE_180)) for rows in (DESIGN.start, MIDGAME))
     assert start.rows == truth(DESIGN.start)["rows"]

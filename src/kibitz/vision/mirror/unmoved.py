@@ -17,6 +17,7 @@ SLIPS_PX = np.arange(-3, 4)  # across a line, where its step is looked for
 MAX_SLIP_PX = 0.6  # of the view; the reader's margins allow for twice this
 MIN_LINE_STEP = 0.4  # of the usual step; a board that was moved by whole squares lacks a line
 MIN_IN_PLACE = 0.5  # of the lines, where a hand hides the others
+MORE_SQUARES = 1.5  # usual steps at an edge; a board that was moved by whole squares goes on there, and has two
 
 InPlace = Literal["no", "partly", "wholly"]
 
@@ -30,10 +31,11 @@ def in_place(view: Image, light: Image) -> InPlace:
 
 def _uprights_in_place(levels: Image, light: Image) -> InPlace:
     ranks, files = light.shape
-    columns = MARGIN_PX + SQUARE_PX * np.arange(1, files)[:, None] + SLIPS_PX
+    columns = MARGIN_PX + SQUARE_PX * np.arange(files + 1)[:, None] + SLIPS_PX
     board = levels[MARGIN_PX:-MARGIN_PX]
     slopes = (board[:, columns] - board[:, columns - 1]).reshape(ranks, SQUARE_PX, *columns.shape).mean(axis=1)
-    slopes *= np.where(light[:, 1:, None], 1, -1)  # [rank, line, slip], from dark to light
+    slopes *= np.where(np.c_[light, ~light[:, -1]][..., None], 1, -1)  # [rank, line, slip], from dark to light
+    edges, slopes = slopes[:, [0, -1]].sum(axis=2), slopes[:, 1:-1]
     steps = slopes.sum(axis=2)
     usual = float(ranked(steps.ravel()))
     # A dark border draws every other part of a line as well as dark squares do.
@@ -45,6 +47,6 @@ def _uprights_in_place(levels: Image, light: Image) -> InPlace:
     quarters = (part for half in np.array_split(slips, 2) for part in np.array_split(half, 2, axis=1))
     if weakest >= MIN_LINE_STEP * usual and all(abs(ranked(one.ravel())) < MAX_SLIP_PX for one in quarters):
         return "wholly"
-    outermost = min(steps[first::2, [0, -1]].max(axis=0).min() for first in (0, 1))
-    placed = (np.abs(slips) < MAX_SLIP_PX).mean()
-    return "partly" if outermost >= MIN_LINE_STEP * usual and placed >= MIN_IN_PLACE else "no"
+    # Whatever the border's tone, its steps to a light and to a dark square add up to one usual step.
+    goes_on = (ranked(edges[::2], axis=0) + ranked(edges[1::2], axis=0)).max() > MORE_SQUARES * usual
+    return "partly" if not goes_on and (np.abs(slips) < MAX_SLIP_PX).mean() >= MIN_IN_PLACE else "no"
