@@ -20,7 +20,7 @@ MOST_COUNTED = 24  # leaves; a player has twenty
 MOST_SHOWING = 6  # leaves; with more, either a layout is found or the cards are none
 MOST_BARE = 1  # cells of a hidden layout that may look like table, as skin can
 # Cells under an arm. Fingers are too thin to count as arm, so they and half-covered leaves fill the others.
-HIDDEN_BY_SURE, HIDDEN_AT_EDGE, HIDDEN_BY_CUT = 3, 10, 10
+HIDDEN_BY_SURE, HIDDEN_AT_EDGE, HIDDEN_BY_CUT = 3, 8, 10
 NEXT_CELLS = 1.5 * np.exp(2j * np.pi * np.arange(8) / 8)  # pitches from a leaf
 CUT_RESEMBLANCE, CUT_SIZE = 20, 0.75  # the cost, and the share of its radius, of a leaf that an arm cuts into
 
