@@ -46,7 +46,7 @@ class Palette:
     sizes: Array  # each kind's radius against their mean
     stock: Array  # BGR, under the same light as the colours
 
-    @property
+    @cached_property
     def contrasts(self) -> Array:
         return np.asarray(log_levels(self.colours) - log_levels(self.stock))
 
@@ -104,16 +104,21 @@ class Palette:
         stock = np.maximum(spots.stock, 1)
         deviations = self._opponents(spots.colour / stock).T[:, None, :, None] - self._expected[:, :, None]
         # A channel that is overexposed in the leaf may truly be any brighter.
-        burnt = np.flatnonzero((spots.colour > BURNT_LEVEL).any(1))
-        ceiling = np.where(spots.colour[burnt] > BURNT_LEVEL, spots.colour[burnt] / stock[burnt], np.inf)
-        visible = self._opponents(np.minimum(self._ratios[:, None], ceiling[:, None]))
-        deviations[:, :, burnt] += self._expected[:, :, None] - np.moveaxis(visible, 3, 0)
+        if (clipped := spots.colour > BURNT_LEVEL).any():
+            burnt = np.flatnonzero(clipped.any(1))
+            ceiling = np.where(clipped[burnt], spots.colour[burnt] / stock[burnt], np.inf)
+            visible = self._opponents(np.minimum(self._ratios[:, None], ceiling[:, None]))
+            deviations[:, :, burnt] += self._expected[:, :, None] - visible.transpose(3, 0, 1, 2)
         return np.asarray(deviations)
 
     def _opponents(self, ratios: Array) -> Array:
         """Of colours given as multiples of their stock."""
-        exposed = self.stock * 240 / max(self.colours.max(), self.stock.max())
-        return np.asarray(np.log((ratios * exposed + DARK_LEVEL) / (exposed + DARK_LEVEL)) @ OPPONENTS.T, np.float32)
+        levels = (ratios * self._exposed + DARK_LEVEL) / (self._exposed + DARK_LEVEL)
+        return np.asarray(np.log(levels) @ OPPONENTS.T, np.float32)
+
+    @cached_property
+    def _exposed(self) -> Array:
+        return np.asarray(self.stock * 240 / max(self.colours.max(), self.stock.max()))
 
     @cached_property
     def _ratios(self) -> Array:
@@ -127,7 +132,7 @@ class Palette:
         """By channel, veil and kind."""
         return self._opponents(self._ratios).transpose(2, 0, 1)
 
-    @property
+    @cached_property
     def _stock_scatter(self) -> Array:
         return np.asarray(STOCK_NOISE / (self.stock @ LUMA), np.float32)
 
@@ -140,11 +145,15 @@ class Palette:
         return np.asarray(sum(unit * unit for unit in units) - faded + VEIL_COSTS.reshape(-1, *between, 1))
 
     def _shape_costs(self, spots: Spots) -> Array:
-        seen, expected = spots.shape / SHAPE_SCATTER, self.shapes * SHARPNESS[:, None] / SHAPE_SCATTER
-        costs = ((expected**2).sum(2)[:, None] - 2 * seen @ expected.transpose(0, 2, 1)).min(0) + (seen**2).sum(
-            1, keepdims=True
-        )
+        seen, (squares, expected) = spots.shape / SHAPE_SCATTER, self._expected_shapes
+        costs = (squares - 2 * seen @ expected).min(0) + (seen**2).sum(1, keepdims=True)
         return np.asarray(MAX_SHAPE_COST * np.tanh(costs / MAX_SHAPE_COST), np.float32)
+
+    @cached_property
+    def _expected_shapes(self) -> tuple[Array, Array]:
+        """By sharpness, harmonic and kind; and before that, summed in squares over the harmonics."""
+        expected = (self.shapes * SHARPNESS[:, None] / SHAPE_SCATTER).transpose(0, 2, 1).copy()
+        return (expected**2).sum(1, keepdims=True), expected
 
 
 def _lights(deviations: Array, loose: Array, shape: Array, light_scatter: Array) -> Array:

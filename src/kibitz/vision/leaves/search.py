@@ -133,14 +133,14 @@ def _costs(spots: Spots, palette: Palette, radius: float) -> Array:
 def centred(view: View, at: Array, radius: float) -> Spots:
     """The leaf-sized spots at or beside the points. A rough look first saves measuring most of what is none."""
     rough = measure(view, at, radius, rays=16, steps=8)
-    rough = rough[_leaf_sized(rough, radius, leeway=1.15)]
-    spots = measure(view, rough.at, np.sqrt(rough.radius * radius))
-    return spots[_leaf_sized(spots, radius)]
+    likely = _leaf_sized(rough, radius, leeway=1.15)
+    spots = measure(view, rough.at[likely], np.sqrt(rough.radius[likely] * radius))
+    return spots[_leaf_sized(spots, radius)] if len(spots) else spots
 
 
 def _leaf_sized(spots: Spots, radius: float, leeway: float = 1) -> Array:
     most = MAX_SIZE_RATIO * leeway
-    clear = np.linalg.norm(spots.colour - spots.stock, axis=1) > MIN_CONTRAST
+    clear = np.square(spots.colour - spots.stock).sum(1) > MIN_CONTRAST**2
     sized = (spots.radius > radius / most) & (spots.radius < radius * most)
     return np.asarray(clear & sized & (spots.framed > MIN_FRAMED / leeway))
 
@@ -160,6 +160,8 @@ def completed(pyramid: Pyramid, style: Print, lattice: Lattice, leaves: Spots) -
         places = lattice.pixels(CELLS[lacking])
         radius = style.radius * lattice.scale(style.pitch)
         more = centred(Shadeless(pyramid) if shaded else pyramid, places, radius)
+        if not len(more):
+            continue
         if shaded:
             more = relit(pyramid, more[more.framed > FRAMED_IN_SHADE])
             more = more[_on_stock(more, leaves[members[lattice.found]])]

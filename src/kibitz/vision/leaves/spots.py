@@ -5,7 +5,10 @@ Points are complex numbers, x + iy in the frame's pixels, so that turning and sc
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 from typing import Any, Protocol
 
 import cv2
@@ -47,7 +50,7 @@ class Pyramid:
 
     def at_least(self, zoom: float) -> tuple[Image, float]:
         """The smallest level that is no smaller than `zoom` times the frame, and its own zoom."""
-        depth = int(np.clip(np.floor(-np.log2(zoom)), 0, np.log2(min(self.height, self.width))))
+        depth = int(min(max(-math.log2(zoom), 0), math.log2(min(self.height, self.width))))
         while len(self._levels) <= depth:
             last = self._levels[-1]
             even = last[: last.shape[0] // 2 * 2, : last.shape[1] // 2 * 2]
@@ -66,9 +69,10 @@ class Pyramid:
 
     def colours(self, points: Array, zoom: float) -> Array:
         level, own = self.at_least(zoom)
-        rows = points.astype(np.complex64, copy=False).reshape(len(points), -1)
-        x, y = (part * np.float32(own) + np.float32((own - 1) / 2) for part in (rows.real, rows.imag))
-        seen = cv2.remap(level, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        rows = points.astype(np.complex64, order="C").view(np.float32).reshape(len(points), -1, 2)
+        rows *= own
+        rows += (own - 1) / 2
+        seen = cv2.remap(level, rows, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return np.array(cv2.split(seen), np.float32).reshape(3, *points.shape)
 
     def holds(self, points: Array, margin: float = 0.0) -> Array:
@@ -92,7 +96,8 @@ class Spots:
         return len(self.at)
 
     def __getitem__(self, which: Array | slice) -> Spots:
-        return Spots(*(column[which] for column in vars(self).values()))
+        rows = np.arange(len(self))[which]
+        return Spots(*[column.take(rows, 0) for column in vars(self).values()])
 
     def __add__(self, other: Spots) -> Spots:
         return Spots(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
@@ -103,7 +108,7 @@ def as_point(at: complex) -> Point:
 
 
 def log_levels(colours: Array) -> Array:
-    return np.asarray(_LOG_LEVELS[np.clip(colours, 0, 255).astype(np.uint8)])
+    return np.asarray(_LOG_LEVELS.take(colours.astype(int), mode="clip"))
 
 
 def log_picture(picture: Image) -> Array:
@@ -140,33 +145,56 @@ def measure(view: View, at: Array, radius: float | Array, rays: int = 32, steps:
         return Spots(
             at, none, colours, colours, np.zeros((0, HARMONICS.stop - HARMONICS.start)), none, np.zeros((0, 0))
         )
-    zoom = MEASURE_RADIUS_PX / float(np.mean(radius))
-    turns = np.exp(2j * np.pi * np.arange(rays) / rays).astype(np.complex64)
-    centres = at.astype(np.complex64)[:, None]
-    spokes = np.broadcast_to(radius, at.shape).astype(np.float32)[:, None] * turns
-    stops = np.linspace(CORE / 2, REACH, steps, dtype=np.float32)
-    seen = view.colours(centres[:, None] + spokes[:, None] * stops[:, None], zoom)  # channel, spot, stop, ray
+    radii, star = np.full(len(at), radius, np.float32), _star(rays, steps)
+    zoom = MEASURE_RADIUS_PX * len(at) / float(radii.sum())
+    centres, spokes = at.astype(np.complex64)[:, None], radii[:, None] * star.turns
+    seen = view.colours(centres + spokes * star.stops[:, None, None], zoom)  # channel, stop, spot, ray
 
-    colour = _median(seen[:, :, stops <= CORE].reshape(3, len(at), -1))
-    to_stock = _median(seen[:, :, np.abs(stops - RING).argmin()]) - colour
-    contrast, change = _length(to_stock) + 1, seen[:, :, 1:] - colour[..., None, None]
-    faded = np.einsum("cn...,cn->n...", change, to_stock / contrast**2)
-    away = np.maximum(faded, _length(change) / np.maximum(contrast, VEIN * _length(colour))[:, None, None])
-    outline = np.interp(_first_crossing(away, 0.5) + 1, np.arange(steps), stops).astype(np.float32)
+    colour = _median(np.concatenate(seen[:, : star.core].swapaxes(0, 1), axis=2))
+    to_stock = _median(seen[:, star.ring]) - colour
+    contrast, change = _length(to_stock) + 1, seen[:, 1:] - _on_rays(colour, rays)
+    faded = _dot(change, _on_rays(to_stock / contrast**2, rays))
+    away = np.maximum(faded, _length(change) / _on_rays(np.maximum(contrast, VEIN * _length(colour)), rays))
+    outline = star.stops[1] + (star.stops[1] - star.stops[0]) * (crossing := _first_crossing(away, 0.5))
 
-    rim = view.colours(centres[:, None] + spokes[:, None] * (outline[:, None] + RIMS[:, None]), zoom)
-    stock = _median(rim.reshape(3, len(at), -1))
-    astray = _length(rim - stock[..., None, None])
-    on_stock = np.minimum(astray[:, 0], astray[:, 1]) < RIM_TOLERANCE * _length(colour - stock)[:, None]
-    on_stock &= outline < stops[-1]
+    rim = view.colours(centres + spokes * (outline + RIMS[:, None, None]), zoom)
+    stock = _median(np.concatenate(rim.swapaxes(0, 1), axis=2))
+    astray = np.minimum(*_length(rim - _on_rays(stock, rays)))
+    on_stock = (astray < RIM_TOLERANCE * _length(colour - stock)[:, None]) & (crossing < steps - 2)
     # Where the colour runs on into a neighbour or a divider, the leaf is no longer than it is anywhere else.
     outline = np.minimum(outline, np.maximum((outline * on_stock).max(1), _median(outline))[:, None])
-    centroid = 2 / 3 * (outline**3 * spokes).sum(1) / (outline**2).sum(1)
-    waves = np.abs(np.fft.rfft(outline, 2 * max(rays // 2, HARMONICS.stop)))
-    shape = 2 * waves[:, HARMONICS] / waves[:, :1]
-    return Spots(
-        at + centroid, outline.mean(1) * radius, colour.T, stock.T, shape, on_stock.mean(1), np.zeros((len(at), 0))
-    )
+    squared = outline * outline
+    centroid = 2 / 3 * radii * ((squared * outline) @ star.turns) / (squared @ star.mean * rays)
+    reach = outline @ star.mean
+    shape = np.abs(outline @ star.waves) / reach[:, None]
+    framed = on_stock.sum(1) / rays
+    return Spots(at + centroid, reach * radii, colour.T, stock.T, shape, framed, np.zeros((len(at), 0)))
+
+
+@dataclass(frozen=True)
+class _Star:
+    """The rays along which a spot is measured."""
+
+    turns: Array
+    stops: Array  # in leaf radii
+    core: int  # so many stops lie within CORE
+    ring: int  # the stop at RING
+    mean: Array  # takes a value on each ray to their mean
+    waves: Array  # and to the depth of each of HARMONICS
+
+
+@cache
+def _star(rays: int, steps: int) -> _Star:
+    turns = np.exp(2j * np.pi * np.arange(rays) / rays).astype(np.complex64)
+    stops = np.linspace(CORE / 2, REACH, steps, dtype=np.float32)
+    waves = 2 / rays * np.vander(turns, HARMONICS.stop, increasing=True)[:, HARMONICS].astype(np.complex64)
+    mean = np.full(rays, 1 / rays, np.float32)
+    return _Star(turns, stops, int((stops <= CORE).sum()), int(np.abs(stops - RING).argmin()), mean, waves)
+
+
+def _on_rays(values: Array, rays: int) -> Array:
+    """A value for each spot, spread over one stop of all its rays: numpy broadcasts slowly along a short last axis."""
+    return values[..., None, :, None].repeat(rays, -1)
 
 
 def runs_on(view: View, spots: Spots) -> Array:
@@ -183,19 +211,21 @@ def runs_on(view: View, spots: Spots) -> Array:
 
 
 def _first_crossing(values: Array, level: float) -> Array:
-    """The fractional index along axis 1 at which the values first pass the level; the last index if they never do."""
-    highest = values[:, 0]
-    index = np.zeros_like(highest)
-    for step in range(1, values.shape[1]):
-        rise = np.maximum(values[:, step] - highest, 1e-6)
-        index += np.clip((level - highest) / rise, 0, 1)
-        highest = highest + rise
-    return index
+    """The fractional index along axis 0 at which the values first pass the level; the last index if they never do."""
+    highest = values.copy()
+    for before, row in pairwise(highest):
+        np.maximum(before, row, out=row)
+    shares = (level - highest[:-1]) / np.maximum(highest[1:] - highest[:-1], 1e-6)
+    return np.asarray(shares.clip(0, 1).sum(0))
 
 
 def _median(values: Array) -> Array:
     return np.sort(values)[..., values.shape[-1] // 2]
 
 
+def _dot(colours: Array, others: Array) -> Array:
+    return np.asarray(np.add.reduce(colours * others))
+
+
 def _length(colours: Array) -> Array:
-    return np.asarray(np.sqrt(np.einsum("c...,c...->...", colours, colours)))
+    return np.sqrt(_dot(colours, colours))
