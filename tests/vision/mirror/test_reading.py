@@ -65,6 +65,14 @@ def test_a_knocked_board_is_found_again(reader, pose):
     assert found(reader.read(knocked, before)) == truth(MIDGAME)
 
 
+@pytest.mark.parametrize("hand_over", [(40, 20), (0, 0), (-40, -30)])
+def test_a_board_under_a_hand_is_not_searched_for_again(reader, hand_over):
+    before = reader.read(frame())
+    covered = reader.read(frame(hand_over=hand_over), before)
+    assert covered.covered
+    assert covered.last_pose is before.last_pose
+
+
 def test_a_seal_is_seen_on_a_spot_that_was_clear_and_its_going_too(reader):
     reading = reader.read(frame())
     for seal in (None, "blue", None, "red"):

@@ -36,7 +36,9 @@ def log_levels(image: Image) -> Image:
 
 def sampled(image: Image, points: Image) -> Image:
     """The image at a two-dimensional array of points."""
-    return cv2.remap(image, points.astype(np.float32), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.remap(
+        image, points.astype(np.float32, copy=False), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+    )
 
 
 def find_crossings(levels: Image) -> Crossings:

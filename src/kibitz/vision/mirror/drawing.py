@@ -30,7 +30,7 @@ def drawn(frame: Image, reading: MirrorReading, spot: Image | None) -> Image:
 
     nodes = pose.lattice.pixels(grid(np.arange(pose.size[0] + 1), np.arange(pose.size[1] + 1))).astype(np.int32)
     cv2.polylines(picture, [*nodes, *nodes.swapaxes(0, 1).copy()], False, LINES, thickness, cv2.LINE_AA)
-    for places, row in zip(pose.middles(), reading.squares, strict=True):
+    for places, row in zip(pose.middles, reading.squares, strict=True):
         for place, square in zip(places, row, strict=True):
             if square != ".":
                 label(place, *MARKS.get(square, DOUBT))

@@ -26,6 +26,7 @@ TOP_DEPTH = 0.15  # how far a piece's top reaches past its axis
 SLAB_HEIGHT, SLAB_DEPTH = 1.5, 0.5  # of a flat figure, which may be turned along its lean and stand off the middle
 MAX_EDGE_ON = 0.45  # share of a slice that such a figure fills; a base fills more
 STEP = 0.06  # a leaning piece is followed in slices this thick
+MIN_REACH = HALF_WIDTH + 3 * STEP  # a piece that reaches less far stays on its own square
 MIN_SOLID = 0.06  # share of a slice that shows a piece, even where it is all portrait within a thin frame
 MIN_GAP = 4  # slices; a shorter gap may be the fringe between two squares
 MIN_TRUST = 0.5  # only where a side's colour shows can its end be seen
@@ -46,19 +47,23 @@ class Overhang:
 
     def free(self, standing: Image) -> Image:
         """[y, x, row, column]: the pixels that no piece from another square may cover. `standing` is [side, y, x]."""
-        free, files = np.ones(self.evidence.solid.shape, bool), self.leans.shape[1]
-        for y, x in np.argwhere(standing.any(axis=0)).tolist():
-            lean, foot = self.leans[y, x], complex(x + 0.5, y + 0.5)
-            distances = np.arange(HALF_WIDTH, _reach(lean), STEP)
-            if not len(distances) or distances[-1] < 0.5 + STEP:
-                continue
-            solid, squares = self._slices(y, x, distances, standing[:, y, x])
-            ended = _gaps(solid) | ((distances > abs(lean) * MAX_HEIGHT + TOP_DEPTH) & (solid > MAX_EDGE_ON))
-            length = int(ended.argmax()) if ended.any() else len(distances)
-            for other in set(squares[:length].flat) - {y * files + x}:
-                other_y, other_x = divmod(other, files)
-                along = (_PIXELS + complex(other_x, other_y) - foot) * abs(lean) / lean
-                free[other_y, other_x] &= (abs(along.imag) > HALF_WIDTH) | (along.real > distances[length - 1] + STEP)
+        free = np.ones(self.evidence.solid.shape, bool)
+        ys, xs = np.nonzero(standing.any(axis=0) & (_reach(self.leans) > MIN_REACH))
+        if not len(ys):
+            return free
+        leans = self.leans[ys, xs]
+        distances = np.arange(HALF_WIDTH, _reach(leans).max(), STEP)
+        within = distances < _reach(leans)[:, None]  # [piece, slice]
+        solid, squares = self._slices(ys, xs, distances, standing[:, ys, xs])
+        based = (distances > abs(leans[:, None]) * MAX_HEIGHT + TOP_DEPTH) & (solid > MAX_EDGE_ON)
+        followed = np.logical_and.accumulate(within & ~based & ~_gaps(np.where(within, solid, 1)), axis=1)
+        passed = np.zeros((len(ys), *self.leans.shape), bool)
+        passed.reshape(len(ys), -1)[np.nonzero(followed)[0][:, None], squares[followed]] = True
+        passed[np.arange(len(ys)), ys, xs] = False
+        ends = HALF_WIDTH + STEP * followed.sum(axis=1)
+        for piece, y, x in np.argwhere(passed).tolist():
+            along = (_PIXELS + complex(x - xs[piece] - 0.5, y - ys[piece] - 0.5)) * (abs(leans[piece]) / leans[piece])
+            free[y, x] &= (abs(along.imag) > HALF_WIDTH) | (along.real > ends[piece])
         return free
 
     def is_clear(self, y: int, x: int) -> bool:
@@ -71,15 +76,16 @@ class Overhang:
 
     def _own_slices(self, y: int, x: int) -> Image:
         distances = np.arange(-MIN_GAP * STEP, min(abs(self.leans[y, x]) * MIN_HEIGHT + TOP_DEPTH, 0.5), STEP)
-        return self._slices(y, x, distances, np.ones(2, bool))[0]
+        return np.asarray(self._slices(np.array([y]), np.array([x]), distances, np.ones((2, 1), bool))[0][0])
 
     def juts_out(self, y: int, x: int, side: int, standing: Image, margin: Margin) -> bool:
         """Whether that side's colour shows on this square's way where no other piece that may be `standing` reaches."""
         ranks, files = self.leans.shape
         places = self._way(y, x, np.arange(0, abs(self.leans[y, x]) * MAX_HEIGHT + TOP_DEPTH, 1 / SQUARE_PX)).ravel()
+        reaches = _reach(self.leans) + STEP
         for other_y, other_x in np.argwhere(standing).tolist():
             lean, foot = self.leans[other_y, other_x], complex(other_x + 0.5, other_y + 0.5)
-            reach = _reach(lean) + STEP
+            reach = reaches[other_y, other_x]
             if (other_y, other_x) != (y, x) and abs(foot - complex(x + 0.5, y + 0.5)) < 2 * (reach + MAX_RADIUS):
                 along = (places - foot) * np.exp(-1j * np.angle(lean))
                 leant_over = (abs(along.imag) < HALF_WIDTH + 2 * STEP) & (along.real > 0) & (along.real < reach)
@@ -92,16 +98,17 @@ class Overhang:
             area += np.count_nonzero(margin.shows(side, places[~on_board], y, x))
         return bool(area > MIN_JUT * SQUARE_PX**2) and not self.is_clear(y, x)
 
-    def _slices(self, y: int, x: int, distances: Image, sides: Image) -> tuple[Image, Image]:
-        """How solid each slice across the way of a piece is, and the squares that it passes."""
+    def _slices(self, y: Image, x: Image, distances: Image, sides: Image) -> tuple[Image, Image]:
+        """[piece, slice]: how solid each slice across a piece's way is, and the squares that it passes."""
         ys, xs, _, _ = pixels = self._pixels(self._way(y, x, distances))
-        unseen = self.trust[sides].min(axis=0) < MIN_TRUST
-        return (self.evidence.solid[pixels] | unseen[ys, xs]).mean(axis=1), ys * self.leans.shape[1] + xs
+        squares = ys * self.leans.shape[1] + xs
+        unseen = (self.trust.reshape(2, -1) < MIN_TRUST).take(squares, axis=1) & sides[..., None, None]
+        return (self.evidence.solid[pixels] | unseen[0] | unseen[1]).mean(axis=-1), squares
 
-    def _way(self, y: int, x: int, distances: Image) -> Image:
+    def _way(self, y: int | Image, x: int | Image, distances: Image) -> Image:
         """[slice, across]: the places over which a piece on this square leans."""
-        heading = np.exp(1j * np.angle(self.leans[y, x]))
-        return np.asarray(complex(x + 0.5, y + 0.5) + heading * (distances[:, None] + _ACROSS))
+        feet, heading = np.asarray(x + 0.5 + 1j * (y + 0.5)), np.exp(1j * np.angle(self.leans[y, x]))
+        return np.asarray(feet[..., None, None] + np.multiply.outer(heading, distances[:, None] + _ACROSS))
 
     def _pixels(self, places: Image) -> tuple[Image, Image, Image, Image]:
         ranks, files = self.leans.shape
@@ -131,14 +138,15 @@ class Margin:
         return np.asarray(in_view & unlike & (off_side < FOREIGN))
 
 
-def _reach(lean: complex) -> float:
+def _reach(leans: Image) -> Image:
     """How far from its square's middle the top of a tall figure can appear, or the corner of a slab seen edge on."""
-    return max(abs(lean) * MAX_HEIGHT + TOP_DEPTH, abs(lean) * SLAB_HEIGHT + SLAB_DEPTH)
+    return np.asarray(np.maximum(abs(leans) * MAX_HEIGHT + TOP_DEPTH, abs(leans) * SLAB_HEIGHT + SLAB_DEPTH))
 
 
 def _gaps(solid: Image) -> Image:
     """Whether a gap begins at each slice."""
-    return np.asarray(np.convolve(solid < MIN_SOLID, np.ones(MIN_GAP))[MIN_GAP - 1 :] == MIN_GAP)
+    ahead = np.arange(solid.shape[-1])[:, None] - np.arange(solid.shape[-1])
+    return np.asarray((solid < MIN_SOLID) @ ((ahead >= 0) & (ahead < MIN_GAP)).astype(np.float32) == MIN_GAP)
 
 
 def beyond_bases(standing: Image) -> Image:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import cast
 
 import cv2
@@ -24,7 +24,7 @@ USUAL_FOCAL = 0.9  # of the frame's long side; Pi cameras, webcams and phones li
 FOCAL_DOUBT = 0.03  # skew and stretch of the squares that is worth a focal length e times the usual
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pose:
     """Once the ends are known, x runs along the files from a, and y along the ranks from the last."""
 
@@ -37,12 +37,12 @@ class Pose:
         corners = self.lattice.pixels(UNIT_SQUARE * self.size)
         return cast(Quad, tuple((round(float(x), 1), round(float(y), 1)) for x, y in corners))
 
-    @property
+    @cached_property
     def pitch(self) -> float:
         """A square's side in the frame's pixels."""
         return side_length(self.corners, self.size)
 
-    @property
+    @cached_property
     def light(self) -> Image:
         """[y, x]: whether that square is a light one."""
         return np.asarray(np.indices(self.size[::-1]).sum(axis=0) % 2 != self.first_light)
@@ -73,45 +73,57 @@ class Pose:
 
     def patch(self, frame: Image, corner: Image, extent: Image, square_px: int) -> Image:
         """A part of the table from straight above; `corner` and `extent` are in squares."""
-        knots = (extent * square_px / MESH_PX).round().astype(int)
-        xs, ys = (
-            start + (np.arange(-1, n + 1) + 0.5) * MESH_PX / square_px for start, n in zip(corner, knots, strict=True)
-        )
-        shrink = 2 ** int(math.log2(max(1, self.pitch / square_px)))  # OpenCV halves several times as fast
-        mesh = ((self.lattice.pixels(grid(xs, ys)) + 0.5) / shrink - 0.5).astype(np.float32)
-        last = np.array(frame.shape[1::-1]) // shrink - 1
-        left, top = low = np.clip(mesh.min(axis=(0, 1)), 0, last).astype(int)
-        right, bottom = np.clip(mesh.max(axis=(0, 1)) + 1, 0, last).astype(int) + 1
-        part = reduced(frame[top * shrink : bottom * shrink, left * shrink : right * shrink], shrink)
-        points = cv2.resize(mesh - low.astype(np.float32), None, fx=MESH_PX, fy=MESH_PX)
-        return sampled(part, points[MESH_PX:-MESH_PX, MESH_PX:-MESH_PX])
+        part, shrink, points = _warp(self, frame.shape[1::-1], tuple(corner), tuple(extent), square_px)
+        return sampled(reduced(frame[part], shrink), points)
 
     def in_frame(self, frame: Image, places: Image) -> Image:
         pixels = self.lattice.pixels(places)
         return np.asarray(((pixels >= 0) & (pixels < frame.shape[1::-1])).all(axis=-1))
 
+    @cached_property
     def middles(self) -> Image:
         return grid(np.arange(self.size[0]), np.arange(self.size[1])) + 0.5
 
     def leans(self, frame: Image) -> Image:
         """[y, x]: where a point one square above that square's middle appears from it, as x + iy."""
-        height, width = frame.shape[:2]
-        centred = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]]) @ self.lattice.homography
-        focals = USUAL_FOCAL * max(width, height) * np.exp(strays := np.linspace(-0.7, 0.9, 17))
-        rays = centred / np.stack([focals, focals, np.ones_like(focals)], axis=1)[:, :, None]
-        # With the right focal length the board's axes are equally long and at right angles.
-        across, down = (np.linalg.norm(rays[:, :, axis], axis=1) for axis in (0, 1))
-        skew = (rays[:, :, 0] * rays[:, :, 1]).sum(axis=1) / (across * down)
-        best = np.argmin(skew**2 + np.log(across / down) ** 2 + (FOCAL_DOUBT * strays) ** 2)
-        x, y, origin = rays[best].T / np.sqrt(across[best] * down[best])
-        camera = np.linalg.solve(np.stack([x, y, np.cross(x, y)], axis=1), -origin)
-        return np.asarray((self.middles() - camera[:2]) @ (1, 1j) / max(abs(camera[2]) - 1, 1))
+        camera = _camera(self, *frame.shape[1::-1])
+        return np.asarray((self.middles - camera[:2]) @ (1, 1j) / max(abs(camera[2]) - 1, 1))
 
     def place(self, point: Point) -> Image:
         """Where a pixel lies, in squares."""
         inverse, pixel = np.linalg.inv(self.lattice.homography), np.array([point], float)
         rough = projected(inverse, pixel)
         return np.ravel(2 * rough - projected(inverse, self.lattice.pixels(rough)))
+
+
+@lru_cache(maxsize=2)  # the board and the spot, in the same places from frame to frame
+def _warp(pose: Pose, size: Size, corner: Point, extent: Point, square_px: int) -> tuple[tuple[slice, ...], int, Image]:
+    """The part of the frame that a patch lies in, how much to shrink that, and where to sample it then."""
+    xs, ys = (
+        start + (np.arange(-1, round(length * square_px / MESH_PX) + 1) + 0.5) * MESH_PX / square_px
+        for start, length in zip(corner, extent, strict=True)
+    )
+    shrink = 2 ** int(math.log2(max(1, pose.pitch / square_px)))  # OpenCV halves several times as fast
+    mesh = ((pose.lattice.pixels(grid(xs, ys)) + 0.5) / shrink - 0.5).astype(np.float32)
+    last = np.array(size) // shrink - 1
+    left, top = low = np.clip(mesh.min(axis=(0, 1)), 0, last).astype(int)
+    right, bottom = np.clip(mesh.max(axis=(0, 1)) + 1, 0, last).astype(int) + 1
+    points = cv2.resize(mesh - low.astype(np.float32), None, fx=MESH_PX, fy=MESH_PX)[MESH_PX:-MESH_PX, MESH_PX:-MESH_PX]
+    return np.s_[top * shrink : bottom * shrink, left * shrink : right * shrink], shrink, points.copy()
+
+
+@lru_cache(maxsize=1)
+def _camera(pose: Pose, width: int, height: int) -> Image:
+    """Where it hangs, in squares."""
+    centred = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]]) @ pose.lattice.homography
+    focals = USUAL_FOCAL * max(width, height) * np.exp(strays := np.linspace(-0.7, 0.9, 17))
+    rays = centred / np.stack([focals, focals, np.ones_like(focals)], axis=1)[:, :, None]
+    # With the right focal length the board's axes are equally long and at right angles.
+    across, down = (np.linalg.norm(rays[:, :, axis], axis=1) for axis in (0, 1))
+    skew = (rays[:, :, 0] * rays[:, :, 1]).sum(axis=1) / (across * down)
+    best = np.argmin(skew**2 + np.log(across / down) ** 2 + (FOCAL_DOUBT * strays) ** 2)
+    x, y, origin = rays[best].T / np.sqrt(across[best] * down[best])
+    return np.linalg.solve(np.stack([x, y, np.cross(x, y)], axis=1), -origin)
 
 
 def side_length(corners: Quad, size: Size) -> float:

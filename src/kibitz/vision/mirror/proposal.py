@@ -70,7 +70,7 @@ def _with_gold_below(photo: Image, pose: Pose) -> Pose:
 def _standing(photo: Image, pose: Pose) -> Image | None:
     """Each side starts in its own half, which is enough to learn the looks from."""
     surface = Surface.of(pose.view(photo), pose.light)
-    lower = pose.middles()[..., 1] > pose.size[1] / 2
+    lower = pose.middles[..., 1] > pose.size[1] / 2
     standing: Image = _first_guess(surface)[0] & np.array([lower, ~lower])
     for _ in range(ROUNDS):
         if not standing.any(axis=(1, 2)).all() or standing.any(axis=0).all():

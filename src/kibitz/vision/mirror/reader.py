@@ -111,7 +111,7 @@ class MirrorReader:
 
     def _reading(self, frame: Image, look: Look) -> MirrorReading:
         pose = look.pose
-        middle_parts = pose.middles()[:, :, None] + SEEN_PART * (UNIT_SQUARE - 0.5)
+        middle_parts = pose.middles[:, :, None] + SEEN_PART * (UNIT_SQUARE - 0.5)
         outside = np.asarray(~pose.in_frame(frame, middle_parts).all(axis=2))
         pieces = footprints(look.verdicts.possible[:VACANT], look.evidence, look.leans)
         cover = find_cover(look.view, look.surface, pieces, over_view(outside))

@@ -58,7 +58,7 @@ class Scene:
 
     def tones_round(self, place: Image) -> Image:
         """By the light on the part of the board that is nearest to it."""
-        distances = np.linalg.norm(self.pose.middles() - place, axis=2)
+        distances = np.linalg.norm(self.pose.middles - place, axis=2)
         white = ranked(self.surface.white[:, distances <= ranked(distances.ravel(), 0.25)])
         patch = self.pose.patch(self.picture, place - REACH, np.full(2, 2 * REACH), SQUARE_PX)
         return tones_of_picture(cv2.GaussianBlur(patch, (3, 3), 0.6), white)

@@ -16,7 +16,8 @@ from kibitz.vision.quantiles import ranked
 SLIPS_PX = np.arange(-3, 4)  # across a line, where its step is looked for
 MAX_SLIP_PX = 0.6  # of the view; the reader's margins allow for twice this
 MIN_LINE_STEP = 0.4  # of the usual step; a board that was moved by whole squares lacks a line
-MIN_IN_PLACE = 0.5  # of the lines, where a hand hides the others
+MIN_IN_PLACE = 0.3  # of the lines, where a hand hides the others
+MIN_SHOWN_IN_PLACE = 0.55  # of the lines that show; a knock leaves a third or less
 MORE_SQUARES = 1.5  # usual steps at an edge; a board that was moved by whole squares goes on there, and has two
 
 InPlace = Literal["no", "partly", "wholly"]
@@ -47,6 +48,9 @@ def _uprights_in_place(levels: Image, light: Image) -> InPlace:
     quarters = (part for half in np.array_split(slips, 2) for part in np.array_split(half, 2, axis=1))
     if weakest >= MIN_LINE_STEP * usual and all(abs(ranked(one.ravel())) < MAX_SLIP_PX for one in quarters):
         return "wholly"
-    # Whatever the border's tone, its steps to a light and to a dark square add up to one usual step.
-    goes_on = (ranked(edges[::2], axis=0) + ranked(edges[1::2], axis=0)).max() > MORE_SQUARES * usual
-    return "partly" if not goes_on and (np.abs(slips) < MAX_SLIP_PX).mean() >= MIN_IN_PLACE else "no"
+    shown = steps > MIN_LINE_STEP * ranked(steps.ravel(), 0.75)  # under a large hand the usual line is a hidden one
+    # Whatever the border's tone, its steps to a light and to a dark square add up to one step between squares.
+    goes_on = (ranked(edges[::2], axis=0) + ranked(edges[1::2], axis=0)).max() > MORE_SQUARES * ranked(steps[shown])
+    placed = np.abs(slips) < MAX_SLIP_PX
+    enough = placed.mean() >= MIN_IN_PLACE and placed[shown].mean() >= MIN_SHOWN_IN_PLACE
+    return "partly" if enough and not goes_on else "no"
