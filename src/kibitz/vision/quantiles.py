@@ -14,6 +14,11 @@ def ranked(values: Image, share: float = 0.5, axis: int = -1) -> Image:
     return np.asarray(low * (1 - part) + ordered.take(int(below) + (part > 0), axis=axis) * part)
 
 
+def nearest_rank(values: Image, share: float = 0.5, axis: int = 0) -> Image:
+    """Like `ranked`, but one of the values themselves."""
+    return np.asarray(np.sort(values, axis=axis).take(round(share * (values.shape[axis] - 1)), axis=axis))
+
+
 def median(values: Image, axis: int | None = None) -> Image:
     if not values.size:
         return np.asarray(np.median(values, axis=axis))

@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.circles import SPOKES, Circle
 from kibitz.vision.reflection.colours import same_surface
-from kibitz.vision.reflection.view import Array, Box, lengths, ranked
+from kibitz.vision.reflection.view import Array, Box, lengths
 
 BODY = np.arange(0.7, 4.55, 0.1)  # token radii along each spoke: a finger goes on to the end, and no token does
 FLAT_REACH, TALL_REACH = 1.45, 3.4  # token radii from the middle of the foot to the farthest point
@@ -57,7 +58,7 @@ class Token:
 def lit_colour(samples: Array) -> Array:
     """Of a token's better lit parts, which change least with the side that the lamp is on."""
     order = np.argsort(samples.sum(axis=-1))[..., samples.shape[-2] // 3 :, None]
-    return ranked(np.take_along_axis(samples, order, axis=-2), axis=-2)
+    return nearest_rank(np.take_along_axis(samples, order, axis=-2), axis=-2)
 
 
 def extents(colours: Array, colour: Array) -> Array:

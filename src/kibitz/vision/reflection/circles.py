@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 
 from kibitz.vision.photo import Image
-from kibitz.vision.reflection.view import Array, directions, ranked, ringed, sampled
+from kibitz.vision.quantiles import nearest_rank
+from kibitz.vision.reflection.view import Array, directions, ringed, sampled
 
 BLACK_LEVEL = 16  # grey levels added before a logarithm, so that noise in the dark does not grow without bound
 FAINT_EDGE = 0.02  # change of log brightness for each pixel; an edge this faint counts half
@@ -43,7 +44,7 @@ class Circle:
         return sampled(image, self.centre + share * self.radius * SUNFLOWER)
 
     def colour(self, image: Image) -> Array:
-        return ranked(self.inside(image))
+        return nearest_rank(self.inside(image))
 
     def around(self, share: float) -> Array:
         """Points on a circle of `share` times the radius."""
@@ -116,9 +117,9 @@ def any_steps(logs: Array) -> Array:
 
 def steps_out(logs: Array) -> Array:
     """Only the step out of the colour inside, not a stronger one from a line nearby to the paper."""
-    inside = np.tile(ranked(logs[:, :, 0], axis=1), logs.shape[2]).reshape(-1, 1, *logs.shape[2:])
+    inside = np.tile(nearest_rank(logs[:, :, 0], axis=1), logs.shape[2]).reshape(-1, 1, *logs.shape[2:])
     apart = np.sqrt(np.square(logs - inside) @ _ONES)
-    apart = np.minimum(apart, np.maximum(ranked(apart[:, :, -1], axis=1), OTHER_COLOUR)[:, None, None])
+    apart = np.minimum(apart, np.maximum(nearest_rank(apart[:, :, -1], axis=1), OTHER_COLOUR)[:, None, None])
     return np.asarray(apart[:, :, 4:] - apart[:, :, :-4])
 
 

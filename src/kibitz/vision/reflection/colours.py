@@ -67,10 +67,11 @@ class Palette(Generic[Name]):
     def names(self, colours: Array, sheens: Array = SHEENS) -> list[tuple[Name | None, float]]:
         """For each, the taught colour that is near and clearly the nearest, or None; and how near it is."""
         gaps = unlikeness(colours[:, None], self._taught, sheens)
-        best, second = np.sort(np.c_[gaps, np.full(len(gaps), np.inf)])[:, :2].T
-        clear = (best <= FAR) & (second >= 1.5 * best + MARGIN)
-        rows = zip(gaps.argmin(axis=1), clear, best.tolist(), strict=True)
-        return [(self._names[index] if sure else None, gap) for index, sure, gap in rows]
+        return [self._nearest(row) for row in gaps.tolist()]
+
+    def _nearest(self, gaps: list[float]) -> tuple[Name | None, float]:
+        best, second, *_ = *sorted(gaps), np.inf
+        return self._names[gaps.index(best)] if best <= FAR and second >= 1.5 * best + MARGIN else None, best
 
     def by_hue(self, colour: Array, paper: Array) -> Name | None:
         """A sheen pales a colour beyond recognition, but leaves its hue. The paper's own hue names nothing."""

@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.circles import Circle, Edges, logarithm, peaks
 from kibitz.vision.reflection.lesson import MAX_AXES, MIN_AXES
-from kibitz.vision.reflection.view import Array, directions, distances, lengths, ranked, sampled
+from kibitz.vision.reflection.view import Array, directions, distances, lengths, sampled
 
 RADIUS = 8  # px: the picture is scaled until the discs that are sought have this size
 ROUND = 0.42  # roundness of a disc
@@ -105,7 +106,7 @@ def numbered_fill(image: Image, circle: Circle) -> Array | None:
     """The disc's log colour, if it bears a numeral."""
     parts = circle.inside(image, 0.55), sampled(image, circle.around(0.78))
     middle, margin = (logarithm(part.reshape(len(part), -1)) for part in parts)
-    fill = ranked(margin)
+    fill = nearest_rank(margin)
     inked, stained = ((np.abs((part - fill).mean(axis=1)) > INK).mean() for part in (middle, margin))
     return fill if INK_SHARES[0] < inked < INK_SHARES[1] and stained < MARGIN_INK else None
 

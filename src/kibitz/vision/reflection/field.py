@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.circles import Circle
 from kibitz.vision.reflection.colours import tone
-from kibitz.vision.reflection.view import Array, Box, ranked
+from kibitz.vision.reflection.view import Array, Box
 
 STRIDE = 3  # px between the points that are compared with the paper
 # Lamps differ from warm to cool far more than from green to magenta.
@@ -35,9 +36,9 @@ def strangeness(field: Box, plain: Image, white: Array, circles: list[Circle]) -
     free = cv2.resize(doubtful[rows, columns], size, interpolation=cv2.INTER_NEAREST) == 0
     gap = tones - _paper(tones, free)
     usual = gap[::2, ::2][free[::2, ::2]]
-    brightness = gap[..., 0] - ranked(usual[:, 0], LIT)
-    lighter = np.minimum(brightness, tones[..., 0] - ranked(tones[::2, ::2, 0][free[::2, ::2]], LIT))
-    leeway = np.maximum(TINT, NOISE_GAIN * ranked(np.abs(np.diff(gap[::4, ::4, 1:], axis=1)).reshape(-1, 2)))
+    brightness = gap[..., 0] - nearest_rank(usual[:, 0], LIT)
+    lighter = np.minimum(brightness, tones[..., 0] - nearest_rank(tones[::2, ::2, 0][free[::2, ::2]], LIT))
+    leeway = np.maximum(TINT, NOISE_GAIN * nearest_rank(np.abs(np.diff(gap[::4, ::4, 1:], axis=1)).reshape(-1, 2)))
     warm, green = (gap[..., 1 + n] / (leeway[n] + SHADOW_TINT[n] * np.abs(brightness)) for n in range(2))
     strange = np.maximum(
         cv2.magnitude(warm, green), np.maximum(lighter / BRIGHTEST_PAPER, -brightness / DEEPEST_SHADOW)
@@ -52,7 +53,7 @@ def _paper(tones: Array, free: Array) -> Array:
     terms = _terms(*free.shape)
     points = np.flatnonzero(free)[::11]
     known, values = terms[points], tones.reshape(-1, 3)[points]
-    gap = values - ranked(values)
+    gap = values - nearest_rank(values)
     for _ in range(3):
         weighted = known.T / (1 + (gap**2 @ (0.1, 1, 1)) / OUTLIER**2) ** 2
         surface = np.linalg.solve(weighted @ known + 1e-6 * np.eye(6), weighted @ values).astype(np.float32)

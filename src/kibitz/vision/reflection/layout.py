@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.circles import SUNFLOWER, Circle
 from kibitz.vision.reflection.colours import tone
 from kibitz.vision.reflection.lines import Rays
 from kibitz.vision.reflection.numerals import Numerals
-from kibitz.vision.reflection.view import Array, Box, lengths, ranked, ringed, sampled
+from kibitz.vision.reflection.view import Array, Box, lengths, ringed, sampled
 
 SEAM = 4  # px to either side of the field's edge
 SEAM_CONTRAST = 0.4  # log brightness
@@ -53,11 +54,13 @@ class Light:
     def __init__(self, layout: Layout, view: Image, legible: Array) -> None:
         if layout.white_discs:
             self._places = layout.numerals.centres[legible]
-            self._whites = ranked(sampled(view, ringed(self._places, 0.8 * layout.numerals.radius, SUNFLOWER)), 0.7, 1)
+            self._whites = nearest_rank(
+                sampled(view, ringed(self._places, 0.8 * layout.numerals.radius, SUNFLOWER)), 0.7, 1
+            )
         else:
             self._places = layout.field.centre[None]
-            self._whites = ranked(view[layout.field.slices][::8, ::8].reshape(-1, 3))[None]
-        self.white = np.maximum(ranked(self._whites), 1).astype(np.float32)
+            self._whites = nearest_rank(view[layout.field.slices][::8, ::8].reshape(-1, 3))[None]
+        self.white = np.maximum(nearest_rank(self._whites), 1).astype(np.float32)
 
     def at(self, points: Array) -> Array:
         weights = 1 / (lengths(points[..., None, :] - self._places) + 1) ** 2

@@ -9,8 +9,9 @@ import cv2
 import numpy as np
 
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.circles import BLACK_LEVEL, logarithm
-from kibitz.vision.reflection.view import CARD_SIDE, Array, Box, along, directions, ranked, sampled
+from kibitz.vision.reflection.view import CARD_SIDE, Array, Box, along, directions, sampled
 
 THIN = 9  # px: ink is whatever is thinner than this, such as two lines that run together
 KNOT = 15  # px: the same where several lines cross
@@ -127,7 +128,7 @@ class Rays:
         seen = widened(ink, 1).take(self._pixels[::3])
         sums, firsts = seen.sum(axis=0), np.cumsum(self.counts) - self.counts
         best = [first + sums[first : first + count].argmax() for first, count in zip(firsts, self.counts, strict=True)]
-        return max(float(ranked(ranked(seen[:, best]))), NO_INK)
+        return max(float(nearest_rank(nearest_rank(seen[:, best]))), NO_INK)
 
     def _likeliest(self, bare: Array, covered: Image) -> Array:
         """The rays that stay near ink, by number, and there the best first."""

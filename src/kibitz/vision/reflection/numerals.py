@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.circles import summits
 from kibitz.vision.reflection.colours import tone
-from kibitz.vision.reflection.view import Array, Box, directions, lengths, ranked, ringed, sampled
+from kibitz.vision.reflection.view import Array, Box, directions, lengths, ringed, sampled
 
 TURNS = np.linspace(0, 2 * np.pi, 36, endpoint=False)
 INNER = 0.74  # disc radii: the numeral without the disc's outline
@@ -93,7 +94,7 @@ class Numerals:
         if not legible.any():
             return legible
         change = _looks(view, places, self.radius) - self._looks
-        change -= ranked(change[legible])
+        change -= nearest_rank(change[legible])
         return np.asarray((change[:, 0] > np.log(FADED)) & (np.hypot(change[:, 1], change[:, 2]) < DISCOLOURED))
 
     def _shifts(self, soft: Array) -> Array:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from kibitz.rules.reflection.card import Colour
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.circles import Circle, Edges, arounds, centres_of, insides, peaks, steps_out, traced
 from kibitz.vision.reflection.colours import Palette, beyond_shadow, tone
 from kibitz.vision.reflection.layout import Layout, Light
-from kibitz.vision.reflection.view import Box, lengths, ranked, sampled
+from kibitz.vision.reflection.view import Box, lengths, sampled
 
 ROUND_ENOUGH = 0.3  # roundness worth tracing
 MAX_CIRCLES = 80
@@ -46,12 +47,12 @@ class SphereSet:
         spheres: list[tuple[Colour, Circle]] = []
         suspects: list[Circle] = []
         whites = light.at(centres_of(circles))
-        colours = ranked(insides(plain, circles), axis=1) / whites
+        colours = nearest_rank(insides(plain, circles), axis=1) / whites
         around = sampled(plain, arounds(circles, 1.35)) / whites[:, None]
-        paper = ranked(plain[layout.field.slices][::8, ::8].reshape(-1, 3)) / light.white
-        contrasts = ranked(lengths(tone(around) - tone(colours)[:, None]), 0.3, axis=1)
-        tints, from_paper = beyond_shadow(colours, ranked(around, axis=1)), lengths(tone(colours) - tone(paper))
-        unshaded = tone(ranked(around, 0.2, axis=1))[:, 0] > tone(paper)[0] - WASHED_OUT
+        paper = nearest_rank(plain[layout.field.slices][::8, ::8].reshape(-1, 3)) / light.white
+        contrasts = nearest_rank(lengths(tone(around) - tone(colours)[:, None]), 0.3, axis=1)
+        tints, from_paper = beyond_shadow(colours, nearest_rank(around, axis=1)), lengths(tone(colours) - tone(paper))
+        unshaded = tone(nearest_rank(around, 0.2, axis=1))[:, 0] > tone(paper)[0] - WASHED_OUT
         washed = unshaded & (contrasts > WASHED_OUT) & layout.dark_lines  # on dark paper, glare itself is a patch
         for n, (circle, (name, gap)) in enumerate(zip(circles, self.palette.names(colours), strict=True)):
             whole, most, vivid = circle.rim >= WHOLE_RIM, circle.rim >= MOST_RIM, tints[n] > VIVID

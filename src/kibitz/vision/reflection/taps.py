@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.circles import SPOKES, SUNFLOWER, Edges, logarithm, summits
 from kibitz.vision.reflection.colours import same_surface
-from kibitz.vision.reflection.view import Array, Box, moved, ranked, ringed, sampled, window
+from kibitz.vision.reflection.view import Array, Box, moved, ringed, sampled, window
 
 FILLED = 0.75  # share of a token that has one colour, the rest being highlight and shade
 
@@ -41,7 +42,7 @@ class Rounds:
 
     def filled(self, photo: Image, pose: Array, taps: Array) -> Rounds:
         """Counts each circle by how much of it has the tapped colour: a checked cloth is half round too."""
-        tapped = ranked(sampled(photo, moved(pose, ringed(taps, self.radii[0] / 2, SUNFLOWER))), axis=1) / 255
+        tapped = nearest_rank(sampled(photo, moved(pose, ringed(taps, self.radii[0] / 2, SUNFLOWER))), axis=1) / 255
         shares = [
             same_surface(sampled(photo, moved(pose, ringed(centres, 0.85 * radius, SUNFLOWER))) / 255, tapped[:, None])
             for centres, radius in zip(self.centres, self.radii, strict=True)

@@ -9,13 +9,14 @@ import cv2
 import numpy as np
 
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.bodies import BODY, FLAT_REACH, TALL_REACH, Token, extents, lit_colour
 from kibitz.vision.reflection.circles import SPOKES, SUNFLOWER, Circle, Edges, centres_of, insides, peaks, traced
 from kibitz.vision.reflection.colours import ALIKE, SHEENS, Palette, same_surface, tone, unlikeness, without_sheen
 from kibitz.vision.reflection.layout import Light
 from kibitz.vision.reflection.numerals import INNER
 from kibitz.vision.reflection.search import Placed
-from kibitz.vision.reflection.view import Array, distances, lengths, ranked, ringed, sampled
+from kibitz.vision.reflection.view import Array, distances, lengths, ringed, sampled
 
 ON_NUMBER = 1.1  # disc radii between the centres of a token and of the number that it stands on
 OVER_NUMBER = 1.6  # the same, where the token covers the number's centre
@@ -34,6 +35,7 @@ GLARING = 0.6  # log brightness by which the border is lighter than it was taugh
 GREYISH = 0.2  # warmth of tone, either way, within which a token is white, grey or black
 BLACKISH = -0.8  # log brightness
 PALE_SKIN, DARK_SKIN = 0.07, 0.18  # how much warmer in tone skin is than a white token, and than a black one
+NO_SHEEN = 1e-5  # of white: a rounding error
 EDGE = 0.12  # change of tone, within a fifth of a token's radius, at which a surface ends
 
 _BODY_POINTS = SPOKES[:, None] * BODY[:, None]
@@ -68,7 +70,7 @@ def _like_skin(colour: Array, taught: Array) -> bool:
 
 def _in_glare(placed: Placed, foot: Circle, colour: Array, white: Array) -> bool:
     lighter = tone(_border(placed, foot, white))[:, 0] - tone(placed.layout.papers[1])[0]
-    return bool(colour.mean() >= 1 and len(lighter) and ranked(lighter, 0.8) > GLARING)
+    return bool(colour.mean() >= 1 and len(lighter) and nearest_rank(lighter, 0.8) > GLARING)
 
 
 @dataclass(frozen=True)
@@ -114,9 +116,10 @@ class TokenSet:
         """A sheen pales a token towards white, so it must have one name with the sheen and without."""
         colours = [colour]
         if len(border := _border(placed, foot, white)):
-            colours.append(without_sheen(colour, ranked(border), placed.layout.papers[1]))
+            colours.append(without_sheen(colour, nearest_rank(border), placed.layout.papers[1]))
         names = {name for name, _ in self.palette.names(np.array(colours)) if name}
-        if not names and np.allclose(colours[-1], colour):  # no sheen: this is white in shade, not black in a sheen
+        # With no sheen, this is white in shade, not black in a sheen.
+        if not names and abs(colours[-1] - colour).max() < NO_SHEEN:
             names = {name for name, gap in self.palette.names(colour[None], SHEENS[:1]) if name and gap < ALIKE}
         return names.pop() if len(names) == 1 else None
 
@@ -131,7 +134,7 @@ class TokenSet:
         endless = tone(colours[reach == BODY[-1]])
         goes_on = (lengths(endless[:, 2:] - endless[:, :-2]) < EDGE).all(axis=1).sum() > 1
         finger = goes_on and _like_skin(colour, self.palette.colours[name])
-        closed = not blends and reach.max() <= most and ranked(reach, 0.2) >= 0.8
+        closed = not blends and reach.max() <= most and nearest_rank(reach, 0.2) >= 0.8
         own, *papers = unlikeness(colour, np.vstack([self.palette.colours[name], layout.papers]))
         # The card's own rounded corner is a part of such an outline.
         cornered = blends and lengths(layout.card.corners - foot.centre).min() < CORNER * self.radius

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -34,17 +35,17 @@ class Box:
         """Where a card lies in its view, `aspect` being its height over its width."""
         return cls(MARGIN, MARGIN, MARGIN + CARD_SIDE / math.sqrt(aspect), MARGIN + CARD_SIDE * math.sqrt(aspect))
 
-    @property
+    @cached_property
     def corners(self) -> Array:
         return np.array(
             [(self.left, self.top), (self.right, self.top), (self.right, self.bottom), (self.left, self.bottom)]
         )
 
-    @property
+    @cached_property
     def centre(self) -> Array:
         return np.array([(self.left + self.right) / 2, (self.top + self.bottom) / 2])
 
-    @property
+    @cached_property
     def size(self) -> Array:
         return np.array([self.right - self.left, self.bottom - self.top])
 
@@ -57,7 +58,8 @@ class Box:
 
     def depth(self, points: Array) -> Array:
         """How far each point lies inside; negative outside."""
-        return np.asarray((self.size / 2 - np.abs(points - self.centre)).min(axis=-1))
+        inside = self.size / 2 - np.abs(points - self.centre)
+        return np.asarray(np.minimum(inside[..., 0], inside[..., 1]))
 
 
 def moved(pose: Array, points: Array) -> Array:
@@ -110,7 +112,7 @@ def sampled(image: Image, points: Array) -> Array:
     if not points.size:
         return np.zeros(points.shape[:-1] + image.shape[2:], image.dtype)
     grid = np.ascontiguousarray(points, np.float32).reshape(-1, points.shape[-2], 2)
-    values = cv2.remap(image, grid[..., 0], grid[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    values = cv2.remap(image, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return values.reshape(points.shape[:-1] + image.shape[2:])
 
 
@@ -125,11 +127,6 @@ def distances(some: Array, others: Array) -> Array:
 
 def lengths(vectors: Array) -> Array:
     return np.asarray(np.sqrt(np.einsum("...i,...i->...", vectors, vectors)))
-
-
-def ranked(values: Array, share: float = 0.5, axis: int = 0) -> Array:
-    """The value that this share lies below. On small arrays np.percentile takes ten times as long."""
-    return np.asarray(np.sort(values, axis=axis).take(round(share * (values.shape[axis] - 1)), axis=axis))
 
 
 def along(starts: Array, headings: Array, reaches: Array) -> Array:
