@@ -17,7 +17,7 @@ SLIPS_PX = np.arange(-3, 4)  # across a line, where its step is looked for
 MAX_SLIP_PX = 0.6  # of the view; the reader's margins allow for twice this
 MIN_LINE_STEP = 0.4  # of the usual step; a board that was moved by whole squares lacks a line
 MIN_IN_PLACE = 0.3  # of the lines, where a hand hides the others
-MIN_SHOWN_IN_PLACE = 0.55  # of the lines that show; a knock leaves a third or less
+MIN_SHOWN_IN_PLACE = 0.55  # of the lines that show, so that a knock does not pass for a hand
 MORE_SQUARES = 1.5  # usual steps at an edge; a board that was moved by whole squares goes on there, and has two
 
 InPlace = Literal["no", "partly", "wholly"]
