@@ -5,6 +5,18 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True, "locale": "en-GB"}
+BROKEN_NUMBERS = r"""() => {
+  const broken = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = new Range();
+  while (texts.nextNode())
+    for (const found of texts.currentNode.data.matchAll(/(?<!\S)[−+]?\d+(?!\S)/g)) {
+      range.setStart(texts.currentNode, found.index);
+      range.setEnd(texts.currentNode, found.index + found[0].length);
+      const tile = texts.currentNode.parentElement.closest(".scoreboard li");
+      const spills = tile && range.getBoundingClientRect().right > tile.getBoundingClientRect().right;
+      if (spills || new Set([...range.getClientRects()].map((box) => box.top)).size > 1) broken.push(found[0]);
+    }
+  return broken;
+}"""
 
 
 class Phone:
@@ -72,10 +84,11 @@ class Phone:
         self.errors.remove(meant)
 
     def inspect(self, name):
-        """Nothing sticks out at the side, and axe-core finds nothing serious. Pictures go to $KIBITZ_SHOTS."""
+        """Nothing sticks out, no number is split, and axe-core finds nothing serious. Pictures go to $KIBITZ_SHOTS."""
         if folder := os.environ.get("KIBITZ_SHOTS"):
             self.page.screenshot(path=Path(folder) / f"{name}.png")
         assert self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
+        assert self.page.evaluate(BROKEN_NUMBERS) == []
         violations = Axe().run(self.page).response["violations"]
         serious = [one for one in violations if one["impact"] in ("serious", "critical")]
         assert [(one["id"], node["html"], node["failureSummary"]) for one in serious for node in one["nodes"]] == []

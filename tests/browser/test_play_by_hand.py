@@ -5,6 +5,7 @@ import json
 import re
 from urllib.parse import unquote
 
+import pytest
 from playwright.sync_api import expect
 
 from kibitz.referee.replay import replay_file
@@ -199,6 +200,17 @@ def test_the_plain_pad(table, phone):
     other.fill("Score", "-3")
     other.tap("Save")
     one.says("A shared win: Fox, Owl!")
+
+
+@pytest.mark.parametrize("scores", [(6, -5, 12), (-1_000_000, 1_000_000, -999_999)])
+def test_a_score_is_never_parted_from_its_sign(table, phone, scores):
+    one = phone(table)
+    one.tap("Score pad", "Add a player", "Start")
+    for seat, score in enumerate(scores):
+        one.page.get_by_role("spinbutton").nth(seat).fill(str(score))
+    one.tap("Save")
+    one.has_totals(*scores)
+    one.inspect(f"scores{scores[0]}")
 
 
 def test_resigning_and_abandoning(table, phone):

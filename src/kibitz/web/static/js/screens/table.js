@@ -97,7 +97,8 @@ function scoreboard({ match, lights, you }, game) {
       ),
       h("small", match.totals && game.remark?.(match, seat), you.seat === seat && h("em", t("page_you"))),
     );
-  return h("ul.scoreboard", { "aria-label": t("page_players") }, match.players.map(tile));
+  const style = { "--digits": Math.max(1, ...(match.totals ?? []).map((total) => signed(total).length)) };
+  return h("ul.scoreboard", { "aria-label": t("page_players"), style }, match.players.map(tile));
 }
 
 function newsOfMatch({ news }) {
