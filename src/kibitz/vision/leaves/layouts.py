@@ -70,8 +70,7 @@ def _uncontested(patch: Patch, sure: Spots) -> Patch:
 
 def _without_fingertips(patch: Patch, style: Print, table: Table) -> Patch:
     """Skin can have a kind's colour, so under an arm's edge only a leaf that is beyond doubt counts."""
-    sure = beyond_doubt(patch.leaves, style.scaled(patch.lattice.scale(style.pitch)))
-    return patch.without(np.flatnonzero(patch.lattice.found)[table.is_arm(patch.leaves.at) & ~sure])
+    return patch.without(np.flatnonzero(patch.lattice.found)[table.is_arm(patch.leaves.at) & ~patch.sure(style)])
 
 
 def _all_lattices(leaves: Spots, style: Print, table: Table, free: Array) -> Iterator[Lattice]:

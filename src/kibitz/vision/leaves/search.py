@@ -75,8 +75,12 @@ class Patch:
         """The checks of a cloth and the shadows between fingers line up too, but they do not."""
         return len(self.leaves) > 1 and len({kinds for kinds in palette.candidates(self.leaves) if len(kinds) == 1}) > 1
 
+    def sure(self, style: Print) -> Array:
+        """Which leaves are beyond doubt, at this lattice's size."""
+        return beyond_doubt(self.leaves, style.scaled(self.lattice.scale(style.pitch)))
+
     def named(self, style: Print) -> Leaves:
-        sure = beyond_doubt(self.leaves, style.scaled(self.lattice.scale(style.pitch))).tolist()
+        sure = self.sure(style).tolist()
         leaves = map(Leaf, map(as_point, self.leaves.at), style.palette.candidates(self.leaves), sure)
         seen = dict(zip((divmod(int(cell), SIZE) for cell in np.flatnonzero(self.lattice.found)), leaves, strict=True))
         kinds = tuple(
