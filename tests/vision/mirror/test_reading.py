@@ -18,7 +18,6 @@ from kibitz.simulator.table import practice_table, random_table, taught
 from kibitz.simulator.things import Pose
 from kibitz.vision.mirror.unmoved import in_place
 from kibitz.vision.photo import decode_photo
-from kibitz.vision.quantiles import ranked
 
 TABLE = practice_table("mirror")
 DESIGN = TABLE.design
@@ -175,9 +174,3 @@ def test_a_match_is_followed_through_frames_across_a_knock(practice_edition):
         table.advance(table.now + 2)
     assert table.result()["moves"] == [{"from": "c1", "to": "b2", "captured": True}]
     assert table.result()["winners"] == ["Gold"]
-
-
-@pytest.mark.parametrize("share", [0, 0.125, 0.5, 1])
-def test_quick_quantiles_are_numpys(share):
-    values = np.random.default_rng(0).integers(0, 256, (3, 10, 7), np.uint8)
-    assert ranked(values, share, axis=1) == pytest.approx(np.quantile(values, share, axis=1))

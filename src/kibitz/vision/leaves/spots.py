@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.vision.photo import Image, Point
+from kibitz.vision.quantiles import nearest_rank
 
 Array = NDArray[Any]
 
@@ -150,19 +151,19 @@ def measure(view: View, at: Array, radius: float | Array, rays: int = 32, steps:
     centres, spokes = at.astype(np.complex64)[:, None], radii[:, None] * star.turns
     seen = view.colours(centres + spokes * star.stops[:, None, None], zoom)  # channel, stop, spot, ray
 
-    colour = _median(np.concatenate(seen[:, : star.core].swapaxes(0, 1), axis=2))
-    to_stock = _median(seen[:, star.ring]) - colour
+    colour = nearest_rank(np.concatenate(seen[:, : star.core].swapaxes(0, 1), axis=2), axis=2)
+    to_stock = nearest_rank(seen[:, star.ring], axis=2) - colour
     contrast, change = _length(to_stock) + 1, seen[:, 1:] - _on_rays(colour, rays)
     faded = _dot(change, _on_rays(to_stock / contrast**2, rays))
     away = np.maximum(faded, _length(change) / _on_rays(np.maximum(contrast, VEIN * _length(colour)), rays))
     outline = star.stops[1] + (star.stops[1] - star.stops[0]) * (crossing := _first_crossing(away, 0.5))
 
     rim = view.colours(centres + spokes * (outline + RIMS[:, None, None]), zoom)
-    stock = _median(np.concatenate(rim.swapaxes(0, 1), axis=2))
+    stock = nearest_rank(np.concatenate(rim.swapaxes(0, 1), axis=2), axis=2)
     astray = np.minimum(*_length(rim - _on_rays(stock, rays)))
     on_stock = (astray < RIM_TOLERANCE * _length(colour - stock)[:, None]) & (crossing < steps - 2)
     # Where the colour runs on into a neighbour or a divider, the leaf is no longer than it is anywhere else.
-    outline = np.minimum(outline, np.maximum((outline * on_stock).max(1), _median(outline))[:, None])
+    outline = np.minimum(outline, np.maximum((outline * on_stock).max(1), nearest_rank(outline, axis=1))[:, None])
     squared = outline * outline
     centroid = 2 / 3 * radii * ((squared * outline) @ star.turns) / (squared @ star.mean * rays)
     reach = outline @ star.mean
@@ -217,10 +218,6 @@ def _first_crossing(values: Array, level: float) -> Array:
         np.maximum(before, row, out=row)
     shares = (level - highest[:-1]) / np.maximum(highest[1:] - highest[:-1], 1e-6)
     return np.asarray(shares.clip(0, 1).sum(0))
-
-
-def _median(values: Array) -> Array:
-    return np.sort(values)[..., values.shape[-1] // 2]
 
 
 def _dot(colours: Array, others: Array) -> Array:
