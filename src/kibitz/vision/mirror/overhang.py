@@ -47,13 +47,13 @@ class Overhang:
 
     def free(self, standing: Image) -> Image:
         """[y, x, row, column]: the pixels that no piece from another square may cover. `standing` is [side, y, x]."""
-        free = np.ones(self.evidence.solid.shape, bool)
-        ys, xs = np.nonzero(standing.any(axis=0) & (_reach(self.leans) > MIN_REACH))
+        free, reaches = np.ones(self.evidence.solid.shape, bool), _reach(self.leans)
+        ys, xs = np.nonzero(standing.any(axis=0) & (reaches > MIN_REACH))
         if not len(ys):
             return free
-        leans = self.leans[ys, xs]
-        distances = np.arange(HALF_WIDTH, _reach(leans).max(), STEP)
-        within = distances < _reach(leans)[:, None]  # [piece, slice]
+        leans, reaches = self.leans[ys, xs], reaches[ys, xs]
+        distances = np.arange(HALF_WIDTH, reaches.max(), STEP)
+        within = distances < reaches[:, None]  # [piece, slice]
         solid, squares = self._slices(ys, xs, distances, standing[:, ys, xs])
         based = (distances > abs(leans[:, None]) * MAX_HEIGHT + TOP_DEPTH) & (solid > MAX_EDGE_ON)
         followed = np.logical_and.accumulate(within & ~based & ~_gaps(np.where(within, solid, 1)), axis=1)
