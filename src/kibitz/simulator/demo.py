@@ -16,7 +16,7 @@ from kibitz.rules.match import Seat
 from kibitz.rules.message import Json, Refusal, say
 from kibitz.simulator.players import Buttons, Gesture, Players, Script
 from kibitz.simulator.simulation import simulation_of
-from kibitz.simulator.table import practice_table
+from kibitz.simulator.table import Table, practice_table
 from kibitz.vision.photo import Image
 
 FRAME_S = 0.125
@@ -33,9 +33,9 @@ def start_command(game: str) -> Json:
 class Demo:
     """Its time goes on by one frame at each call of `next_frame`, so that a slow machine misses nothing."""
 
-    def __init__(self, game: str, buttons: Buttons, seed: int | None = None) -> None:
-        """Without a seed every match is another."""
-        self._table, self._buttons, self._seed = practice_table(game), buttons, seed
+    def __init__(self, game: str, buttons: Buttons, seed: int | None = None, table: Table | None = None) -> None:
+        """Without a seed every match is another. Without a table it is played with the practice kit."""
+        self._table, self._buttons, self._seed = table or practice_table(game), buttons, seed
         self._lock = threading.Lock()
         self._now = self._wake = 0.0
         self.players: Players[Any] | None = None

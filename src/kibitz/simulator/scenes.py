@@ -12,7 +12,7 @@ from kibitz.simulator.light import Glare
 from kibitz.simulator.paint import rotated
 from kibitz.simulator.props import random_arm, random_clutter
 from kibitz.simulator.rig import Rig
-from kibitz.simulator.simulation import Setup, Verdict, simulation_of
+from kibitz.simulator.simulation import CARDS, Setup, Verdict, scenery_of
 from kibitz.simulator.table import Table
 from kibitz.simulator.things import Pose, Thing
 from kibitz.vision.photo import Point
@@ -38,12 +38,15 @@ class Scene:
     truth: Json  # as `kibitz read --json` should give it
     clear: bool  # nothing hides the game, so there is no cause to ask
     case: str
+    in_deck: bool = True
 
     def verdict(self, game: str, report: Json) -> Verdict:
         if report["status"] == "unsure":
             return "asked", report["reason"]
+        if game == CARDS:  # a card that has no name is as good as none, so the status does not count
+            return scenery_of(game).judge(self.truth, report)
         if report["status"] == self.truth["status"]:
-            return simulation_of(game).judge(self.truth, report) if report["status"] == "ok" else ("right", "")
+            return scenery_of(game).judge(self.truth, report) if report["status"] == "ok" else ("right", "")
         if report["status"] == "empty" and not self.clear:
             return "asked", "called empty, but something lies there"
         return "wrong", f"{report['status']}, should be {self.truth['status']}"
@@ -54,10 +57,10 @@ def random_scene(table: Table, number: int) -> Scene:
     [case] = rng.choices(list(CASES), list(CASES.values()))
     rig, changes = on_another_day(table.rig, rng)
     if case == "wrong game":
-        other = simulation_of(rng.choice([game for game in GAMES if game != table.game]))
+        other = scenery_of(rng.choice([game for game in GAMES if game != table.game]))
         setup = replace(other.random_setup(other.random_design(rng), rig, rng, True), truth={"status": "empty"})
     else:
-        setup = simulation_of(table.game).random_setup(table.design, rig, rng, case != "empty")
+        setup = scenery_of(table.game).random_setup(table.design, rig, rng, case != "empty")
     things = list(setup.things)
     if case in ("clutter", "empty"):
         things = [thing for _ in range(rng.randint(2, 5)) for thing in _clutter(setup, rig, rng)] + things
@@ -69,7 +72,8 @@ def random_scene(table: Table, number: int) -> Scene:
         strength = rng.uniform(0.15, 0.35) if case == "sheen" else rng.uniform(0.6, 1.3)
         glare = Glare(_watched_point(setup, rng), rig.optics.span * rng.uniform(0.04, 0.12), strength)
         rig = replace(rig, light=replace(rig.light, glare=glare))
-    return Scene(rig.jpeg(things, number), setup.truth, case not in NOT_IN_CLEAR_VIEW, ", ".join([case, *changes]))
+    described = ", ".join([case, *changes, *([] if setup.in_deck else ["not in the deck"])])
+    return Scene(rig.jpeg(things, number), setup.truth, case not in NOT_IN_CLEAR_VIEW, described, setup.in_deck)
 
 
 def _watched_point(setup: Setup, rng: Random) -> Point:

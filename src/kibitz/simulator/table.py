@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
@@ -11,7 +11,7 @@ from kibitz.rules.message import Json
 from kibitz.simulator.conditions import random_rig
 from kibitz.simulator.optics import Optics
 from kibitz.simulator.rig import Rig
-from kibitz.simulator.simulation import Owner, simulation_of
+from kibitz.simulator.simulation import Owner, scenery_of, simulation_of
 from kibitz.vision.edition import Edition, teach
 
 PRACTICE_NAME = "Practice kit"
@@ -30,7 +30,18 @@ class Table:
         """The contents of the teach files: the first lesson, then any further ones."""
         owner = Owner(self.rig, Random(self.name), self.slop)
         heading = {"game": self.game, "name": self.name}
-        return [heading | lesson for lesson in simulation_of(self.game).lessons(self.design, owner)]
+        return [heading | lesson for lesson in scenery_of(self.game).lessons(self.design, owner)]
+
+    def with_deck(self, faces: int | None = None) -> Table:
+        """The same box with a finite deck, from which scenes and players deal. A real box's size is the default."""
+        return replace(self, design=replace(self.design, faces=faces or scenery_of(self.game).faces))
+
+    def deck(self) -> Json:
+        """The contents of deck.json. Cards that lie in one photo share its `Photo`."""
+        laid_out = scenery_of(self.game).deck
+        assert laid_out and self.design.faces, f"{self.name} has no finite deck"
+        owner = Owner(self.rig, Random(f"deck of {self.name}"), self.slop)
+        return {"game": self.game, "name": self.name, "cards": laid_out(self.design, owner)}
 
 
 def taught(lessons: Sequence[Json]) -> Edition:
@@ -45,8 +56,10 @@ def practice_table(game: str) -> Table:
     return Table(game, PRACTICE_NAME, design, Rig(Optics(design.span, tilt=6)), slop=0)
 
 
-def random_table(game: str, seed: int) -> Table:
-    name = f"{game}-{seed}"
+def random_table(game: str, seed: int, illustrated: bool = False) -> Table:
+    name = f"{game}-illustrated-{seed}" if illustrated else f"{game}-{seed}"
     rng = Random(f"table {name}")
-    design = simulation_of(game).random_design(rng)
+    design = scenery_of(game).random_design(rng)
+    if illustrated:
+        design = scenery_of(game).illustrated(design, rng)
     return Table(game, name, design, random_rig(rng, design.span), FINGER_SLOP_PX)

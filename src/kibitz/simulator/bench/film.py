@@ -11,6 +11,7 @@ from kibitz.referee.ports import Edge
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import Json
 from kibitz.simulator.demo import Demo, VirtualDemo, start_command
+from kibitz.simulator.table import Table
 from kibitz.vision.edition import Edition
 from kibitz.vision.photo import encode_jpeg
 
@@ -29,7 +30,8 @@ class Film:
     shots: list[Shot]  # one for each frame of the camera
 
 
-def filmed(edition: Edition, seed: int) -> Film:
+def filmed(edition: Edition, seed: int, box: Table | None = None) -> Film:
+    """`box` is what the edition was taught from, unless that is the practice kit."""
     table = VirtualTable(edition)
     film, edges = Film(start_command(edition.game), []), list[Edge]()
     with closing(open_panel(Settings(), mock=True, clock=table.clock)) as panel:
@@ -40,7 +42,7 @@ def filmed(edition: Edition, seed: int) -> Film:
 
         panel.listen(pressed)
         table.command(film.start)
-        demo, before = VirtualDemo(Demo(edition.game, panel, seed), table), None
+        demo, before = VirtualDemo(Demo(edition.game, panel, seed, box), table), None
 
         def shoot_until_the_end() -> bool:
             nonlocal before

@@ -7,12 +7,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 
-from kibitz.rules.leaves.pattern import Pattern, matches, turned
+from kibitz.rules.leaves.pattern import SIZE, Pattern, matches, turned
 from kibitz.rules.leaves.solver import BASE, ON_TOP, Laid, built
+from kibitz.simulator.leaves.artwork import Artwork, random_artwork
 from kibitz.simulator.paint import Colour, rgb, varied
+from kibitz.simulator.pictures import shade
 from kibitz.vision.photo import Point
 
 DIVIDERS = ("stones", "sticks", "moss", "needles")  # one for each player
+MORE_DIVIDERS = ("berries", "rope", "snow", "stitches")
+LOBED, SMOOTH = ("maple", "chestnut"), ("beech", "willow", "lime")  # anybody tells one of each apart
 SHAPES = ("maple", "oak", "beech", "lime", "ginkgo", "willow", "chestnut")
 INKS = {
     "red": "cc2f2c",
@@ -66,6 +70,9 @@ class Design:
     corner: float
     blotches: float
     seed: int
+    artwork: Artwork | None = None
+    dividers: tuple[str, ...] = DIVIDERS
+    faces: int | None = None  # a finite deck holds the patterns numbered from 0 to below this, two on a card
 
     @property
     def span(self) -> float:
@@ -93,7 +100,7 @@ class Design:
         return Side(card, rng.random() < 0.5, rng.randrange(0, 4, 1 if square else 2))
 
     def solution(self, number: int) -> Build:
-        """How to build a pattern card. The deck has one for every number, and each shows every kind."""
+        """How to build a pattern card. There is one for every number, and each shows every kind."""
         rng = Random(f"pattern {number} of {self.seed}")
         while True:
             build = Build(tuple(self._random_side(card, rng) for card in rng.sample(range(5), 5)), rng.choice(ON_TOP))
@@ -102,6 +109,17 @@ class Design:
 
     def pattern(self, number: int) -> Pattern:
         return self.rows(self.solution(number))
+
+    def dealt(self, number: int) -> int:
+        """Which pattern comes up as that number: a finite deck starts again."""
+        return number % self.faces if self.faces else number
+
+    def twin(self, number: int, leaf: int = 0) -> Pattern:
+        """The pattern with one leaf, counted in reading order, of another kind."""
+        names = [name for row in self.pattern(number) for name in row]
+        others = [kind.name for kind in self.kinds if kind.name != names[leaf]]
+        names[leaf] = others[(number + leaf) % len(others)]
+        return tuple(tuple(names[first : first + SIZE]) for first in range(0, len(names), SIZE))
 
     def near_miss(self, build: Build, rng: Random) -> Build:
         """The build with one card the wrong way."""
@@ -151,3 +169,23 @@ def random_design(rng: Random) -> Design:
         blotches=rng.choice((0, 0.015, 0.03)),
         seed=rng.randrange(10**9),
     )
+
+
+def illustrated(design: Design, rng: Random) -> Design:
+    dark = sum(design.stock) < 3 * 128
+    artwork = random_artwork(rng, dark)
+    design = replace(
+        design,
+        artwork=artwork,
+        stock=artwork.picture.ground,
+        rim=rng.choice((None, None, rgb("f6f4ee"), shade(rng, (0.2, 0.7), (0.15, 0.6)))),
+        dividers=tuple(rng.sample(DIVIDERS + MORE_DIVIDERS, len(DIVIDERS))),
+    )
+    return with_shared_colour(design, rng) if rng.random() < 0.3 else design
+
+
+def with_shared_colour(design: Design, rng: Random) -> Design:
+    """Its first two kinds differ in shape alone."""
+    first, _, *others = design.kinds
+    pair = [Kind(f"{first.name}-{shape}", first.colour, shape) for shape in (rng.choice(LOBED), rng.choice(SMOOTH))]
+    return replace(design, kinds=(*pair, *others))

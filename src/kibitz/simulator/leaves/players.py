@@ -19,7 +19,7 @@ LOOKING_IT_OVER_S = 0.6  # a finished layout lies in view so long before anythin
 
 class LeavesPlayers(Players[Design]):
     def _sit_down(self) -> None:
-        self._number = self.rng.randrange(10**6)  # of the pattern card
+        self._number = self.design.dealt(self.rng.randrange(10**6))  # of the pattern card
         self._round, self._pose = 0, MIDDLE  # the round that it was turned up for
         self._builds: dict[Seat, Build] = {}
         self._won: dict[Seat, int] = {}  # the topmost card that each player has taken
@@ -57,7 +57,7 @@ class LeavesPlayers(Players[Design]):
             self._won[seat] = self._number
         self._builds = {}
         yield from self._reach(seat, (0, -20))
-        self._round, self._number = self.sheet["round"], self._number + 1
+        self._round, self._number = self.sheet["round"], self.design.dealt(self._number + 1)
         self._pose = Pose((self.rng.uniform(-5, 5), self.rng.uniform(-5, 5)), self.rng.uniform(-30, 30))
 
     def _build(self, seat: Seat, slip: bool) -> Script:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -14,8 +15,10 @@ from kibitz.simulator.leaves.design import Design, Side
 from kibitz.simulator.leaves.stage import SEATS, corner, heap, layout, pattern_card, place, puzzle_card, stage
 from kibitz.simulator.paint import Points, rectangle
 from kibitz.simulator.rig import Rig
-from kibitz.simulator.simulation import Owner, Setup, Verdict
+from kibitz.simulator.simulation import Owner, Setup, Verdict, deal
+from kibitz.simulator.spread import in_view, nudged, spreads
 from kibitz.simulator.things import Pose, Thing
+from kibitz.vision.photo import Point
 
 SAME_PLACE = 0.4  # of a layout's shorter side: two centres this near mean the same layout
 
@@ -39,17 +42,45 @@ def lessons(design: Design, owner: Owner) -> list[Json]:
     }
 
     def laid_apart(back: bool) -> list[Thing]:
-        nudged = [at.then((rng.uniform(-3, 3), rng.uniform(-3, 3) - height), rng.uniform(-4, 4)) for at in row]
-        return [puzzle_card(design, Side(index, back), 0, at) for index, at in enumerate(nudged)]
+        moved = [at.then((rng.uniform(-3, 3), rng.uniform(-3, 3) - height), rng.uniform(-4, 4)) for at in row]
+        return [puzzle_card(design, Side(index, back), 0, at) for index, at in enumerate(moved)]
 
     return [leaves, {"photo": owner.photo(laid_apart(False)), "backs_photo": owner.photo(laid_apart(True))}]
 
 
+def deck(design: Design, owner: Owner) -> list[Json]:
+    """The pattern cards, then the puzzle cards. Each photo of fronts is followed by their backs, where they lay."""
+    faces, rng = design.faces or 0, owner.rng
+    cards: list[Json] = []
+
+    def take_photo(laid: list[tuple[Thing, Pattern, Pose]], size: Point) -> None:
+        photo = owner.photo([thing for thing, _, _ in laid])
+        for _, rows, pose in laid:
+            cards.append({"photo": photo, "corners": owner.taps(pose.of(rectangle(*size))), "rows": _words(rows)})
+
+    def pattern_at(number: int, pose: Pose) -> tuple[Thing, Pattern, Pose]:
+        return pattern_card(design, design.pattern(number), pose), design.pattern(number), pose
+
+    def puzzle_at(seat: int, side: Side, pose: Pose) -> tuple[Thing, Pattern, Pose]:
+        return puzzle_card(design, side, seat, pose), design.cards[side.card][side.back], pose
+
+    for fronts in spreads(range(0, faces, 2), design.pattern_size, owner.rig, rng):
+        for back in (False, True):
+            patterns = [pattern_at(front + back, nudged(at, rng)) for front, at in fronts if front + back < faces]
+            take_photo(patterns, design.pattern_size)
+    for spread in spreads(list(product(SEATS, range(len(design.cards)))), design.puzzle_size, owner.rig, rng):
+        for back in (False, True):
+            puzzles = [puzzle_at(seat, Side(index, back), nudged(at, rng)) for (seat, index), at in spread]
+            take_photo(puzzles, design.puzzle_size)
+    return cards
+
+
 def random_setup(design: Design, rig: Rig, rng: Random, present: bool) -> Setup:
-    number = rng.randrange(1, 10**6)
-    pattern, pose = design.pattern(number), Pose((rng.uniform(-10, 10), rng.uniform(-8, 8)), rng.uniform(0, 360))
+    number, shown = deal(design.faces, rng)
+    pattern = design.twin(number, rng.randrange(SIZE * SIZE)) if shown == "twin" else design.pattern(number)
+    pose = Pose((rng.uniform(-10, 10), rng.uniform(-8, 8)), rng.uniform(0, 360))
     watched = [pose.of(rectangle(*design.pattern_size) * 1.1)]
-    things = [pattern_card(design, pattern, pose)] if present else []
+    things = [pattern_card(design, pattern, pose, twin_of=design.pattern(number))] if present else []
     others: list[Thing] = []
     layouts = []
     for seat in rng.sample(SEATS, rng.randint(2, 4)):
@@ -59,7 +90,7 @@ def random_setup(design: Design, rig: Rig, rng: Random, present: bool) -> Setup:
         solution = design.solution(number)
         build = rng.choice((solution, solution, design.near_miss(solution, rng), design.solution(number + 1)))
         cards = layout(design, build, seat, at, rng, slop=rng.uniform(0.2, 1))
-        if rng.random() < 0.6 and _in_view(outline, rig) and not _cover(cards, watched, rig):
+        if rng.random() < 0.6 and in_view(outline, rig) and not _cover(cards, watched, rig):
             things += cards
             watched.append(outline)
             layouts.append(_layout_truth(design, design.rows(build), pattern, at, rig))
@@ -67,15 +98,10 @@ def random_setup(design: Design, rig: Rig, rng: Random, present: bool) -> Setup:
             others += heap(design, seat, place(design, seat), rng)
     for seat in rng.sample(SEATS, rng.randint(1, 3)):
         at = corner(design, seat).then((0, 0), rng.uniform(-30, 30))
-        others.append(pattern_card(design, design.pattern(-1 - seat), at, cards=rng.choice((1, 2, 12))))
+        others.append(pattern_card(design, design.pattern(design.dealt(-1 - seat)), at, cards=rng.choice((1, 2, 12))))
     things += [thing for thing in others if not _cover([thing], watched, rig)]
     truth = {"status": "ok", "pattern": _words(pattern), "layouts": layouts} if present else {"status": "empty"}
-    return Setup(things, watched, truth)
-
-
-def _in_view(outline: Points, rig: Rig) -> bool:
-    pixels = rig.optics.pixels(outline)
-    return bool((pixels > 0).all() and (pixels < rig.optics.size).all())
+    return Setup(things, watched, truth, shown == "own" or not present)
 
 
 def _cover(things: list[Thing], areas: list[Points], rig: Rig) -> bool:

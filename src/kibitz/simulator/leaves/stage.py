@@ -9,8 +9,9 @@ import numpy as np
 
 from kibitz.rules.leaves.pattern import Pattern
 from kibitz.simulator.leaves.art import pattern_picture, puzzle_picture
-from kibitz.simulator.leaves.design import DIVIDERS, Build, Design, Side
+from kibitz.simulator.leaves.design import Build, Design, Side
 from kibitz.simulator.paint import rotated
+from kibitz.simulator.props import Arm
 from kibitz.simulator.things import CARD_MM, MIDDLE, Pose, Thing, card
 
 SEATS = range(4)  # the first sits at the picture's bottom, the others clockwise
@@ -28,12 +29,13 @@ def corner(design: Design, seat: int) -> Pose:
     return Pose((x, y), 84 + 5 * seat)
 
 
-def pattern_card(design: Design, pattern: Pattern, pose: Pose, cards: int = 1) -> Thing:
-    return card(pattern_picture(design, pattern), design.pattern_size, design.corner, cards * CARD_MM).placed(pose)
+def pattern_card(design: Design, pattern: Pattern, pose: Pose, cards: int = 1, twin_of: Pattern | None = None) -> Thing:
+    picture = pattern_picture(design, pattern, twin_of=twin_of)
+    return card(picture, design.pattern_size, design.corner, cards * CARD_MM).placed(pose)
 
 
 def puzzle_card(design: Design, side: Side, seat: int, pose: Pose, height: float = 0.0) -> Thing:
-    picture = puzzle_picture(design, design.cards[side.card][side.back], DIVIDERS[seat])
+    picture = puzzle_picture(design, design.cards[side.card][side.back], design.dividers[seat])
     return card(picture, design.puzzle_size, design.corner).placed(pose.then((0, 0), 90 * side.quarters), height)
 
 
@@ -60,6 +62,11 @@ def heap(design: Design, seat: int, pose: Pose, rng: Random) -> list[Thing]:
         )
         for index, spot in enumerate(rng.sample(range(5), 5))
     ]
+
+
+def arm_across(seat: int, arm: Arm, height: float = 35.0) -> Thing:
+    """A claimant's arm: it lies over their layout, with the fingertips on the pattern card."""
+    return arm.reaching((0, 0), 90 * seat + 90, height)
 
 
 def stage(

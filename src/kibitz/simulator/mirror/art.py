@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from kibitz.simulator.mirror.boards import illustrate, line_ink
 from kibitz.simulator.mirror.design import Design
 from kibitz.simulator.paint import BLACK, WHITE, Canvas, Colour, Points, circle, mixed, rectangle, rgb
 from kibitz.simulator.things import Layer, Print, Solid, Thing, flat_print, prism
@@ -32,12 +33,15 @@ def side_colour(design: Design, piece: str) -> Colour:
 @lru_cache(maxsize=1)
 def board_picture(design: Design, px_per_mm: float = 3.5) -> Image:
     canvas = Canvas(design.size, px_per_mm, design.frame)
+    if design.artwork:
+        illustrate(canvas, design, design.artwork)
     for row, column in np.ndindex(design.ranks, design.files):
         colour, other = (design.dark, design.light) if (row + column) % 2 else (design.light, design.dark)
         centre, piece = design.centre(row, column), design.start[row][column]
-        canvas.shape(rectangle(design.square, design.square) * 0.995 + centre, colour)
+        if design.artwork is None:
+            canvas.shape(rectangle(design.square, design.square) * 0.995 + centre, colour)
         if design.labelled and piece != ".":
-            ink = mixed(colour, other, 0.8)
+            ink = line_ink(design.artwork) if design.artwork else mixed(colour, other, 0.8)
             canvas.text(KINDS[piece.lower()], centre, design.square * 0.2, ink, 0 if piece.isupper() else 180)
     if design.folds:
         canvas.line((-design.size[0] / 2, 0), (design.size[0] / 2, 0), 0.6, mixed(design.dark, BLACK, 0.5))

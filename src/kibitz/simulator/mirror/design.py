@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
 
+from kibitz.simulator.mirror.artwork import Artwork, random_artwork
 from kibitz.simulator.paint import Colour, Points, rgb, varied
+from kibitz.simulator.pictures import shade
 from kibitz.vision.photo import Point
 
 SEALS = {"red": "c42a2c", "yellow": "ecc522", "blue": "2a58c0"}
@@ -21,6 +23,8 @@ THEMES = (  # light squares, dark squares, frame
     ("dcd3e6", "6c5690", "30264a"),
     ("cfc8bc", "8c857a", "3c3834"),
 )
+SIDES_BY_HUE = (("d9a428", "28449c"), ("c4952e", "2f68b4"), ("c23a30", "2f8a56"), ("e08a2a", "6a3f98"))
+SIDES_BY_BRIGHTNESS = (("ecebe6", "2c2c30"), ("dcbb8a", "5a3f26"), ("c4c7cc", "55585e"))
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class Design:
     silvered: bool  # or else the mirror is only printed
     turn: float  # degrees: how the board lies under the camera
     seed: int
+    artwork: Artwork | None = None
 
     @property
     def files(self) -> int:
@@ -134,4 +139,16 @@ def random_design(rng: Random) -> Design:
         silvered=True,
         turn=rng.choice((0, 180)) + (90 if ranks > files or (ranks == files and rng.random() < 0.5) else 0),
         seed=rng.randrange(10**9),
+    )
+
+
+def illustrated(design: Design, rng: Random) -> Design:
+    gold, blue = rng.choice(SIDES_BY_BRIGHTNESS if rng.random() < 0.35 else SIDES_BY_HUE)
+    return replace(
+        design,
+        artwork=random_artwork(rng, dark=rng.random() < 0.3),
+        frame=shade(rng, (0.1, 0.7), (0.15, 0.8)),
+        labelled=rng.random() < 0.4,
+        gold=varied(rgb(gold), rng),
+        blue=varied(rgb(blue), rng),
     )

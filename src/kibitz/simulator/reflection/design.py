@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal
 
@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kibitz.rules.reflection.card import COLOURS, Axis, Card, Sphere
-from kibitz.simulator.paint import Colour, Points, rectangle, rgb, rotated, varied
+from kibitz.simulator.paint import BLACK, WHITE, Colour, Points, mixed, rectangle, rgb, rotated, varied
+from kibitz.simulator.pictures import shade
+from kibitz.simulator.reflection.artwork import Artwork, random_artwork
 from kibitz.vision.photo import Point
 
 Lines = Literal["same", "symmetric", "own"]  # on every card; the same after a half turn too; each card its own
@@ -32,6 +34,7 @@ THEMES = (  # border, field, lines, number discs, numerals
     ("e9dcc0", "faf6ea", "50402e", "3a3028", "faf6ea"),
     ("d5d8dc", "ffffff", "20304e", "20304e", "ffffff"),
 )
+PLAIN = Artwork()
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,8 @@ class Design:
     token_shape: TokenShape
     token_radius: float
     seed: int
+    artwork: Artwork = PLAIN
+    faces: int | None = None  # a finite deck holds the cards numbered from 0 to below this
 
     @property
     def span(self) -> float:
@@ -84,10 +89,19 @@ class Design:
         return np.array([np.interp(distance, travelled, track[:, axis]) for axis in (0, 1)])
 
     def card(self, number: int) -> Card:
-        """The pack has a card for every number."""
+        """There is a card for every number."""
         rng = Random(f"card {number} of {self.seed}")
         axes = self._axes(rng if self.lines == "own" else Random(self.seed))
         return Card(self.size[1] / self.size[0], axes, self._spheres(axes, rng))
+
+    def twin(self, number: int, sphere: int = 0) -> Card:
+        """A card of no deck: it differs from this one in one sphere's colour, and in nothing else."""
+        card = self.card(number)
+        spheres = list(card.spheres)
+        changed = spheres[sphere % len(spheres)]
+        others = [colour for colour in COLOURS if colour != changed.colour]
+        spheres[sphere % len(spheres)] = replace(changed, colour=others[(number + sphere) % len(others)])
+        return replace(card, spheres=tuple(spheres))
 
     def _axes(self, rng: Random) -> tuple[Axis, ...]:
         paired = self.lines == "symmetric" and self.numbers % 2 == 0
@@ -120,14 +134,16 @@ class Design:
         return all(abs((end - line[0]) @ normal) < 2 * self.disc_radius for end in other)
 
     def _spheres(self, axes: tuple[Axis, ...], rng: Random) -> tuple[Sphere, ...]:
-        radius, wanted = self.sphere_radius / self.size[0], rng.randint(11, 18)
+        scales, wanted = self.artwork.sphere_scales, rng.randint(11, 18)
         colours = [*COLOURS, *rng.choices(COLOURS, k=wanted)]
-        reach = np.divide(self.field_size, 2) - 1.4 * self.sphere_radius
+        reach = np.divide(self.field_size, 2) - 1.4 * self.sphere_radius * max(scales)
         spheres: list[Sphere] = []
-        for _ in range(1500):
+        for attempt in range(1500):
+            radius = self.sphere_radius * scales[(len(spheres) + attempt // 300) % len(scales)] / self.size[0]
             centre = self._in_rules(reach * (rng.uniform(-1, 1), rng.uniform(-1, 1)))
             arguable = any(CLEARLY_CUT < abs(axis.leftwards(centre)) / radius < CLEARLY_WHOLE for axis in axes)
-            if not arguable and all(math.dist(centre, other.centre) > 2.35 * radius for other in spheres):
+            crowded = any(math.dist(centre, other.centre) <= 1.175 * (radius + other.radius) for other in spheres)
+            if not arguable and not crowded:
                 spheres.append(Sphere(colours[len(spheres)], centre, radius))
                 if len(spheres) == wanted:
                     break
@@ -185,3 +201,14 @@ def random_design(rng: Random) -> Design:
         token_radius=disc_radius * rng.uniform(1.0, 1.25),
         seed=rng.randrange(10**9),
     )
+
+
+def illustrated(design: Design, rng: Random) -> Design:
+    dark = rng.random() < 0.4
+    artwork = random_artwork(rng, dark)
+    light_ink, dark_ink = shade(rng, (0, 0.25), (0.88, 1)), shade(rng, (0, 0.6), (0.1, 0.3))
+    ink, opposite = (light_ink, dark_ink) if dark else (dark_ink, light_ink)
+    disc, numeral = (ink, opposite) if artwork.badge != "none" and rng.random() < 0.5 else (opposite, ink)
+    border = mixed(shade(rng, (0.3, 0.8), (0.5, 0.9)), BLACK if dark else WHITE, 0.6)
+    line_width = rng.uniform(0.9, 1.3) if artwork.stroke == "dotted" else rng.uniform(0.5, 1.0)
+    return replace(design, artwork=artwork, border=border, ink=ink, disc=disc, numeral=numeral, line_width=line_width)

@@ -64,7 +64,8 @@ class ReflectionPlayers(Players[Design]):
         return own if own in names else names[self._chair(seat)]
 
     def _lay(self, number: int) -> None:
-        self._round, self._card = number, self.design.card(self._first_card + number)
+        dealt, faces = self._first_card + number, self.design.faces
+        self._round, self._card = number, self.design.card(dealt % faces if faces else dealt)
         self._pose = Pose((self.rng.uniform(-8, 8), self.rng.uniform(-8, 8)), self.rng.uniform(-25, 25))
 
     def _turn(self, seat: Seat) -> Script:

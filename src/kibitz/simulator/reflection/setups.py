@@ -5,13 +5,14 @@ from __future__ import annotations
 from random import Random
 
 from kibitz.rules.message import Json
-from kibitz.rules.reflection.card import SIDES, Card
+from kibitz.rules.reflection.card import COLOURS, SIDES, Card
 from kibitz.simulator.paint import circle, rectangle, rotated
 from kibitz.simulator.reflection.art import PROFILES
 from kibitz.simulator.reflection.design import Design
-from kibitz.simulator.reflection.stage import home, pack, stage, standing_token
+from kibitz.simulator.reflection.stage import home, lying_card, pack, stage, standing_token
 from kibitz.simulator.rig import Rig
-from kibitz.simulator.simulation import Owner, Setup
+from kibitz.simulator.simulation import Owner, Setup, deal
+from kibitz.simulator.spread import nudged, spreads
 from kibitz.simulator.things import Pose, Thing
 
 
@@ -38,13 +39,36 @@ def lessons(design: Design, owner: Owner) -> list[Json]:
     return [lesson]
 
 
+def deck(design: Design, owner: Owner) -> list[Json]:
+    cards: list[Json] = []
+    for spread in spreads(range(design.faces or 0), design.size, owner.rig, owner.rng):
+        laid = [(design.card(number), nudged(place, owner.rng)) for number, place in spread]
+        photo = owner.photo([lying_card(design, card, pose) for card, pose in laid])
+        cards += [{"photo": photo, **tapped_card(design, card, pose, owner)} for card, pose in laid]
+    return cards
+
+
+def tapped_card(design: Design, card: Card, pose: Pose, owner: Owner) -> Json:
+    """A card of deck.json, without its photo."""
+
+    def tap(point: tuple[float, float]) -> list[float]:
+        return owner.tap(pose.of(design.on_card(point)))
+
+    return {
+        "corners": owner.taps(pose.of(rectangle(*design.size))),
+        "axes": [{"number": axis.number, "from": tap(axis.start), "to": tap(axis.end)} for axis in card.axes],
+        "spheres": {colour: [tap(one.centre) for one in card.spheres if one.colour == colour] for colour in COLOURS},
+    }
+
+
 def truth(card: Card, tokens: dict[str, int]) -> Json:
     scores = {str(axis.number): {side: card.score(axis.number, side) for side in SIDES} for axis in card.axes}
     return {"status": "ok", "scores": scores, "tokens": tokens}
 
 
 def random_setup(design: Design, rig: Rig, rng: Random, present: bool) -> Setup:
-    card = design.card(rng.randrange(1, 10**6))
+    dealt, shown = deal(design.faces, rng)
+    card = design.twin(dealt, rng.randrange(100)) if shown == "twin" else design.card(dealt)
     pose = Pose((rng.uniform(-18, 18), rng.uniform(-14, 14)), rng.uniform(0, 360))
     outline = pose.of(rectangle(*design.size) * 1.08)
     bearing = rng.choice((35, 145, 215, 325)) + rng.uniform(-8, 8)
@@ -53,7 +77,9 @@ def random_setup(design: Design, rig: Rig, rng: Random, present: bool) -> Setup:
     if not present:
         return Setup(beside + stage(design, None), [outline], {"status": "empty"})
 
-    spheres = [pose.of(design.on_card(one.centre) + circle(0.6 * design.sphere_radius, 8)) for one in card.spheres]
+    spheres = [
+        pose.of(design.on_card(one.centre) + circle(0.6 * one.radius * design.size[0], 8)) for one in card.spheres
+    ]
     placed, tokens = {}, []
     for (name, _), number in zip(design.tokens, rng.sample(range(1, design.numbers + 1), 4), strict=True):
         off_centre = rotated((rng.uniform(0, 0.35) * design.disc_radius, 0), rng.uniform(0, 360))
@@ -67,4 +93,4 @@ def random_setup(design: Design, rig: Rig, rng: Random, present: bool) -> Setup:
             if rig.hides(token, outline):
                 continue
         tokens.append(token)
-    return Setup([*beside, stage(design, card, pose=pose)[0], *tokens], [outline], truth(card, placed))
+    return Setup([*beside, stage(design, card, pose=pose)[0], *tokens], [outline], truth(card, placed), shown == "own")
