@@ -93,7 +93,7 @@ def test_a_bad_teach_file_gets_one_line_and_the_old_edition_stays(kibitz, files,
         ({"lessons": []}, "lessons"),
         ({"lessons": [{}]}, "photo: is missing"),
         ({"game": None}, "game: is missing"),
-        ({"version": 2}, "Upgrade"),
+        ({"version": 3}, "Upgrade"),
     ],
 )
 def test_a_bad_edition_gets_one_line(kibitz, files, change, cause):

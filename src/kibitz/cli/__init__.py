@@ -12,7 +12,7 @@ from kibitz.inputs import BadFile
 from kibitz.referee.words import words
 from kibitz.rules.message import Refusal
 
-COMMANDS = ("demo", "serve", "teach", "read", "replay", "invite", "doctor", "kit", "bench")
+COMMANDS = ("demo", "serve", "teach", "read", "propose", "replay", "invite", "doctor", "kit", "bench")
 
 
 def one_line(error: BadFile | Refusal) -> str:

@@ -12,7 +12,7 @@ from kibitz.vision.edition import load_edition, teach_from_file
 @click.command()
 @click.argument("teach_file", type=FILE)
 @click.option("--out", type=FILE, required=True, help="Where to write the edition.")
-@click.option("--add-to", type=FILE, help="An edition that this is a further lesson of, such as another layout.")
+@click.option("--add-to", type=FILE, help="The edition that this adds to: a further lesson, or its deck.")
 def teach(teach_file: Path, out: Path, add_to: Path | None) -> None:
     """Learn an edition from a photo and a few tapped points."""
     edition = teach_from_file(teach_file, load_edition(add_to) if add_to else None)

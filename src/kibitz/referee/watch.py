@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import Generic
 
 from kibitz.referee.events import Sighting
@@ -12,9 +13,18 @@ from kibitz.referee.match import Match
 from kibitz.referee.prompt import PUT_RIGHT, Picture, Prompt
 from kibitz.rules.match import Action
 from kibitz.rules.message import Json, Refusal, say
+from kibitz.vision.photo import Image
 from kibitz.vision.reading import R
+from kibitz.vision.taught_card import SeenCard, TaughtCard
 
 PATIENCE = 4.0  # seconds of an unsure picture before the table is told; hands pass in less
+
+
+@dataclass(frozen=True)
+class CardInPlay:
+    frame: Image
+    card: SeenCard
+    in_doubt: bool  # the round cannot be judged until the table has confirmed or fixed the card
 
 
 class Watch(ABC, Generic[S, R]):
@@ -53,6 +63,13 @@ class Watch(ABC, Generic[S, R]):
 
     def hint(self, whole: bool) -> None:
         raise Refusal("not_in_this_game", do="hint")
+
+    def card_in_play(self) -> CardInPlay | None:
+        """The card that the round is played on, in the clearest frame that there is of it."""
+        return None
+
+    def card_confirmed(self, card: TaughtCard) -> None:
+        """The table has said what the card in play shows. Its points are pixels of that same frame."""
 
     def live(self) -> Json:
         """What the page may show of the table, beyond the sheet."""

@@ -1,23 +1,31 @@
-"""An edition is its lessons, photos included. It is learnt anew when opened, so better vision needs no migration."""
+"""An edition holds what the owner taught: lessons with their photos, and cards.
+
+The reader is made from them whenever the edition is opened, so better vision needs no migration.
+"""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import Field, field_validator
 
 from kibitz.inputs import MEGABYTE, Model, Name, Word, blaming, check_version, parse_json, read_bytes, validated
 from kibitz.rules import GAMES
 from kibitz.rules.message import Json, Refusal
+from kibitz.vision.deck_file import MAX_CARDS, cut_out_cards
 from kibitz.vision.lesson import Lesson
-from kibitz.vision.reading import Reader, sight_of
+from kibitz.vision.reading import DeckReader, Reader, sight_of
+from kibitz.vision.taught_card import TaughtCard
 
 FORMAT = "kibitz-edition"
-VERSION = 1
+VERSION = 2
+TEACH_FILE_VERSION = 1
+EDITION_GAMES = (*GAMES, "cards")
 MAX_EDITION_BYTES = 48 * MEGABYTE
 MAX_LESSONS = 8
 
@@ -29,13 +37,14 @@ class _Heading(Model):
     @field_validator("game")
     @classmethod
     def _known(cls, game: str) -> str:
-        if game not in GAMES:
-            raise ValueError(f"should be one of {', '.join(GAMES)}")
+        if game not in EDITION_GAMES:
+            raise ValueError(f"should be one of {', '.join(EDITION_GAMES)}")
         return game
 
 
 class _Stored(_Heading):
-    lessons: Annotated[list[Json], Field(min_length=1, max_length=MAX_LESSONS)]
+    lessons: Annotated[list[Json], Field(max_length=MAX_LESSONS)]
+    cards: Annotated[list[Json], Field(max_length=MAX_CARDS)] = Field(default=[])
 
 
 @dataclass(frozen=True)
@@ -43,10 +52,11 @@ class Edition:
     game: str
     name: str
     lessons: tuple[Lesson, ...]
+    cards: tuple[TaughtCard, ...] = ()
 
     @cached_property
     def reader(self) -> Reader[Any]:
-        return sight_of(self.game).learn(self.lessons)
+        return sight_of(self.game).learn(self.lessons, self.cards)
 
     def checked(self) -> Edition:
         """Learns now, so that lessons which cannot work are refused now."""
@@ -56,27 +66,55 @@ class Edition:
     def renamed(self, name: str) -> Edition:
         return replace(self, name=name)
 
+    @property
+    def deck_reader(self) -> DeckReader[Any]:
+        card_kind(self.game)
+        return cast("DeckReader[Any]", self.reader)
+
+    def with_lesson(self, lesson: Lesson) -> Edition:
+        if len(self.lessons) >= MAX_LESSONS:
+            raise Refusal("too_many_lessons", most=MAX_LESSONS)
+        edition = replace(self, lessons=(*self.lessons, lesson)).checked()
+        if check := sight_of(self.game).check:
+            check(edition.reader, lesson)
+        return edition
+
+    def with_cards(self, cards: Sequence[TaughtCard]) -> Edition:
+        """A card that has the id of a learnt one takes its place."""
+        by_id = {card.id: card for card in (*self.cards, *cards)}
+        if len(by_id) > MAX_CARDS:
+            raise Refusal("too_many_cards", most=MAX_CARDS)
+        edition = replace(self, cards=tuple(by_id.values()))
+        edition.deck_reader.check_cards(cards)
+        return edition
+
     def encoded(self) -> bytes:
-        lessons = [lesson.model_dump(mode="json", by_alias=True, exclude_none=True) for lesson in self.lessons]
-        document = {"format": FORMAT, "version": VERSION, "game": self.game, "name": self.name, "lessons": lessons}
-        data = json.dumps(document).encode()
+        heading = {"format": FORMAT, "version": VERSION, "game": self.game, "name": self.name}
+        data = json.dumps(heading | {"lessons": _as_json(self.lessons), "cards": _as_json(self.cards)}).encode()
         if len(data) > MAX_EDITION_BYTES:
             raise Refusal("file_too_large", megabytes=MAX_EDITION_BYTES // MEGABYTE)
         return data
 
 
+def _as_json(parts: Sequence[Model]) -> list[Json]:
+    return [part.model_dump(mode="json", by_alias=True, exclude_none=True) for part in parts]
+
+
 def teach(document: Any, folder: Path | None = None, onto: Edition | None = None) -> Edition:
-    """Learns from the contents of a teach file; with `onto`, as a further lesson of that edition."""
-    check_version(document, VERSION)
+    """Learns from the contents of a teach file or a deck file; with `onto`, as an addition to that edition."""
+    check_version(document, TEACH_FILE_VERSION)
     heading = validated(_Heading, document)
-    lesson = validated(sight_of(heading.game).lesson, document, folder)
-    if onto is None:
-        return Edition(heading.game, heading.name, (lesson,)).checked()
-    if onto.game != heading.game:
+    if onto and onto.game != heading.game:
         raise Refusal("edition_of_other_game", edition=onto.game, game=heading.game)
-    if len(onto.lessons) >= MAX_LESSONS:
-        raise Refusal("too_many_lessons", most=MAX_LESSONS)
-    return replace(onto, lessons=(*onto.lessons, lesson)).checked()
+    edition, lesson = onto or Edition(heading.game, heading.name, ()), sight_of(heading.game).lesson
+    # Unknown keys are ignored, so a lesson may have a note that is called `cards`.
+    is_deck = isinstance(document.get("cards"), list) and "corners" not in document and "backs_photo" not in document
+    if lesson and not is_deck:
+        return edition.with_lesson(validated(lesson, document, folder))
+    kind = card_kind(heading.game)
+    if lesson and not edition.lessons:
+        raise Refusal("deck_before_lesson")
+    return edition.with_cards(cut_out_cards(kind, document, folder))
 
 
 def decode_edition(data: bytes) -> Edition:
@@ -85,8 +123,21 @@ def decode_edition(data: bytes) -> Edition:
         raise Refusal("not_an_edition")
     check_version(document, VERSION)
     stored = validated(_Stored, document)
-    lessons = tuple(validated(sight_of(stored.game).lesson, lesson) for lesson in stored.lessons)
-    return Edition(stored.game, stored.name, lessons).checked()
+    kind = sight_of(stored.game).lesson
+    if kind and not stored.lessons:
+        raise Refusal("bad_value", where="lessons", cause="is empty")
+    lessons = tuple(validated(kind, lesson) for lesson in stored.lessons) if kind else ()
+    cards = tuple(validated(card_kind(stored.game), card) for card in stored.cards)
+    if len({card.id for card in cards} - {None}) < len(cards):
+        raise Refusal("bad_value", where="cards", cause="each needs an id of its own")
+    return Edition(stored.game, stored.name, lessons, cards).checked()
+
+
+def card_kind(game: str) -> type[TaughtCard]:
+    kind = sight_of(game).card
+    if kind is None:
+        raise Refusal("game_without_cards", game=game)
+    return kind
 
 
 def teach_from_file(path: Path, onto: Edition | None = None) -> Edition:

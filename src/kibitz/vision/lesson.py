@@ -55,18 +55,20 @@ class Photo:
 
 
 def _photo(value: Any, info: ValidationInfo) -> Photo:
-    """A data URL, or a path where the context gives a folder: an upload must not name files on the server."""
-    if isinstance(value, Photo):
-        return value
+    return value if isinstance(value, Photo) else load_named_photo(value, info.context)
+
+
+def load_named_photo(value: Any, folder: Path | None) -> Photo:
+    """A data URL, or a path where there is a folder: an upload must not name files on the server."""
     if isinstance(value, str) and value.startswith(DATA_PREFIX):
         try:
             return Photo.of(base64.b64decode(value.partition(",")[2], validate=True))
         except binascii.Error as error:
             raise Refusal("photo_damaged") from error
-    if not isinstance(value, str) or not isinstance(info.context, Path):
+    if not isinstance(value, str) or folder is None:
         raise ValueError("should be a photo")
     try:
-        return Photo.of(read_bytes(info.context / value.replace("\\", "/"), MAX_PHOTO_BYTES))
+        return Photo.of(read_bytes(folder / value.replace("\\", "/"), MAX_PHOTO_BYTES))
     except Refusal as refusal:
         raise Refusal("about_file", file=value, cause=refusal.message.as_json()) from refusal
 

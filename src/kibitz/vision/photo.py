@@ -70,5 +70,8 @@ def shrunk(image: Image, longest: int) -> Image:
     return image if scale >= 1 else cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
 
 
-def encode_jpeg(image: Image, quality: int = 82) -> bytes:
-    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+def encode_jpeg(image: Image, quality: int = 82, full_colour: bool = False) -> bytes:
+    """Without `full_colour`, four pixels share a hue, which greys thin lines."""
+    sampling = cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444 if full_colour else cv2.IMWRITE_JPEG_SAMPLING_FACTOR_420
+    settings = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, sampling]
+    return cv2.imencode(".jpg", image, settings)[1].tobytes()

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from kibitz.rules.message import Json, Message
 from kibitz.vision.lesson import Lesson
-from kibitz.vision.photo import Image
+from kibitz.vision.photo import Image, Quad
+from kibitz.vision.taught_card import SeenCard, TaughtCard
 
 Status = Literal["ok", "empty", "unsure"]
 
@@ -18,6 +19,7 @@ Status = Literal["ok", "empty", "unsure"]
 class Reading:
     status: Status
     doubt: Message | None = None  # what and where, when unsure
+    in_play: SeenCard | None = field(default=None, compare=False, repr=False)  # the card in the middle
 
     def findings(self) -> Json:
         """The game's own keys in the output of `kibitz read`, for a reading that is ok."""
@@ -40,11 +42,25 @@ class Reader(Protocol[R]):
         """What the referee and the page need to know about the edition, such as its tokens."""
 
 
+class DeckReader(Reader[R], Protocol[R]):
+    """The reader of a game whose sight has a `card`."""
+
+    def cards_in(self, photo: Image, outlines: Sequence[Quad] | None = None) -> list[SeenCard]:
+        """The cards that are laid out in a photo, or those within the outlines that the owner tapped."""
+
+    def check_cards(self, cards: Sequence[Any]) -> None:
+        """Refuses those of its newly learnt cards that cannot be told from one of another content."""
+
+
 @dataclass(frozen=True)
 class Sight(Generic[R]):
-    lesson: type[Lesson]
-    learn: Callable[[Sequence[Any]], Reader[R]]  # refuses, with advice, lessons that cannot work
-    propose: Callable[[Image, Json], Json]  # adds what it can find to a lesson's points so far
+    """A game's vision. `learn` also opens stored editions, so what only teaching should refuse goes in `check`."""
+
+    lesson: type[Lesson] | None  # none where the cards are all there is to teach
+    learn: Callable[[Sequence[Any], Sequence[Any]], Reader[R]]  # from the lessons and the cards
+    propose: Callable[[Image, Json], Json] | None = None  # adds what it can find to a lesson's points so far
+    check: Callable[[Any, Any], None] | None = None  # reads a new lesson's own photo, and refuses it with advice
+    card: type[TaughtCard] | None = None
 
 
 def sight_of(game: str) -> Sight[Any]:

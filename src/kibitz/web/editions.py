@@ -57,7 +57,8 @@ def proposal() -> Json:
     with services().heavy.turn():
         draft = validated(_Draft, document := json_body(MAX_EDITION_BYTES))
         known = {key: value for key, value in document.items() if key not in ("game", "name") and "photo" not in key}
-        return sight_of(draft.game).propose(draft.photo.decoded(), known)
+        propose = sight_of(draft.game).propose
+        return propose(draft.photo.decoded(), known) if propose else {}
 
 
 @routes.post("/editions")

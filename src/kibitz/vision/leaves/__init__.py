@@ -5,4 +5,4 @@ from kibitz.vision.leaves.proposal import propose
 from kibitz.vision.leaves.reader import learn
 from kibitz.vision.reading import Sight
 
-SIGHT = Sight(LeavesLesson, learn, propose)
+SIGHT = Sight(LeavesLesson, lambda lessons, cards: learn(lessons), propose)

@@ -5,4 +5,4 @@ from kibitz.vision.mirror.lesson import MirrorLesson
 from kibitz.vision.mirror.proposal import propose
 from kibitz.vision.reading import Sight
 
-SIGHT = Sight(MirrorLesson, learn, propose)
+SIGHT = Sight(MirrorLesson, lambda lessons, cards: learn(lessons), propose)

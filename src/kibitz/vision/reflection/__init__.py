@@ -5,4 +5,4 @@ from kibitz.vision.reflection.lesson import ReflectionLesson
 from kibitz.vision.reflection.proposal import propose
 from kibitz.vision.reflection.teaching import learn
 
-SIGHT = Sight(ReflectionLesson, learn, propose)
+SIGHT = Sight(ReflectionLesson, lambda lessons, cards: learn(lessons), propose)
