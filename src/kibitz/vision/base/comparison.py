@@ -1,0 +1,134 @@
+"""Compares what is seen with the picture that should lie there: same, covered or unclear, for each region."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from kibitz.vision.base.geometry import Array, size_of
+from kibitz.vision.base.light import BURNT_LEVEL, CONTRAST_RANGE, Light, brightness, fit_light, log_levels, tones
+from kibitz.vision.photo import Image
+
+State = Literal["same", "covered", "unclear"]
+
+SMOOTHING = 0.7  # px of blur that both pictures get, against noise and JPEG's blocks
+MAX_BLUR = 3.0  # px that the sharper picture is blurred by at the most
+SLACK = np.ones((3, 3), np.uint8)  # print may lie a pixel from its place: cards bend, and lenses distort
+COLOUR_LIMIT = 0.13  # in tone: lamps and cameras shift a hue by less
+BRIGHTNESS_LIMIT = 0.2  # log brightness, likewise
+DETAIL_LIMIT = 0.1  # log brightness of print that is missing, or that is new
+DETAIL_REACH = 7  # px; what is finer is detail, and what is coarser may be a soft shadow
+PRINT_SLACK = 0.3  # of the print's own contrast there, by which each limit grows
+DEEPEST_SHADOW = 0.9  # log brightness that a thing standing on the picture takes from it
+WASHED_OUT = 1.15 * CONTRAST_RANGE[0]  # share of the contrast below which glare may hide anything
+MIN_LEVEL = 8  # grey levels; what should be darker than this is lost in noise
+STRAY_SHARE = 0.1  # of a region, that may differ or be unclear while the region is still the same
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """All arrays are [y, x] over the picture. In `colour`, `shade` and `detail`, 1 is the limit of being the same."""
+
+    seen: Image  # straightened, as the camera gave it
+    light: Light
+    expected: Array  # tones of the picture in that light
+    found: Array  # tones of what was seen, equally sharp
+    colour: Array  # how far hue and saturation differ
+    shade: Array  # how much lighter it is, or if negative darker
+    detail: Array  # how far the fine print differs, whatever the brightness
+    unclear: Array  # under glare, in the dark or outside the frame
+
+    @cached_property
+    def relit(self) -> Image:
+        """What was seen, in the light of the picture: the colours in which to name what covers it."""
+        return np.asarray(np.clip(self.light.removed_from(self.seen), 0, 255).astype(np.uint8))
+
+    @cached_property
+    def difference(self) -> Array:
+        """Above 1 where something else lies. Being darker alone is allowed, as far as a shadow explains it."""
+        beyond_shadow = np.maximum(self.shade, -self.shade * (BRIGHTNESS_LIMIT / DEEPEST_SHADOW))
+        return np.asarray(np.maximum(np.maximum(self.colour, self.detail), beyond_shadow))
+
+    @cached_property
+    def covered(self) -> Array:
+        return np.asarray((self.difference > 1) & ~self.unclear)
+
+    @cached_property
+    def same(self) -> Array:
+        return np.asarray((self.difference <= 1) & ~self.unclear)
+
+    def state(self, region: Array | tuple[slice, slice]) -> State:
+        """Of a mask or a box. "Same" needs evidence: nearly all of the region was seen, and matches."""
+        covered, same = self.covered[region], self.same[region]
+        if same.size and same.mean() >= 1 - STRAY_SHARE:
+            return "same"
+        return "covered" if covered.size and covered.mean() > 2 * STRAY_SHARE else "unclear"
+
+    def state_around(self, centre: Array, radius: float) -> State:
+        disc = np.zeros(self.unclear.shape, np.uint8)
+        cv2.circle(disc, np.round(centre).astype(int).tolist(), max(1, round(radius)), 1, cv2.FILLED)
+        return self.state(disc > 0)
+
+
+def compare(picture: Image, seen: Image, in_frame: Array | None = None) -> Comparison:
+    """Both are straightened to one size and aligned. The limits suit print whose thinnest lines are a pixel wide."""
+    known, found = _equally_sharp(picture, seen)
+    light = fit_light(known, found, in_frame)
+    levels = np.minimum(light.shining_on(known), 255)
+    expected, found_tones = tones(log_levels(levels)), tones(log_levels(found))
+
+    gap, span = _gap(expected, found_tones)
+    (lighter, warmer, pinker), (bright_span, warm_span, pink_span) = cv2.split(gap), cv2.split(span)
+    colour_slack = PRINT_SLACK * (cv2.magnitude(warm_span, pink_span) + bright_span / 2)
+    colour = cv2.magnitude(warmer, pinker) / (COLOUR_LIMIT + colour_slack)
+    shade = lighter / (BRIGHTNESS_LIMIT + PRINT_SLACK * bright_span)
+    detail_gap, detail_span = _gap(_detail(expected[..., 0]), _detail(found_tones[..., 0]))
+    detail = np.abs(detail_gap) / (DETAIL_LIMIT + PRINT_SLACK * detail_span)
+
+    should_be = brightness(levels)
+    burnt = (brightness(found) >= BURNT_LEVEL) & (lighter > BRIGHTNESS_LIMIT / 2)
+    washed_out = cv2.resize(light.contrast, size_of(picture)) < WASHED_OUT
+    lost = np.maximum(should_be, brightness(found)) < MIN_LEVEL
+    unclear = burnt | lost | (washed_out & (colour <= 1))
+    if in_frame is not None:
+        unclear |= in_frame == 0
+    return Comparison(seen, light, expected, found_tones, colour, shade, detail, unclear)
+
+
+def _detail(logs: Array) -> Array:
+    logs = np.ascontiguousarray(logs)
+    return np.asarray(logs - cv2.blur(logs, (DETAIL_REACH,) * 2))
+
+
+def _gap(expected: Array, found: Array) -> tuple[Array, Array]:
+    """How far found lies above expected, beyond what a shift by a pixel explains; and the contrast that both show."""
+    low, high = cv2.erode(expected, SLACK), cv2.dilate(expected, SLACK)
+    found_low, found_high = cv2.erode(found, SLACK), cv2.dilate(found, SLACK)
+    above = cv2.max(cv2.max(found - high, found_low - expected), 0 * found)
+    below = cv2.max(cv2.max(low - found, expected - found_high), 0 * found)
+    return above - below, cv2.min(high - low, found_high - found_low)
+
+
+def _equally_sharp(picture: Image, seen: Image) -> tuple[Image, Image]:
+    """Blurs the sharper one, so that a soft or small photo does not lack the picture's fine print."""
+    known, found = _edge_width(picture), _edge_width(seen)
+    extra = min(MAX_BLUR, float(np.sqrt(abs(known**2 - found**2))))
+    blurs = (np.hypot(SMOOTHING, extra), SMOOTHING) if known < found else (SMOOTHING, np.hypot(SMOOTHING, extra))
+    return cv2.GaussianBlur(picture, (0, 0), blurs[0]), cv2.GaussianBlur(seen, (0, 0), blurs[1])
+
+
+def _edge_width(picture: Image) -> float:
+    """The blur in px that its edges have, told by how little a further blur flattens them."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)[3:-3, 3:-3].astype(np.float32)
+    first, second = 0.8, 1.8  # px
+    energies = [
+        sum(cv2.norm(np.diff(cv2.GaussianBlur(grey, (0, 0), blur), axis=axis), cv2.NORM_L2SQR) for axis in (0, 1))
+        for blur in (first, second)
+    ]
+    # The slopes of a thin line have an energy that falls with the cube of its width, and an edge's with the width.
+    squared = max((energies[0] + 1) / (energies[1] + 1), 1.01)
+    return float(np.sqrt(max((second**2 - squared * first**2) / (squared - 1), 0)))

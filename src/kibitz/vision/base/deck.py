@@ -1,0 +1,122 @@
+"""Many references: which of them lies here, if any?"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import cv2
+import numpy as np
+
+from kibitz.vision.base.comparison import Comparison
+from kibitz.vision.base.geometry import Array, extent_of, outline_of, pose_between
+from kibitz.vision.base.light import log_levels, tones
+from kibitz.vision.base.reference import RIM_PX, Reference
+from kibitz.vision.base.sampling import Pyramid, resized
+from kibitz.vision.photo import Image
+
+THUMBNAIL_PX = 32
+THUMBNAIL_RIM = 2  # px that are left out, since the corners are rough
+COLOUR_WEIGHT = 1.5  # against brightness, which shadows change
+MAX_STRETCH = 1.35  # of a card's shape, by a slanted view
+MIN_LIKENESS = 0.25  # correlation of thumbnails; a card half under a hand has about 0.4
+REFERENCES_KEPT = 80  # ready for use; the others are made again when they are asked for
+REGION = 0.04  # of a card's mean side: the smallest thing in which two cards may differ
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """A card of the deck, aligned with what lies there. Whether it is that card, its comparison says."""
+
+    index: int
+    reference: Reference
+    pose: Array
+    comparison: Comparison
+
+    @property
+    def corners(self) -> Array:
+        return self.reference.corners_at(self.pose)
+
+    @cached_property
+    def misfit(self) -> float:
+        """The mean difference. What covers the card adds the same for each, so this ranks near twins."""
+        return float(np.minimum(self.comparison.difference, 2).mean())
+
+    @cached_property
+    def worst(self) -> float:
+        """The difference in the worst region: above 1 if the card is covered, or is another."""
+        difference = np.minimum(self.comparison.difference, 3)[RIM_PX:-RIM_PX, RIM_PX:-RIM_PX]
+        side = max(1, round(REGION * np.sqrt(difference.size)))
+        return float(cv2.blur(difference, (side, side)).max())
+
+
+class Deck:
+    """Cards are told by their index. A thumbnail of each makes the shortlist, so a large deck costs little more."""
+
+    def __init__(self, count: int, picture_of: Callable[[int], Image]) -> None:
+        self.reference = lru_cache(REFERENCES_KEPT)(lambda index: Reference(picture_of(index)))
+        shapes, prints = [], []
+        for index in range(count):
+            picture = self.reference(index).picture
+            shapes.append(picture.shape[0] / picture.shape[1])
+            prints.append(_fingerprint(picture).ravel())
+        self._shapes, self._fingerprints = np.array(shapes), np.array(prints)
+
+    def __len__(self) -> int:
+        return len(self._shapes)
+
+    def shortlist(self, frame: Pyramid, corners: Array, most: int) -> list[tuple[int, Array, float]]:
+        """The likeliest cards within an outline, each with the outline turned to suit it, and its likeness."""
+        if not len(self):
+            return []
+        size = (2 * THUMBNAIL_PX,) * 2
+        seen = _fingerprint(frame.straightened(pose_between(outline_of(size), corners), size))
+        turned = np.array([np.rot90(seen, turns).ravel() for turns in range(4)])
+        likeness = self._fingerprints @ turned.T  # [card, quarter turns]
+        width, height = extent_of(corners)
+        stretch = self._shapes[:, None] * np.array([width / height, height / width] * 2)
+        likeness[np.abs(np.log(stretch)) > np.log(MAX_STRETCH)] = -1
+        best = likeness.max(axis=1)
+        return [
+            (index, np.roll(corners, -likeness[index].argmax(), axis=0), float(best[index]))
+            for index in np.argsort(-best)[:most].tolist()
+            if best[index] >= MIN_LIKENESS
+        ]
+
+    def match(self, frame: Pyramid, index: int, corners: Array) -> Match | None:
+        """Aligns one card with what lies about at these corners. A card that was there before is tried so first."""
+        reference = self.reference(index)
+        pose = reference.follow(frame, reference.pose_at(corners))
+        return None if pose is None else Match(index, reference, pose, reference.compare(frame, pose))
+
+    def matches(self, frame: Pyramid, corners: Array, most: int = 2) -> list[Match]:
+        """The likeliest cards within a rough outline, the best first. The best may still be an untaught card's twin."""
+        for index, turned, _ in self.shortlist(frame, corners, 2):
+            reference = self.reference(index)
+            if (pose := reference.follow(frame, reference.pose_at(turned))) is not None:
+                corners = reference.corners_at(pose)  # twins are ranked better within the exact outline
+                break
+        found = (self.match(frame, index, turned) for index, turned, _ in self.shortlist(frame, corners, most))
+        return sorted(filter(None, found), key=lambda match: match.misfit)
+
+
+def _fingerprint(picture: Image) -> Array:
+    """The print's tones against their surroundings, at unit length."""
+    small = tones(log_levels(resized(picture, (THUMBNAIL_PX,) * 2)))[
+        THUMBNAIL_RIM:-THUMBNAIL_RIM, THUMBNAIL_RIM:-THUMBNAIL_RIM
+    ]
+    detail = cv2.GaussianBlur(small, (0, 0), 0.7) - cv2.GaussianBlur(small, (0, 0), 3)
+    detail[..., 1:] *= COLOUR_WEIGHT
+    return np.asarray(detail / (np.linalg.norm(detail) + 1e-6))
+
+
+def blank_card(references: Sequence[Reference]) -> Reference:
+    """What the cards share: their median, once they are aligned with the first."""
+    first = references[0]
+    pictures = [first.picture]
+    for other in references[1:]:
+        card = Pyramid(other.picture)
+        pose = first.follow(card, rough := first.pose_at(other.corners))
+        pictures.append(card.straightened(rough if pose is None else pose, first.size))
+    return Reference(np.median(pictures, axis=0).astype(np.uint8))

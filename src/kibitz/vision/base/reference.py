@@ -1,0 +1,132 @@
+"""The owner's own picture of a thing: find it in a frame, follow it, and compare the frame with it."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kibitz.vision.base.comparison import Comparison, compare
+from kibitz.vision.base.features import Features, features_of, is_plausible, pose_by_features
+from kibitz.vision.base.geometry import (
+    Array,
+    Size,
+    correction,
+    extent_of,
+    lengths,
+    outline_of,
+    pose_between,
+    projected,
+    size_of,
+)
+from kibitz.vision.base.light import evened
+from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.photo import Image
+
+OWN_FEATURES = 250
+FEATURES_PER_PIXEL = 1 / 150  # of the part of a frame that is searched
+EVEN_REACH = 15  # px; light that changes over a shorter distance is taken for print
+ANCHORS = 48  # spots of the print that are followed
+WINDOW_PX = 13  # around each
+MIN_ANCHORS = 4  # that have to agree
+MIN_AGREEING = 0.3  # of all anchors; a hand may hide the rest, and another picture gives fewer by chance
+AGREE_PX = 1.5
+SETTLED_PX = 1.5  # a pose that moved less is not refined again
+RIM_PX = 3  # of the picture, where loose corners may have let the table in
+
+
+def size_for(corners: ArrayLike, mean_side: float) -> Size:
+    """The size of a straightened picture that has this outline's shape."""
+    width, height = extent_of(corners)
+    factor = mean_side / np.sqrt(width * height)
+    return round(width * factor), round(height * factor)
+
+
+class Reference:
+    """One straightened picture. It never changes, so threads can share it."""
+
+    def __init__(self, picture: Image) -> None:
+        self.picture = picture
+        self.size = size_of(picture)
+        self.corners = outline_of(self.size)
+
+    @classmethod
+    def cut_from(cls, photo: Pyramid, corners: ArrayLike, size: Size) -> Reference:
+        return cls(photo.straightened(pose_between(outline_of(size), corners), size))
+
+    def pose_at(self, corners: ArrayLike) -> Array:
+        return pose_between(self.corners, corners)
+
+    def corners_at(self, pose: Array) -> Array:
+        return projected(pose, self.corners)
+
+    @cached_property
+    def features(self) -> Features:
+        return features_of(self.picture, OWN_FEATURES)
+
+    def find(self, frame: Pyramid, scale: float, around: Array | None = None, reach: float = 0) -> Array | None:
+        """Its pose, in any turn, where a pixel of it takes about `scale` pixels of the frame, give or take a third."""
+        part, part_pose = frame.zoomed(1 / scale, around, reach)
+        seen = features_of(part, max(OWN_FEATURES, round(part.shape[0] * part.shape[1] * FEATURES_PER_PIXEL)))
+        rough = pose_by_features(self.features, seen, self.size)
+        return None if rough is None else self.follow(frame, part_pose @ rough)
+
+    def follow(self, frame: Pyramid, pose: Array) -> Array | None:
+        """The exact pose, from one that is off by up to about a tenth of the picture; None if it does not lie there."""
+        for levels in (2, 1):
+            step = self._correction(frame.straightened(pose, self.size), levels)
+            if step is None or not is_plausible(pose := pose @ step, self.size):
+                return None
+            if lengths(projected(step, self.corners) - self.corners).max() < SETTLED_PX:
+                break
+        return pose
+
+    def compare(self, frame: Pyramid, pose: Array) -> Comparison:
+        return compare(self.picture, frame.straightened(pose, self.size), self._in_frame(frame, pose))
+
+    def _in_frame(self, frame: Pyramid, pose: Array) -> Array | None:
+        if frame.holds(self.corners_at(pose)).all():
+            return None
+        whole = np.ones(frame.frame.shape[:2], np.uint8)
+        return cv2.warpPerspective(whole, pose, self.size, flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
+
+    @cached_property
+    def _print(self) -> Image:
+        return evened(self.picture, EVEN_REACH)
+
+    @cached_property
+    def _anchors(self) -> Array:
+        inner = np.zeros(self.size[::-1], np.uint8)
+        inner[2 * RIM_PX : -2 * RIM_PX, 2 * RIM_PX : -2 * RIM_PX] = 1
+        apart = np.sqrt(inner.size / ANCHORS) / 2
+        spots = cv2.goodFeaturesToTrack(self._print, ANCHORS, 0.08, apart, mask=inner, blockSize=7)
+        return np.zeros((0, 2), np.float32) if spots is None else spots.reshape(-1, 2)
+
+    def _correction(self, seen: Image, levels: int) -> Array | None:
+        anchors = self._anchors
+        needed = max(MIN_ANCHORS, MIN_AGREEING * len(anchors))
+        if len(anchors) < needed:
+            return None
+        stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03)
+        moved, tracked, _ = cv2.calcOpticalFlowPyrLK(
+            self._print,
+            evened(seen, EVEN_REACH),
+            anchors,
+            anchors.copy(),
+            winSize=(WINDOW_PX,) * 2,
+            maxLevel=levels,
+            criteria=stop,
+        )
+        anchors, moved = anchors[tracked.ravel() > 0], moved.reshape(-1, 2)[tracked.ravel() > 0]
+        if len(anchors) < needed:
+            return None
+        rough, near = cv2.estimateAffine2D(anchors, moved, ransacReprojThreshold=AGREE_PX, maxIters=100, refineIters=0)
+        if rough is None:
+            return None
+        agree = near.ravel() > 0
+        for _ in range(2):
+            step = correction(self.corners, anchors[agree], moved[agree])
+            agree = lengths(projected(step, anchors) - moved) < AGREE_PX
+        return step if agree.sum() >= needed else None
