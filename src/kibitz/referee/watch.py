@@ -5,19 +5,24 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic
 
+from kibitz.inputs import validated
 from kibitz.referee.events import Sighting
 from kibitz.referee.game import S
 from kibitz.referee.match import Match
-from kibitz.referee.prompt import PUT_RIGHT, Picture, Prompt
+from kibitz.referee.prompt import PUT_RIGHT, Picture, Prompt, yes_or_no
 from kibitz.rules.match import Action
 from kibitz.rules.message import Json, Refusal, say
+from kibitz.vision.edition import card_kind
+from kibitz.vision.lesson import Photo
 from kibitz.vision.photo import Image
 from kibitz.vision.reading import R
 from kibitz.vision.taught_card import SeenCard, TaughtCard
 
 PATIENCE = 4.0  # seconds of an unsure picture before the table is told; hands pass in less
+FIX_WITHIN = 30.0  # seconds for fixing a card on a phone, after which the panel is asked again
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,13 @@ class CardInPlay:
     frame: Image
     card: SeenCard
     in_doubt: bool  # the round cannot be judged until the table has confirmed or fixed the card
+    since: float = 0.0  # when this card was first seen; it tells the card from the next, whatever the frame
+
+    def taught(self, game: str, content: Json | None = None) -> TaughtCard:
+        """With that content, or else as proposed. Its photo has the frame's size, and no data."""
+        height, width = self.frame.shape[:2]
+        placed = {"photo": Photo(b"", width, height), "corners": self.card.corners, "id": None}
+        return validated(card_kind(game), (self.card.content if content is None else content) | placed)
 
 
 class Watch(ABC, Generic[S, R]):
@@ -36,6 +48,7 @@ class Watch(ABC, Generic[S, R]):
         self.deadline = math.inf
         self.urgent: float | None = None  # the frame just before this moment is needed before any other
         self._unsure_since: float | None = None
+        self._card_denied: tuple[float, float] | None = None  # the card's `since`, and when the table said no
 
     @property
     def state(self) -> S:
@@ -69,7 +82,10 @@ class Watch(ABC, Generic[S, R]):
         return None
 
     def card_confirmed(self, card: TaughtCard) -> None:
-        """The table has said what the card in play shows. Its points are pixels of that same frame."""
+        """The table has said what the card in play shows. Its points are pixels of that same frame.
+
+        This also comes for a card that was not in doubt, and again for the same card. The round is then put right.
+        """
 
     def live(self) -> Json:
         """What the page may show of the table, beyond the sheet."""
@@ -89,6 +105,26 @@ class Watch(ABC, Generic[S, R]):
         if doubt and self._unsure_since is not None and self._lasted(self._unsure_since, PATIENCE):
             return Prompt(say("cannot_see", cause=doubt.as_json()), answers=PUT_RIGHT)
         return None
+
+    def _ask_about_card(self) -> Prompt | None:
+        """Asks while the card in play is in doubt. Phones show the proposal, and can fix it.
+
+        A yes holds for the round but teaches nothing: on the panel it may be given without a look at the proposal.
+        """
+        in_play = self.card_in_play()
+        if in_play is None or not in_play.in_doubt:
+            return None
+        denied = self._card_denied
+        if denied and denied[0] == in_play.since and not self._lasted(denied[1], FIX_WITHIN, self.now):
+            return Prompt(say("card_needs_fixing"), answers=PUT_RIGHT)
+        yes, no = partial(self._accept_proposal, in_play), partial(self._deny_proposal, in_play)
+        return yes_or_no(say("card_in_doubt"), None, yes, no)
+
+    def _accept_proposal(self, in_play: CardInPlay) -> None:
+        self.card_confirmed(in_play.taught(self.match.record.setup.game))
+
+    def _deny_proposal(self, in_play: CardInPlay) -> None:
+        self._card_denied = (in_play.since, self.now)
 
     @abstractmethod
     def _note(self, sighting: Sighting[R]) -> None: ...
