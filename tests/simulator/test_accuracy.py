@@ -57,9 +57,10 @@ def test_a_seed_gives_the_same_scene_again(game):
     assert first.jpeg != other.jpeg
 
 
-def test_a_cached_set_is_the_drawn_one(tmp_path):
-    drawn = photo_set("leaves", 3, 2, tmp_path)
-    assert photo_set("leaves", 3, 2, tmp_path) == drawn
+@pytest.mark.parametrize(("game", "of_set"), [("leaves", "plain"), ("cards", "plain-learnt")])
+def test_a_cached_set_is_the_drawn_one(game, of_set, tmp_path):
+    drawn = photo_set(game, 3, 2, tmp_path, of_set)
+    assert photo_set(game, 3, 2, tmp_path, of_set) == drawn
 
 
 def test_a_wrong_reading_fails_the_run_and_is_kept(tmp_path):
@@ -78,8 +79,17 @@ def test_too_many_questions_fail_the_run():
     assert not Tally("mirror", right=96, asked=4, in_clear_view=100, asked_in_clear_view=4).passed
 
 
+def test_a_refused_edition_fails_the_run():
+    assert not Tally("mirror", editions=2, refused=1, right=20, in_clear_view=20).passed
+
+
+def test_a_choice_that_leaves_nothing_to_measure_is_refused():
+    run = CliRunner().invoke(main, "bench accuracy --game mirror --set plain-learnt")
+    assert (run.exit_code, "nothing to measure" in run.stderr) == (1, True)
+
+
 def test_the_command_counts_every_photo():
-    run = CliRunner().invoke(main, ["bench", "accuracy", "--game", "mirror", "--photos", "3", "--seed", "4", "--json"])
+    run = CliRunner().invoke(main, "bench accuracy --game mirror --set plain --photos 3 --seed 4 --json")
     result = json.loads(run.stdout)
     assert result["right"] + result["asked"] + result["wrong"] == 3
     assert run.exit_code == (0 if result["passed"] else 1)

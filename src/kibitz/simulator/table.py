@@ -11,7 +11,7 @@ from kibitz.rules.message import Json
 from kibitz.simulator.conditions import random_rig
 from kibitz.simulator.optics import Optics
 from kibitz.simulator.rig import Rig
-from kibitz.simulator.simulation import Owner, scenery_of, simulation_of
+from kibitz.simulator.simulation import CARDS, Owner, scenery_of, simulation_of
 from kibitz.vision.edition import Edition, teach
 
 PRACTICE_NAME = "Practice kit"
@@ -31,6 +31,11 @@ class Table:
         owner = Owner(self.rig, Random(self.name), self.slop)
         heading = {"game": self.game, "name": self.name}
         return [heading | lesson for lesson in scenery_of(self.game).lessons(self.design, owner)]
+
+    def all_lessons(self) -> list[Json]:
+        """With a finite deck, that too. An edition of named pictures has it in its first lesson."""
+        has_own_file = self.game != CARDS and scenery_of(self.game).deck and self.design.faces
+        return [*self.lessons(), self.deck()] if has_own_file else self.lessons()
 
     def with_deck(self, faces: int | None = None) -> Table:
         """The same box with a finite deck, from which scenes and players deal. A real box's size is the default."""

@@ -14,9 +14,11 @@ from kibitz.cli.bench.history import history_figures
 from kibitz.cli.bench.press import press_figures
 from kibitz.cli.bench.startup import startup_figures
 from kibitz.rules import GAMES
+from kibitz.rules.message import Refusal
 from kibitz.simulator.bench.accuracy import Tally, photo_sets
 from kibitz.simulator.bench.figure import Figure
-from kibitz.simulator.bench.speed import speed_figures
+from kibitz.simulator.bench.sorts import BENCH_GAMES, SETS, Sort, sorts
+from kibitz.simulator.bench.speed import baseline_figures, speed_figures
 
 FOLDER = click.Path(path_type=Path, file_okay=False)
 PARTS = ("accuracy", "speed", "server", "evening")
@@ -25,8 +27,14 @@ USUAL_PARTS = PARTS[:2]
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS, case_sensitive=False))
-@click.option("--game", type=click.Choice(GAMES, case_sensitive=False), help="Only this game.")
-@click.option("--photos", type=click.IntRange(1, 100_000), default=100, show_default=True, help="For each game.")
+@click.option("--game", type=click.Choice(BENCH_GAMES, case_sensitive=False), help="Only this game.")
+@click.option(
+    "--set", "sets", type=click.Choice(list(SETS), case_sensitive=False), multiple=True, help="Only these sets."
+)
+@click.option("--photos", type=click.IntRange(1, 100_000), default=40, show_default=True, help="For each game and set.")
+@click.option(
+    "--editions", type=click.IntRange(1, 100), default=3, show_default=True, help="Timed in each game and set."
+)
 @click.option("--frames", type=click.IntRange(1000), default=EVENING_FRAMES, show_default=True, help="In the evening.")
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="The first edition's seed.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each result.")
@@ -35,7 +43,9 @@ USUAL_PARTS = PARTS[:2]
 def bench(
     parts: tuple[str, ...],
     game: str | None,
+    sets: tuple[str, ...],
     photos: int,
+    editions: int,
     frames: int,
     seed: int,
     as_json: bool,
@@ -47,10 +57,13 @@ def bench(
     Exits with 1 if a target is missed.
     """
     cv2.setNumThreads(1)
-    games = [game] if game else GAMES
+    chosen = sorts([game] if game else BENCH_GAMES, sets or list(SETS))
+    games = [name for name in GAMES if any(sort.game == name for sort in chosen)]
+    if not chosen or ("evening" in parts and not games):
+        raise Refusal("bench_nothing_chosen")
     measures: dict[str, Callable[[], Iterator[Tally | Figure]]] = {
-        "accuracy": lambda: (_tally(name, photos, seed, keep, cache, as_json) for name in games),
-        "speed": lambda: _speed(games, seed),
+        "accuracy": lambda: (_tally(sort, photos, seed, keep, cache, as_json) for sort in chosen),
+        "speed": lambda: _speed(games, chosen, seed, editions),
         "server": _server,
         "evening": lambda: evening_figures(games, frames, seed),
     }
@@ -63,9 +76,9 @@ def bench(
         raise SystemExit(1)
 
 
-def _tally(game: str, photos: int, seed: int, keep: Path | None, cache: Path | None, quiet: bool) -> Tally:
-    tally = Tally(game)
-    for photo_set in photo_sets(game, photos, seed, cache):
+def _tally(sort: Sort, photos: int, seed: int, keep: Path | None, cache: Path | None, quiet: bool) -> Tally:
+    tally = Tally(sort.game, sort.set)
+    for photo_set in photo_sets(sort, photos, seed, cache):
         told = len(tally.misses)
         tally.count(photo_set, keep)
         for miss in [] if quiet else tally.misses[told:]:
@@ -73,10 +86,12 @@ def _tally(game: str, photos: int, seed: int, keep: Path | None, cache: Path | N
     return tally
 
 
-def _speed(games: Sequence[str], seed: int) -> Iterator[Figure]:
+def _speed(games: Sequence[str], chosen: Sequence[Sort], seed: int, editions: int) -> Iterator[Figure]:
     for game in games:
-        yield from speed_figures(game, seed)
-    if "leaves" in games:
+        yield from baseline_figures(game)
+    for sort in chosen:
+        yield from speed_figures(sort, seed, editions)
+    if Sort("leaves") in chosen:
         yield from press_figures()
 
 

@@ -23,4 +23,4 @@ class Figure:
 
     def summary(self) -> str:
         verdict = "" if self.most is None else f"at most {self.most:g}: {'pass' if self.passed else 'MISS'}"
-        return f"{self.what:<58}{self.value:9.2f} {self.unit:<9}{verdict}".rstrip()
+        return f"{self.what:<66}{self.value:9.2f} {self.unit:<9}{verdict}".rstrip()

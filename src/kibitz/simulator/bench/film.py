@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -30,8 +31,8 @@ class Film:
     shots: list[Shot]  # one for each frame of the camera
 
 
-def filmed(edition: Edition, seed: int, box: Table | None = None) -> Film:
-    """`box` is what the edition was taught from, unless that is the practice kit."""
+def filmed(edition: Edition, seed: int, box: Table | None = None, changes: float = math.inf) -> Film:
+    """`box` is what the edition was taught from, unless that is the practice kit. It ends after so many `changes`."""
     table = VirtualTable(edition)
     film, edges = Film(start_command(edition.game), []), list[Edge]()
     with closing(open_panel(Settings(), mock=True, clock=table.clock)) as panel:
@@ -45,13 +46,14 @@ def filmed(edition: Edition, seed: int, box: Table | None = None) -> Film:
         demo, before = VirtualDemo(Demo(edition.game, panel, seed, box), table), None
 
         def shoot_until_the_end() -> bool:
-            nonlocal before
+            nonlocal before, changes
             if demo.frame is not None:
                 jpeg = None if demo.frame is before else encode_jpeg(demo.frame, JPEG_QUALITY)
                 film.shots.append(Shot(jpeg, edges.copy()))
                 edges.clear()
+                changes -= jpeg is not None
                 before = demo.frame
-            return table.referee.table.running is None and not panel.held()
+            return (table.referee.table.running is None or changes <= 0) and not panel.held()
 
         demo.play_until(shoot_until_the_end)
     return film
