@@ -62,7 +62,7 @@ def pose_by_pairs(sources: Array, targets: Array, size: Size) -> Array | None:
     near = np.linalg.norm(sources @ rough[:, :2].T + rough[:, 2] - targets, axis=1) < reach
     pose, inliers = cv2.findHomography(sources[near], targets[near], cv2.RANSAC, INLIER_PX, maxIters=100)
     if pose is not None and inliers.sum() >= MIN_INLIERS and is_plausible(pose, size):
-        return pose
+        return np.asarray(pose)
     pose = np.vstack([rough, (0, 0, 1)])
     return pose if is_plausible(pose, size) else None
 

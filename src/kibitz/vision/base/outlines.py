@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import cv2
 import numpy as np
 
-from kibitz.vision.base.geometry import Array, area_of, is_convex_clockwise, lengths, projected, side_lengths
+from kibitz.vision.base.geometry import Array, area_of, is_convex_clockwise, projected, side_lengths, size_of
 from kibitz.vision.base.light import log_levels, tones
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.photo import Image
 
 SEARCH_PX = 640  # the longer side that a photo is searched at
-MIN_SIDE_PX = 18  # of a card there
+MIN_SIDE_PX = 22  # of a card there
+KNOWN_SIDE_PX = 80  # what a card of known size is searched at
+SIZE_RANGE = 1.7  # how much longer or shorter than known its sides may be
 EDGE_STEPS = (0.05, 0.12, 0.28)  # in tone: a plain table shows a card's faintest edge, a grained one only a strong one
-LEVELS = 6  # of brightness, at which the picture is cut in two
-MIN_FILL = 0.9  # of an outline, that its region has to fill
+LEVELS = 5  # of brightness, at which the picture is cut in two
+MIN_FILL = 0.8  # of an outline, that its region's hull has to fill; a circle fills 0.785
 MAX_ASPECT = 3
 MAX_SKEW = 0.6  # cosine of a corner's angle
-SAME_OUTLINE = 0.05  # of a side, between the corners of two finds of one outline
+ON_SIDE = 0.012  # of a side's length, and at least a pixel: how far a bent card's edge strays from straight
+ROUNDED = 0.12  # of each side at either end, which a rounded corner may take
+MIN_SUPPORT = 0.7  # of the sides, along which the region's edge has to run
+SAME_BOX = 0.04  # of the size, between the boxes around two finds of one region
 
 
 def find_outlines(
@@ -29,59 +34,104 @@ def find_outlines(
 
     With `side`, the length that a card's sides have about, the search is quicker and keeps to that size.
     """
-    factor = min(1, 4 * MIN_SIDE_PX / side if side else SEARCH_PX / max(photo.size))
+    return list(each_outline(photo, around, reach, side))
+
+
+def each_outline(
+    photo: Pyramid,
+    around: Array | None = None,
+    reach: float = 0,
+    side: float | None = None,
+    is_taken: Callable[[Array], bool] | None = None,
+) -> Iterator[Array]:
+    """Like `find_outlines`, but spends nothing on a region whose middle has turned out to be part of a card."""
+    factor = min(1, KNOWN_SIDE_PX / side if side else SEARCH_PX / max(photo.size))
     part, pose = photo.zoomed(factor, around, reach)
-    least = (factor * side / 2 if side else MIN_SIDE_PX) ** 2
-    found: list[Array] = []
-    for mask, grow in _regions(part):
-        for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            if len(contour) < 4 or (area := cv2.contourArea(contour)) < least or area > 0.9 * mask.size:
-                continue
-            corners = _four_sides(contour, area, grow)
-            if corners is not None and not any(is_same_outline(corners, other) for other in found):
-                found.append(corners)
-    return [projected(pose, corners) for corners in sorted(found, key=area_of, reverse=True)]
+    least, most = (factor * side / SIZE_RANGE, factor * side * SIZE_RANGE) if side else (MIN_SIDE_PX, np.inf)
+    boxes = np.zeros((0, 4))
+    for contour in sorted(_contours(part, least, most), key=cv2.contourArea, reverse=True):
+        left, top, width, height = cv2.boundingRect(contour)
+        box = np.array([left, top, left + width, top + height])
+        is_background = (box == (0, 0, *size_of(part))).sum() > 1
+        if is_background or (is_taken and is_taken(projected(pose, (box[:2] + box[2:]) / 2))):
+            continue
+        if len(boxes) and np.abs(boxes - box).max(axis=1).min() <= SAME_BOX * max(width, height) + 1:
+            continue
+        if (corners := _four_sides(contour)) is not None:
+            boxes = np.vstack([boxes, box])
+            yield projected(pose, corners)
 
 
-def is_same_outline(one: Array, other: Array) -> bool:
-    limit = SAME_OUTLINE * float(np.hypot(*(one[0] - one[2]))) / np.sqrt(2)
-    if np.abs(one.sum(axis=0) - other.sum(axis=0)).max() > 4 * limit:
-        return False
-    return bool(lengths(one[:, None] - other).min(axis=1).max() < limit)
+def _contours(picture: Image, least: float, most: float) -> Iterator[Array]:
+    for mask in _regions(picture):
+        opened = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+        for contour in cv2.findContours(opened, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+            if len(contour) > 2.8 * least and least**2 < cv2.contourArea(contour) < most**2:
+                yield contour
 
 
-def _regions(picture: Image) -> Iterator[tuple[Array, float]]:
-    """Masks whose regions may be cards, each with the pixels by which such a region falls short of its card."""
+def _regions(picture: Image) -> Iterator[Array]:
+    """Masks in which a card may be a region or a hole: what is lighter than some level, and what has no edges."""
     smooth = cv2.GaussianBlur(picture, (3, 3), 0)
+    blue, green, red = cv2.split(smooth)
+    palest = log_levels(cv2.min(cv2.min(blue, green), red))
+    low, high = np.percentile(palest[::4, ::4], (3, 99.5)).tolist()
+    for level in np.linspace(low, high, LEVELS + 2)[1:-1].tolist():
+        yield palest > level
     logs = tones(log_levels(smooth))
-    palest = cv2.min(cv2.min(smooth[..., 0], smooth[..., 1]), smooth[..., 2])
-    low, high = np.percentile(log_levels(palest[::4, ::4]), (3, 99.5))
-    square = np.ones((3, 3), np.uint8)
-    for level in np.linspace(low, high, LEVELS + 2)[1:-1]:
-        light = (log_levels(palest) > level).view(np.uint8)
-        yield cv2.morphologyEx(light, cv2.MORPH_OPEN, square), 0.5
     across, down = (cv2.convertScaleAbs(cv2.Sobel(logs, cv2.CV_32F, *order), alpha=64) for order in ((1, 0), (0, 1)))
     slope = cv2.transform(cv2.addWeighted(across, 0.5, down, 0.5, 0), np.ones((1, 3)))
     for step in EDGE_STEPS:
-        flat = (slope < step * 128).view(np.uint8)
-        yield cv2.morphologyEx(flat, cv2.MORPH_OPEN, square), 0.0
+        yield slope < step * 128
 
 
-def _four_sides(contour: Array, area: float, grow: float) -> Array | None:
-    """Rounded corners are squared off, and a notch, where print reaches the edge, is bridged."""
+def _four_sides(contour: Array) -> Array | None:
+    """Rounded corners are squared off. A notch, or a token that juts out, does not bend a side."""
     hull = cv2.convexHull(contour)
     hull_area = cv2.contourArea(hull)
-    if len(hull) < 4 or area < 0.6 * hull_area:
+    if len(hull) < 4 or cv2.contourArea(contour) < 0.6 * hull_area:
         return None
-    corners = cv2.approxPolyN(hull.astype(np.float32), 4, epsilon_percentage=-1).reshape(-1, 2).astype(float)
-    if len(corners) != 4:
+    rough = cv2.approxPolyN(hull.astype(np.float32), 4, epsilon_percentage=-1).reshape(-1, 2).astype(float)
+    rough = rough if area_of(rough) > 0 else rough[::-1]
+    if len(rough) != 4 or hull_area < MIN_FILL * area_of(rough) or not _is_card_shaped(rough):
         return None
-    corners = corners if area_of(corners) > 0 else corners[::-1]
-    if not is_convex_clockwise(corners) or hull_area < MIN_FILL * area_of(corners):
+    points, ends = contour.reshape(-1, 2) @ (1, 1j), rough @ (1, 1j)
+    fits = [_fitted_side(points, ends[side], ends[(side + 1) % 4]) for side in range(4)]
+    if sum(support for _, _, support in fits) < 4 * MIN_SUPPORT:
         return None
+    lines = np.array([(start, heading) for start, heading, _ in fits])
+    (start, heading), (start_before, heading_before) = lines.T, lines[[3, 0, 1, 2]].T
+    meetings = start - heading * ((start - start_before) / heading_before).imag / (heading / heading_before).imag
+    corners = np.stack([meetings.real, meetings.imag], axis=1)
+    return corners if _is_card_shaped(corners) else None
+
+
+def _fitted_side(points: Array, start: complex, end: complex) -> tuple[complex, complex, float]:
+    """A point of the line that most of the edge follows, its heading, and the share of the side that does."""
+    length = abs(end - start)
+    heading = (end - start) / length
+    local = (points - start) / heading  # along the side, and inwards from it
+    local = local[(np.abs(local.real - length / 2) < (0.5 - ROUNDED) * length) & (local.imag < 0.15 * length + 1)]
+    if len(local) < 6:
+        return start, heading, 0.0
+    local = local[local.real.argsort()]
+    trials = local[np.linspace(0, len(local) - 1, 6).astype(int)]
+    near, far = trials[[0, 0, 0, 1, 1, 2, 0, 3]], trials[[5, 4, 3, 5, 4, 5, 2, 5]]
+    slopes = (far - near).imag / np.maximum((far - near).real, 1)
+    strays = local.imag - near.imag[:, None] - slopes[:, None] * (local.real - near.real[:, None])  # [trial, point]
+    on_line = np.abs(strays) <= max(1.0, ON_SIDE * length)
+    edge = local[on_line[on_line.sum(axis=1).argmax()]]
+    middle = edge.mean()
+    slope = float((edge - middle).real @ (edge - middle).imag) / max(float(((edge - middle).real ** 2).sum()), 1)
+    steps = (1 - 2 * ROUNDED) * length * max(abs(heading.real), abs(heading.imag))  # pixels that a whole edge has
+    return start + middle * heading, heading * complex(1, slope), min(1.0, len(edge) / steps)
+
+
+def _is_card_shaped(corners: Array) -> bool:
+    if not is_convex_clockwise(corners):
+        return False
     sides = side_lengths(corners)
+    if sides.max() > MAX_ASPECT * sides.min():
+        return False
     headings = (corners[[1, 2, 3, 0]] - corners) / sides[:, None]
-    before = headings[[3, 0, 1, 2]]
-    if sides.max() > MAX_ASPECT * sides.min() or np.abs((headings * before).sum(axis=1)).max() > MAX_SKEW:
-        return None
-    return np.asarray(corners + grow * (before - headings))
+    return bool(np.abs((headings * headings[[3, 0, 1, 2]]).sum(axis=1)).max() <= MAX_SKEW)
