@@ -9,9 +9,13 @@ from itertools import compress
 import numpy as np
 
 from kibitz.rules.message import Json, Message, Refusal, say
+from kibitz.vision.base import sampling
+from kibitz.vision.base.geometry import as_quad, overlap
+from kibitz.vision.base.outlines import find_outlines
+from kibitz.vision.leaves.card import LeavesCard, as_rows, puzzle_of
 from kibitz.vision.leaves.heaps import hidden_layout, loose_cards
 from kibitz.vision.leaves.lattice import CELLS, MIDDLE
-from kibitz.vision.leaves.lesson import Design, LeavesLesson, learn_design
+from kibitz.vision.leaves.lesson import Design, LeavesLesson, learn_design, leaves_on_card
 from kibitz.vision.leaves.palette import MARGIN
 from kibitz.vision.leaves.pictures import annotated
 from kibitz.vision.leaves.puzzle import Puzzle, learn_puzzle
@@ -19,7 +23,8 @@ from kibitz.vision.leaves.reading import Leaf, Leaves, LeavesReading
 from kibitz.vision.leaves.scene import MIN_WITNESSES, Scene, find_scene
 from kibitz.vision.leaves.search import Print, beyond_doubt
 from kibitz.vision.leaves.spots import Pyramid, Spots, as_point
-from kibitz.vision.photo import Image
+from kibitz.vision.photo import Image, Quad
+from kibitz.vision.taught_card import SeenCard
 
 SQUARE_FROM = 0.83  # width over height; a tilted camera and loose taps shorten a square card by up to a seventh
 MAX_COVERED = 0.2  # share of the middle that may differ from the table while it still counts as empty
@@ -60,6 +65,26 @@ class LeavesReader:
             brightness=scene.table.brightness,
         )
 
+    def cards_in(self, photo: Image, outlines: Sequence[Quad] | None = None) -> list[SeenCard]:
+        pyramid, cards = Pyramid(photo), list[SeenCard]()
+        for corners in outlines or map(as_quad, find_outlines(sampling.Pyramid(photo))):
+            if any(overlap(corners, card.corners) > 0.5 for card in cards):
+                continue
+            for across, style in ((4, self.design.pattern), (2, self.design.puzzle)):
+                if leaves := leaves_on_card(pyramid, corners, across):
+                    kinds = style.palette.candidates(leaves)
+                    rows = as_rows(np.reshape([one[0] for one in kinds], (across, across)).tolist())
+                    doubts = tuple(as_point(at) for at, one in zip(leaves.at, kinds, strict=True) if len(one) > 1)
+                    cards.append(SeenCard(corners, {"rows": rows}, doubts=doubts))
+                    break
+        return cards
+
+    def check_cards(self, cards: Sequence[LeavesCard]) -> None:
+        kinds = self.design.pattern.palette.names
+        for card in cards:
+            if card.grid(kinds) is None:
+                raise Refusal("leaves_rows_misnamed", count=len(card.rows), kinds=list(kinds), field="rows")
+
     def draw(self, frame: Image, reading: LeavesReading) -> Image:
         return annotated(frame, reading, self._colours)
 
@@ -84,14 +109,16 @@ class LeavesReader:
         return dict(zip(palette.names, map(tuple, palette.colours.clip(0, 255).astype(int).tolist()), strict=True))
 
 
-def learn(lessons: Sequence[LeavesLesson]) -> LeavesReader:
+def learn(lessons: Sequence[LeavesLesson], cards: Sequence[LeavesCard]) -> LeavesReader:
     """A later lesson replaces an earlier one of its sort."""
     tapped = [lesson for lesson in lessons if lesson.corners]
     if not tapped:
         raise Refusal("leaves_puzzle_before_leaves")
     design = learn_design(tapped[-1])
     puzzles = [(lesson.photo, lesson.backs_photo) for lesson in lessons if lesson.backs_photo]
-    return LeavesReader(design, learn_puzzle(design, *puzzles[-1]) if puzzles else None)
+    short, long = design.puzzle.pitch
+    puzzle = puzzle_of(cards, design.pattern.palette.names, short / long >= SQUARE_FROM)
+    return LeavesReader(design, puzzle or (learn_puzzle(design, *puzzles[-1]) if puzzles else None))
 
 
 def _strays(spots: Spots, style: Print) -> tuple[Leaf, ...]:
