@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from kibitz.vision.base.anchors import Anchors
 from kibitz.vision.base.comparison import Comparison, compare
 from kibitz.vision.base.features import Features, features_of, is_plausible, pose_by_features
 from kibitz.vision.base.geometry import (
     Array,
     Size,
-    correction,
     extent_of,
     lengths,
     outline_of,
@@ -21,18 +21,11 @@ from kibitz.vision.base.geometry import (
     projected,
     size_of,
 )
-from kibitz.vision.base.light import evened
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.photo import Image
 
 OWN_FEATURES = 250
 FEATURES_PER_PIXEL = 1 / 150  # of the part of a frame that is searched
-EVEN_REACH = 15  # px; light that changes over a shorter distance is taken for print
-ANCHORS = 48  # spots of the print that are followed
-WINDOW_PX = 13  # around each
-MIN_ANCHORS = 4  # that have to agree
-MIN_AGREEING = 0.3  # of all anchors; a hand may hide the rest, and another picture gives fewer by chance
-AGREE_PX = 1.5
 SETTLED_PX = 1.5  # a pose that moved less is not refined again
 RIM_PX = 3  # of the picture, where loose corners may have let the table in
 
@@ -54,7 +47,7 @@ class Reference:
 
     @classmethod
     def cut_from(cls, photo: Pyramid, corners: ArrayLike, size: Size) -> Reference:
-        return cls(photo.straightened(pose_between(outline_of(size), corners), size))
+        return cls(photo.averaged(pose_between(outline_of(size), corners), size))
 
     def pose_at(self, corners: ArrayLike) -> Array:
         return pose_between(self.corners, corners)
@@ -76,7 +69,7 @@ class Reference:
     def follow(self, frame: Pyramid, pose: Array) -> Array | None:
         """The exact pose, from one that is off by up to about a tenth of the picture; None if it does not lie there."""
         for levels in (2, 1):
-            step = self._correction(frame.straightened(pose, self.size), levels)
+            step = self._anchors.correction(frame.straightened(pose, self.size), levels)
             if step is None or not is_plausible(pose := pose @ step, self.size):
                 return None
             if lengths(projected(step, self.corners) - self.corners).max() < SETTLED_PX:
@@ -93,40 +86,5 @@ class Reference:
         return cv2.warpPerspective(whole, pose, self.size, flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
 
     @cached_property
-    def _print(self) -> Image:
-        return evened(self.picture, EVEN_REACH)
-
-    @cached_property
-    def _anchors(self) -> Array:
-        inner = np.zeros(self.size[::-1], np.uint8)
-        inner[2 * RIM_PX : -2 * RIM_PX, 2 * RIM_PX : -2 * RIM_PX] = 1
-        apart = np.sqrt(inner.size / ANCHORS) / 2
-        spots = cv2.goodFeaturesToTrack(self._print, ANCHORS, 0.08, apart, mask=inner, blockSize=7)
-        return np.zeros((0, 2), np.float32) if spots is None else spots.reshape(-1, 2)
-
-    def _correction(self, seen: Image, levels: int) -> Array | None:
-        anchors = self._anchors
-        needed = max(MIN_ANCHORS, MIN_AGREEING * len(anchors))
-        if len(anchors) < needed:
-            return None
-        stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03)
-        moved, tracked, _ = cv2.calcOpticalFlowPyrLK(
-            self._print,
-            evened(seen, EVEN_REACH),
-            anchors,
-            anchors.copy(),
-            winSize=(WINDOW_PX,) * 2,
-            maxLevel=levels,
-            criteria=stop,
-        )
-        anchors, moved = anchors[tracked.ravel() > 0], moved.reshape(-1, 2)[tracked.ravel() > 0]
-        if len(anchors) < needed:
-            return None
-        rough, near = cv2.estimateAffine2D(anchors, moved, ransacReprojThreshold=AGREE_PX, maxIters=100, refineIters=0)
-        if rough is None:
-            return None
-        agree = near.ravel() > 0
-        for _ in range(2):
-            step = correction(self.corners, anchors[agree], moved[agree])
-            agree = lengths(projected(step, anchors) - moved) < AGREE_PX
-        return step if agree.sum() >= needed else None
+    def _anchors(self) -> Anchors:
+        return Anchors(self.picture)

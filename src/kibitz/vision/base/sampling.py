@@ -83,6 +83,10 @@ class Pyramid:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpPerspective(level, pose, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
+    def averaged(self, pose: Array, size: Size) -> Image:
+        """Like `straightened`, at four times the cost and free of the moiré that fine hatching gives."""
+        return halved(self.straightened(pose @ zoom(0.5), (2 * size[0], 2 * size[1])))
+
     def holds(self, points: Array, margin: float = 0.0) -> Array:
         x, y = points[..., 0], points[..., 1]
         return np.asarray((x >= margin) & (x < self.width - margin) & (y >= margin) & (y < self.height - margin))
