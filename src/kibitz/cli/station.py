@@ -21,6 +21,7 @@ from kibitz.device.power import shut_down
 from kibitz.device.settings import Settings
 from kibitz.device.systemd import Notifier
 from kibitz.inputs import MEGABYTE
+from kibitz.referee.card_learner import CardLearner
 from kibitz.referee.events import Refiled
 from kibitz.referee.eye import Eye
 from kibitz.referee.library import Library
@@ -76,9 +77,11 @@ def open_station(
         def faults() -> list[Message]:
             return [*store.faults, *devices.faults, *filter(None, [door.damage])]
 
-        table = Table(store.book, store.shelf, devices.camera is not None, keep_photo)
+        learner = CardLearner(library, lambda event: loop.post(event))
+        stack.callback(learner.close)
+        table = Table(store.book, store.shelf, devices.camera is not None, keep_photo, learn_card=learner.learn)
         referee = Referee(table, clock(), faults, shut_down)
-        loop = Loop(referee, Presenter(devices.panel, devices.speaker), clock, alive)
+        loop: Loop = Loop(referee, Presenter(devices.panel, devices.speaker), clock, alive)
         if devices.camera:
             loop.eye = Eye(devices.camera, library.reader, loop.post)
         if devices.panel:

@@ -37,7 +37,13 @@ class Hint(Action):
     whole: bool = False
 
 
-SHARED: tuple[type[Action], ...] = (Undo, Answer, Resign, Abandon)
+@dataclass(frozen=True)
+class ConfirmCard(Action):
+    do = "confirm_card"
+    content: Json | None = None  # as in a deck file; by default what was proposed
+
+
+SHARED: tuple[type[Action], ...] = (Undo, Answer, ConfirmCard, Resign, Abandon)
 
 
 def parse_command(command: Json, own: Sequence[type[Action]], names: Sequence[str | None]) -> Action:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from kibitz.referee.ports import Edge
+from kibitz.referee.prompt import News
 from kibitz.rules.message import Json, Message
 from kibitz.vision.photo import Image
 from kibitz.vision.reading import R
+from kibitz.vision.taught_card import TaughtCard
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ class Aim:
     """What the camera's frames are to be read for."""
 
     match: str
-    edition: str
+    edition: str  # its id
+    hash: str = field(default="", compare=False)  # a new one changes the reader, and leaves the frames and the watch
 
 
 @dataclass(frozen=True)
@@ -67,9 +70,19 @@ class Knock:
 
 @dataclass(frozen=True)
 class Refiled:
-    """People, editions or past matches have changed in the store. `edition` is a replaced hash and its successor."""
+    """People, editions or past matches have changed in the store."""
 
-    edition: tuple[str, str] | None = None
+    news: News | None = None
+
+
+@dataclass(frozen=True)
+class CardFixed:
+    """A phone has confirmed or fixed the card that it was shown."""
+
+    appearance: str
+    card: TaughtCard  # cut out of the frame that was shown
+    known: str | None  # the id of the learnt card that it was taken for
+    covered: bool
 
 
 @dataclass(frozen=True)
@@ -77,4 +90,4 @@ class Tick:
     """Time has passed, and no other event is waiting."""
 
 
-Event = Order | Edge | Stirred | Sighting[Any] | CameraNews | Knock | Refiled | Tick
+Event = Order | Edge | Stirred | Sighting[Any] | CameraNews | Knock | Refiled | CardFixed | Tick

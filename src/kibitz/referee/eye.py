@@ -53,10 +53,13 @@ class Eye:
     def aim(self, aim: Aim | None) -> None:
         with self._changed:
             if aim != self._aim:
-                self._aim, self._frames = aim, []
+                self._frames = []
                 self._motion.forget()
                 self._faults.pop("vision", None)
                 self._post(CameraNews(self._faults.get("camera")))
+            elif aim and self._aim and aim.hash != self._aim.hash:
+                self._motion.forget()  # the new reader may make more of the same picture
+            self._aim = aim
 
     def skip_to(self, at: float) -> None:
         """Of the frames up to this moment only the last is still wanted."""
@@ -96,7 +99,7 @@ class Eye:
             self._changed.notify()
 
     def _read(self) -> None:
-        opened: tuple[str, Reader[Any]] | None = None
+        opened: tuple[tuple[str, str], Reader[Any]] | None = None
         previous: Reading | None = None
         while not self._stopped.is_set():
             with self._changed:
@@ -105,8 +108,8 @@ class Eye:
                     continue
                 frame = self._frames.pop(0)
             try:
-                if opened is None or opened[0] != aim.edition:
-                    opened, previous = (aim.edition, self._open_reader(aim.edition)), None
+                if opened is None or opened[0] != (aim.edition, aim.hash):
+                    opened, previous = ((aim.edition, aim.hash), self._open_reader(aim.edition)), None
                 previous = opened[1].read(frame.image, previous)
             except Refusal as refusal:
                 self._fail(refusal.message, frame)

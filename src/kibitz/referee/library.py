@@ -1,27 +1,44 @@
-"""The shelf's editions as vision needs them: checked on the way in, and learnt when first used."""
+"""The shelf's editions as vision needs them: checked on the way in, learnt when first used, and changed in turn."""
 
 from __future__ import annotations
 
 import json
 import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kibitz.inputs import parse_json
+from kibitz.rules.message import Refusal
 from kibitz.scorebook.shelf import Shelf, Shelved
+from kibitz.vision.deck_file import MAX_CARDS
 from kibitz.vision.edition import Edition, decode_edition
 from kibitz.vision.reading import Reader
+from kibitz.vision.taught_card import TaughtCard
 
-READERS_KEPT = 2  # the one in play, and one on trial
+KEPT_OPEN = 2  # editions: the one in play, and one that is being taught
+UNDO_DEPTH = 50  # changes to cards, of all editions together; fewer where they displaced over MAX_CARDS cards
+
+
+@dataclass(frozen=True)
+class CardChange:
+    """What it takes to undo a change to an edition's cards."""
+
+    edition: str  # its id
+    order: tuple[str | None, ...]  # the cards' ids before
+    displaced: tuple[TaughtCard, ...]  # those that were replaced or deleted
 
 
 class Library:
     def __init__(self, shelf: Shelf) -> None:
         self.shelf = shelf
-        self._readers: dict[str, Reader[Any]] = {}  # by hash, the least recently used first
-        self._lock = threading.Lock()
+        self._open: dict[str, Edition] = {}  # by hash, the least recently used first
+        self._card_changes: list[CardChange] = []
+        # Three locks, so that an edition which is open never waits for one that is being opened or changed.
+        self._listing, self._opening, self._changing = threading.Lock(), threading.Lock(), threading.RLock()
 
-    def add(self, edition: Edition, replacing: str | None = None) -> Shelved:
-        return self.shelf.put(edition.encoded(), edition.game, edition.name, edition.reader.facts(), replacing)
+    def add(self, edition: Edition) -> Shelved:
+        return self.shelf.put(edition.encoded(), edition.game, edition.name, edition.reader.facts())
 
     def add_file(self, data: bytes, name: str | None = None) -> Shelved:
         edition = decode_edition(data)
@@ -32,8 +49,75 @@ class Library:
         return json.dumps(parse_json(self.shelf.read(edition)) | {"name": self.shelf.find(edition).name}).encode()
 
     def reader(self, edition: str) -> Reader[Any]:
-        digest = self.shelf.find(edition).hash
-        with self._lock:
-            reader = self._readers.pop(digest, None) or decode_edition(self.shelf.read(digest)).reader
-            self._readers = dict([*self._readers.items(), (digest, reader)][-READERS_KEPT:])
-        return reader
+        return self.opened(edition)[1].reader
+
+    def opened(self, edition: str) -> tuple[Shelved, Edition]:
+        """The edition, with the shelf's entry for that very version of it."""
+        shelved = self.shelf.find(edition)
+        if found := self._recall(shelved.hash):
+            return shelved, found
+        with self._opening:
+            shelved = self.shelf.find(edition)
+            found = self._recall(shelved.hash) or decode_edition(self.shelf.read(shelved.hash))
+            self._keep_open(shelved.hash, found)
+        return shelved, found
+
+    def change(self, edition: str, change: Callable[[Edition], Edition]) -> Shelved:
+        """Each change starts from the one before, so none is lost. The new reader is ready before anyone asks."""
+        with self._changing:
+            old, before = self.opened(edition)
+            after = change(before)
+            if after == before:
+                return old
+            data, facts = after.renamed(old.name).encoded(), after.reader.facts()
+            with self._opening:
+                new = self.shelf.replace(old.id, data, facts)
+                self._keep_open(new.hash, after, instead_of=old.hash)
+            return new
+
+    def change_cards(self, edition: str, change: Callable[[Edition], Edition]) -> Shelved:
+        """A change that `undo_cards` can take back."""
+        with self._changing:
+            old, before = self.opened(edition)
+            after = change(before)
+            new = self.change(old.id, lambda _: after)
+            if after.cards != before.cards:
+                displaced = tuple(card for card in before.cards if card not in after.cards)
+                self._remember(CardChange(old.id, tuple(card.id for card in before.cards), displaced))
+            return new
+
+    def last_card_change(self, edition: str) -> CardChange | None:
+        identity = self.shelf.find(edition).id
+        return next((change for change in reversed(self._card_changes) if change.edition == identity), None)
+
+    def undo_cards(self, edition: str, seen_hash: str | None = None) -> Shelved:
+        with self._changing:
+            if seen_hash not in (None, self.shelf.find(edition).hash):
+                raise Refusal("cards_changed")
+            if (last := self.last_card_change(edition)) is None:
+                raise Refusal("nothing_to_undo")
+            shelved = self.change(edition, lambda now: _before(last, now))
+            self._card_changes = [change for change in self._card_changes if change is not last]
+            return shelved
+
+    def _remember(self, change: CardChange) -> None:
+        changes = [*self._card_changes, change][-UNDO_DEPTH:]
+        while sum(len(one.displaced) for one in changes) > MAX_CARDS:
+            del changes[0]
+        self._card_changes = changes
+
+    def _recall(self, digest: str) -> Edition | None:
+        with self._listing:
+            if found := self._open.pop(digest, None):
+                self._open[digest] = found
+            return found
+
+    def _keep_open(self, digest: str, edition: Edition, instead_of: str | None = None) -> None:
+        with self._listing:
+            others = [(key, other) for key, other in self._open.items() if key not in (digest, instead_of)]
+            self._open = dict([*others, (digest, edition)][-KEPT_OPEN:])
+
+
+def _before(change: CardChange, now: Edition) -> Edition:
+    by_id = {card.id: card for card in (*now.cards, *change.displaced)}
+    return replace(now, cards=tuple(by_id[identity] for identity in change.order))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from kibitz.referee.desk import Desk
-from kibitz.referee.events import CameraNews, Event, Knock, Order, Refiled, Sighting, Stirred, Tick
+from kibitz.referee.events import CameraNews, CardFixed, Event, Knock, Order, Refiled, Sighting, Stirred, Tick
 from kibitz.referee.lights import Display
 from kibitz.referee.orders import Orders
 from kibitz.referee.ports import Edge
@@ -42,14 +42,14 @@ class Referee:
         self.snapshot = self._snapshot(now)
 
     def step(self, event: Event, now: float) -> Message | None:
-        """Returns the reason if an order or a knock is refused. A refused press is announced at the table."""
+        """Returns the reason if what a phone sent is refused. A refused press is announced at the table."""
         self._advance(now)
         refused = None
         try:
             self._apply(event)
         except Refusal as refusal:
             refused = self._named(refusal.message)
-            if not isinstance(event, Order | Knock):
+            if not isinstance(event, Order | Knock | CardFixed):
                 self.table.news.append(News(refused, "ask"))
         self._advance(now)
         self._announce(now)
@@ -88,8 +88,11 @@ class Referee:
                 self._saw(event)
             case CameraNews(fault):
                 self._camera(fault)
-            case Refiled(edition):
-                self._refile(edition)
+            case CardFixed():
+                table.cards.fix(table.watch, event)
+            case Refiled(news):
+                table.news += filter(None, [news])
+                self._refile()
 
     def _saw(self, sighting: Sighting[Any]) -> None:
         while self._unread and self._unread[0] <= sighting.at:
@@ -107,7 +110,7 @@ class Referee:
             if table.running and table.aim and not starting:
                 table.news.append(News(say("camera_lost"), "ask") if fault else News(say("camera_back")))
 
-    def _refile(self, edition: tuple[str, str] | None) -> None:
+    def _refile(self) -> None:
         table, match = self.table, self.table.match
         self._refiled += 1
         if match is None:
@@ -119,9 +122,7 @@ class Referee:
                 raise
             table.clear()
             return
-        if edition and match.record.setup.edition == edition[0]:
-            match.change(match.record.changed(setup=match.record.setup.model_copy(update={"edition": edition[1]})))
-            table.open_eyes()
+        table.follow_edition()
 
     def _announce(self, now: float) -> None:
         news, self.table.news = self.table.news, []
@@ -144,6 +145,7 @@ class Referee:
             undo=next((done.seq for done in match.last_step()), None) if match else None,
             private={seat: match.game.private(match.state, seat) for seat in match.record.phones} if match else {},
             live=table.watch.live() if table.watch else None,
+            card=table.cards.shown(table.watch),
             waiting=self._named(prompt.message),
             needs_attention=bool(table.running and prompt.answers) or bool(choices),
             question=Question(prompt.id(table.step), choices, prompt.only, prompt.picture) if choices else None,

@@ -11,6 +11,7 @@ from kibitz.referee.prompt import Picture
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Json, Message
 from kibitz.scorebook.records import Record
+from kibitz.vision.taught_card import SeenCard
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,16 @@ class Question:
     picture: Picture | None = field(compare=False)
 
 
+@dataclass(frozen=True)
+class ShownCard:
+    """The card in play, for the table to check."""
+
+    appearance: str
+    in_doubt: bool
+    card: SeenCard
+    picture: Picture = field(compare=False)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Snapshot:
     """Holds secrets: it leaves the process only through `view`. Its messages already carry names."""
@@ -39,6 +50,7 @@ class Snapshot:
     undo: int | None  # the entry that an undo would take back
     private: Mapping[Seat, Json | None]
     live: Json | None  # None when no camera follows the match
+    card: ShownCard | None
     waiting: Message
     needs_attention: bool
     question: Question | None

@@ -9,7 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from kibitz.referee.commands import Answer, Hint, Undo
+from kibitz.referee.card_fixes import CardFixes, LearnCard
+from kibitz.referee.commands import Answer, ConfirmCard, Hint, Undo
 from kibitz.referee.events import Aim
 from kibitz.referee.games import game_named
 from kibitz.referee.match import KeepPhoto, Match, ending
@@ -36,11 +37,13 @@ class Table:
         keep_photo: KeepPhoto | None = None,
         wall_clock: Callable[[], float] = time.time,
         sheets: bool = True,
+        learn_card: LearnCard | None = None,
     ) -> None:
         self.book, self.shelf, self.has_camera = book, shelf, has_camera
         self._keep_photo, self._wall_clock, self._sheets = keep_photo, wall_clock, sheets
         self.match: Match[Any] | None = None
         self.watch: Watch[Any, Any] | None = None
+        self.cards = CardFixes(learn_card)
         self.chosen: str | None = None  # the game that is being set up
         self.camera_fault: Message | None = None
         self.trouble: Message | None = None
@@ -66,9 +69,10 @@ class Table:
         record = self.match.record if self.match else None
         if not (self.has_camera and record and (edition := record.setup.edition)):
             return None
+        if shelved := self.shelf.get(edition):
+            return Aim(record.id, shelved.id, shelved.hash)
         # An edition that was deleted after its match is no fault of the camera's.
-        wanted = self.running or any(shelved.hash == edition for shelved in self.shelf.editions)
-        return Aim(record.id, edition) if wanted else None
+        return Aim(record.id, edition) if self.running else None
 
     @property
     def step(self) -> int:
@@ -106,7 +110,7 @@ class Table:
         if self.match is None:
             raise Refusal("no_match")
         setup = self.match.record.setup
-        edition = next((one.id for one in self.shelf.editions if one.hash == setup.edition), None)
+        edition = shelved.id if (shelved := self.shelf.get(setup.edition)) else None
         known = {person.id for person in self.book.people()}
         players = tuple(p if p.person in known else p.model_copy(update={"person": None}) for p in setup.players)
         start = Start(game=setup.game, players=players, options=setup.options, edition=edition)
@@ -119,8 +123,18 @@ class Table:
         """Starts watching afresh, or stops while the camera is out of order."""
         self.watch = None
         if self.match and (aim := self.aim) and not self.camera_fault:
-            facts = next((one.facts for one in self.shelf.editions if one.hash == aim.edition), None)
-            self.watch = self.match.game.watch(self.match, facts) if facts else None
+            shelved = self.shelf.get(aim.edition)
+            self.watch = self.match.game.watch(self.match, shelved.facts) if shelved else None
+
+    def follow_edition(self) -> None:
+        """The match goes on with its edition as that is now, and the watch keeps what it knows of the round."""
+        match = self.match
+        if match is None or (shelved := self.shelf.get(match.record.setup.edition)) is None:
+            return
+        if self.watch:
+            self.watch.facts = shelved.facts
+        if match.record.setup.edition != shelved.hash:
+            match.change(match.record.changed(setup=match.record.setup.model_copy(update={"edition": shelved.hash})))
 
     def act(self, action: Action, trusted: bool = False) -> None:
         """Carries out a player's action. A `trusted` undo needs nobody's consent."""
@@ -132,6 +146,8 @@ class Table:
             if self.watch is None:
                 raise Refusal("needs_camera")
             return self.watch.hint(action.whole)
+        if isinstance(action, ConfirmCard):
+            return self.cards.confirm(self.watch, action.content)
         if isinstance(action, Undo):
             agreed = range(self.match.state.seats) if trusted else [] if action.player is None else [action.player]
             return self._undo(self.match, action, set(agreed))
@@ -176,6 +192,7 @@ class Table:
             try:
                 seen = self.watch.advance(now, seen_until)
                 self.deadline = self.watch.deadline
+                self.cards.look_for_picture(self.watch)
             except Refusal as refusal:
                 seen, self.deadline = Prompt(refusal.message, answers={"yellow": "fast", "red": "fast"}), now + RETRY
         if self._asking and (self._asking[1] != self.step or now >= self._asking[2]):

@@ -33,6 +33,7 @@ def view(state: Snapshot, viewer: Viewer) -> Json:
             "only": question.only,
             "picture": question.picture is not None and sees_camera,
         },
+        "card": state.card and {"appearance": state.card.appearance, "in_doubt": state.card.in_doubt},
         "news": [
             {
                 "number": one.number,

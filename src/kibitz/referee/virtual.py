@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from kibitz.referee.events import Event, Order, Sighting, Tick
+from kibitz.referee.card_fixes import CardToLearn
+from kibitz.referee.card_learner import after_learning, news_of_learning
+from kibitz.referee.events import Event, Order, Refiled, Sighting, Tick
 from kibitz.referee.ports import Panel
 from kibitz.referee.presenter import Presenter
 from kibitz.referee.referee import Referee
@@ -23,8 +25,14 @@ class _Shelf:
     def __init__(self, edition: Edition | None) -> None:
         self.editions: tuple[Shelved, ...] = ()
         if edition:
-            facts = edition.reader.facts()
-            self.editions = (Shelved(id="0" * 16, game=edition.game, name=edition.name, hash="0" * 64, facts=facts),)
+            self.hold(edition)
+
+    def hold(self, edition: Edition) -> None:
+        facts = edition.reader.facts()
+        self.editions = (Shelved(id="0" * 16, game=edition.game, name=edition.name, hash="0" * 64, facts=facts),)
+
+    def get(self, edition: str | None) -> Shelved | None:
+        return self.editions[0] if edition and self.editions else None
 
     def find(self, edition: str) -> Shelved:
         return self.editions[0]
@@ -37,10 +45,14 @@ class VirtualTable:
     """With an edition it has a camera. A panel's edges must be stamped by `clock`."""
 
     def __init__(self, edition: Edition | None = None, book: Scorebook | None = None, sheets: bool = True) -> None:
-        self._edition = edition
+        self.edition = edition  # with the cards that have been learnt in play
+        self._to_learn: list[CardToLearn] = []
         self.shelf = _Shelf(edition)
         self.now = 0.0
-        self.referee = Referee(Table(book or Scorebook(), self.shelf, edition is not None, sheets=sheets), self.now)
+        table = Table(
+            book or Scorebook(), self.shelf, edition is not None, sheets=sheets, learn_card=self._to_learn.append
+        )
+        self.referee = Referee(table, self.now)
         self._presenter = Presenter(None)
         self._previous: Reading | None = None
 
@@ -59,7 +71,19 @@ class VirtualTable:
     def step(self, event: Event) -> Message | None:
         refused = self.referee.step(event, self.now)
         self._presenter.present(self.snapshot)
+        if self._to_learn:
+            self._learn(self._to_learn.pop(0))
         return refused
+
+    def _learn(self, job: CardToLearn) -> None:
+        assert self.edition is not None
+        failure = None
+        try:
+            self.edition, self._previous = after_learning(self.edition, job).checked(), None
+            self.shelf.hold(self.edition)
+        except Refusal as refusal:
+            failure = refusal.message
+        self.step(Refiled(news_of_learning(failure)))
 
     def advance(self, to: float) -> None:
         while (deadline := self.referee.next_deadline()) <= to:
@@ -72,8 +96,8 @@ class VirtualTable:
         return self.step(Order(command, self.now))
 
     def frame(self, image: Image) -> None:
-        assert self._edition is not None
-        self._previous = self._edition.reader.read(image, self._previous)
+        assert self.edition is not None
+        self._previous = self.edition.reader.read(image, self._previous)
         self.sight(image, self._previous)
 
     def sight(self, image: Image, reading: Any) -> None:

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 from kibitz.inputs import (
     MEGABYTE,
     Model,
@@ -24,12 +26,13 @@ from kibitz.rules.message import Json, Message, Refusal, say
 from kibitz.scorebook.records import Hash, Id, new_id
 
 MAX_EDITIONS = 50
+EARLIER_KEPT = 2000  # hashes, at 86 bytes of the index each; an edition gets a new one with every card that is fixed
 
 log = logging.getLogger(__name__)
 
 
 class Shelved(Model):
-    id: Id  # outlasts a further lesson, which changes the hash
+    id: Id  # outlasts further lessons and cards, which change the hash
     game: str
     name: Name
     hash: Hash
@@ -40,6 +43,7 @@ class _Index(Model):
     version: Literal[1] = 1
     editions: tuple[Shelved, ...] = ()  # the most recently used first
     stocked: bool = False  # the practice kit's editions were added once, so deleting them is for good
+    earlier: dict[Hash, Id] = Field(default={})  # the editions' earlier hashes, the oldest first
 
 
 class Shelf:
@@ -49,21 +53,30 @@ class Shelf:
         self.editions: tuple[Shelved, ...] = ()
         self.damage: Message | None = None
         self.stocked = False
+        self._earlier: dict[str, str] = {}
         if self._index.exists():
             try:
                 check_version(document := parse_json(read_bytes(self._index, MEGABYTE)), 1)
                 index = validated(_Index, document)
-                self.editions, self.stocked = index.editions, index.stocked
+                self.editions, self.stocked, self._earlier = index.editions, index.stocked, index.earlier
             except Refusal as refusal:
                 self.damage = say("about_file", file=str(self._index), cause=refusal.message.as_json())
                 if refusal.message.code == "newer_format":
                     raise Refusal("about_file", **self.damage.values) from refusal
 
     def find(self, edition: str) -> Shelved:
-        for shelved in self.editions:
-            if edition in (shelved.id, shelved.hash):
-                return shelved
-        raise Refusal("no_such_edition")
+        if (shelved := self.get(edition)) is None:
+            raise Refusal("no_such_edition")
+        return shelved
+
+    def get(self, edition: str | None) -> Shelved | None:
+        """By its id or its hash, or by an earlier hash, which matches go on naming."""
+        editions = self.editions
+        for name in (edition, self._earlier.get(edition or "")):
+            for shelved in editions:
+                if name in (shelved.id, shelved.hash):
+                    return shelved
+        return None
 
     def read(self, edition: str) -> bytes:
         shelved = self.find(edition)
@@ -83,10 +96,18 @@ class Shelf:
                 raise Refusal("too_many_editions", most=MAX_EDITIONS)
             new = Shelved(id=old.id if old else new_id(), game=game, name=name, hash=digest, facts=facts)
             self._write(self._path(digest), data)
+            if old and old.hash != digest:
+                earlier = [pair for pair in self._earlier.items() if pair[0] != old.hash]
+                self._earlier = dict([*earlier, (old.hash, old.id)][-EARLIER_KEPT:])
             self._list((new, *(other for other in self.editions if other.id != new.id)))
             if old:
                 self._discard(old.hash)
             return new
+
+    def replace(self, edition: str, data: bytes, facts: Json) -> Shelved:
+        with self._lock:
+            old = self.find(edition)
+            return self.put(data, old.game, old.name, facts, replacing=old.id)
 
     def rename(self, edition: str, name: str) -> None:
         with self._lock:
@@ -128,7 +149,8 @@ class Shelf:
             self._path(digest).unlink(missing_ok=True)
 
     def _list(self, editions: tuple[Shelved, ...]) -> None:
-        self._write(self._index, _Index(editions=editions, stocked=self.stocked).model_dump_json().encode())
+        index = _Index(editions=editions, stocked=self.stocked, earlier=self._earlier)
+        self._write(self._index, index.model_dump_json().encode())
         self.editions = editions
 
     def _write(self, path: Path, data: bytes) -> None:

@@ -17,6 +17,8 @@ from pydantic import Field, field_validator
 from kibitz.inputs import MEGABYTE, Model, Name, Word, blaming, check_version, parse_json, read_bytes, validated
 from kibitz.rules import GAMES
 from kibitz.rules.message import Json, Refusal
+from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.card_transfer import transferred
 from kibitz.vision.deck_file import MAX_CARDS, cut_out_cards
 from kibitz.vision.lesson import Lesson
 from kibitz.vision.reading import DeckReader, Reader, sight_of
@@ -88,12 +90,50 @@ class Edition:
         edition.deck_reader.check_cards(cards)
         return edition
 
+    def card(self, identity: str | None) -> TaughtCard:
+        for card in self.cards:
+            if card.id == identity:
+                return card
+        raise Refusal("no_such_card")
+
+    def identified(self, cards: Sequence[TaughtCard]) -> list[TaughtCard]:
+        """Gives each card that is known by its picture the id of the learnt one, so that it is not learnt twice."""
+        learnt = {card.id for card in self.cards}
+
+        def identity(card: TaughtCard) -> str | None:
+            if not learnt or card.id in learnt:
+                return card.id
+            seen = self.deck_reader.cards_in(card.photo.decoded(), [card.corners])
+            return next((one.known for one in seen if one.known), card.id)
+
+        return [card.model_copy(update={"id": identity(card)}) for card in cards]
+
+    def with_card_edited(self, identity: str, fields: Json) -> Edition:
+        """The fields' points are pixels of the card's own picture."""
+        old = self.card(identity)
+        given = {"corners": old.corners, **old.content(), **fields, "photo": old.photo, "id": old.id}
+        new = validated(card_kind(self.game), given)
+        return self.with_cards([new if new.corners == old.corners else new.cut_out(Pyramid(old.photo.decoded()))])
+
+    def with_content_of(self, card: TaughtCard) -> Edition:
+        """The learnt card of that id keeps its picture."""
+        old = self.card(card.id)
+        return self.with_card_edited(str(old.id), _fields(transferred(card, Pyramid(old.photo.decoded()), old.corners)))
+
+    def without_card(self, identity: str) -> Edition:
+        gone = self.card(identity)
+        return replace(self, cards=tuple(card for card in self.cards if card is not gone))
+
     def encoded(self) -> bytes:
         heading = {"format": FORMAT, "version": VERSION, "game": self.game, "name": self.name}
         data = json.dumps(heading | {"lessons": _as_json(self.lessons), "cards": _as_json(self.cards)}).encode()
         if len(data) > MAX_EDITION_BYTES:
             raise Refusal("file_too_large", megabytes=MAX_EDITION_BYTES // MEGABYTE)
         return data
+
+
+def _fields(card: TaughtCard) -> Json:
+    return {"corners": card.corners, **card.content()}
 
 
 def _as_json(parts: Sequence[Model]) -> list[Json]:

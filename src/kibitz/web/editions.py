@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 from typing import Literal
 
 from flask import Blueprint, Response, request
@@ -12,20 +11,19 @@ from kibitz.referee.report import reading_report
 from kibitz.referee.words import LANGUAGES
 from kibitz.rules import GAMES
 from kibitz.rules.message import Json, Refusal
-from kibitz.vision.edition import MAX_EDITION_BYTES, decode_edition, teach
+from kibitz.vision.edition import MAX_EDITION_BYTES, Edition, teach
 from kibitz.vision.lesson import LessonPhoto
-from kibitz.vision.photo import MAX_PHOTO_BYTES, Image, decode_photo, encode_jpeg, shrunk
+from kibitz.vision.photo import MAX_PHOTO_BYTES, Image, decode_photo, shrunk
 from kibitz.vision.reading import sight_of
 from kibitz.web.guards import body, json_body, require_admitted, require_owner, require_pictures
 from kibitz.web.history import refiled
 from kibitz.web.play import latest_frame
-from kibitz.web.replies import PICTURE_PX, download, picture
+from kibitz.web.replies import PICTURE_PX, data_url, download, picture, teaching_photo_of
 from kibitz.web.services import services
 
 routes = Blueprint("editions", __name__)
 
 LESSON_PX = 2400  # the longer side; more only makes an edition larger
-LESSON_QUALITY = 92
 
 
 class _Naming(Model):
@@ -47,8 +45,7 @@ def teaching_photo() -> Json:
     """The uploaded photo, or else the camera's, upright and in the form that a lesson takes."""
     require_admitted()
     with services().heavy.turn():
-        image = shrunk(_given_or_seen(), LESSON_PX)
-        return {"photo": _data_url(image, LESSON_QUALITY), "width": image.shape[1], "height": image.shape[0]}
+        return teaching_photo_of(shrunk(_given_or_seen(), LESSON_PX))
 
 
 @routes.post("/teaching/proposal")
@@ -65,7 +62,10 @@ def proposal() -> Json:
 def teach_edition() -> Json:
     require_admitted()
     with services().heavy.turn():
-        shelved = services().library.add(teach(json_body(MAX_EDITION_BYTES)))
+        document = json_body(MAX_EDITION_BYTES)
+        begins_empty = document.get("game") == "cards" and "cards" not in document
+        edition = Edition("cards", validated(_Naming, document).name, ()) if begins_empty else teach(document)
+        shelved = services().library.add(edition)
     return refiled() | shelved.model_dump()
 
 
@@ -84,8 +84,8 @@ def add_lesson(edition: str) -> Json:
     with parts.heavy.turn():
         old = parts.store.shelf.find(edition)
         lesson = json_body(MAX_EDITION_BYTES) | {"game": old.game, "name": old.name}
-        new = parts.library.add(teach(lesson, onto=decode_edition(parts.library.file(old.id))), replacing=old.id)
-    return refiled((old.hash, new.hash)) | new.model_dump()
+        new = parts.library.change_cards(old.id, lambda onto: teach(lesson, onto=onto))
+    return refiled() | new.model_dump()
 
 
 @routes.post("/editions/<edition>/trial")
@@ -96,7 +96,7 @@ def trial(edition: str) -> Json:
         reading = reader.read(image)
         return {
             "reading": reading_report(reading),
-            "picture": _data_url(shrunk(reader.draw(image, reading), PICTURE_PX)),
+            "picture": data_url(shrunk(reader.draw(image, reading), PICTURE_PX)),
         }
 
 
@@ -112,7 +112,7 @@ def rename_edition(edition: str) -> Json:
 def delete_edition(edition: str) -> Json:
     require_owner()
     shelf, current = services().store.shelf, services().loop.snapshot.record
-    if current and not current.standing.over and current.setup.edition == shelf.find(edition).hash:
+    if current and not current.standing.over and shelf.get(current.setup.edition) == shelf.find(edition):
         raise Refusal("match_running")
     shelf.delete(edition)
     return refiled()
@@ -149,7 +149,3 @@ def kit() -> Response:
 def _given_or_seen() -> Image:
     upload = body(MAX_PHOTO_BYTES)
     return decode_photo(upload) if upload else latest_frame()
-
-
-def _data_url(image: Image, quality: int = 82) -> str:
-    return f"data:image/jpeg;base64,{base64.b64encode(encode_jpeg(image, quality)).decode()}"

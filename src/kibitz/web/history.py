@@ -149,9 +149,9 @@ def restore() -> Json:
     return refiled() | added
 
 
-def refiled(edition: tuple[str, str] | None = None) -> Json:
+def refiled() -> Json:
     """Tells the referee, and through it every page, that the store has changed."""
-    services().loop.submit(Refiled(edition))
+    services().loop.submit(Refiled())
     return {}
 
 
