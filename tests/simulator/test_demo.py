@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from kibitz.device.panel import open_panel
@@ -10,6 +11,7 @@ from kibitz.referee.desk import GAME_BUTTONS
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import Refusal
 from kibitz.simulator.demo import Demo, VirtualDemo
+from kibitz.simulator.table import practice_table
 
 BUTTON_OF = {game: button for button, game in GAME_BUTTONS.items()}
 
@@ -145,3 +147,34 @@ def test_a_match_that_gets_stuck_says_what_is_awaited(start):
     evening.demo.sit(0)
     with pytest.raises(Refusal, match=r"demo_stalled.*mirror_turn"):
         evening.play_to_the_end()
+
+
+def test_players_tell_a_referee_who_sees_no_layouts_the_truth(start):
+    evening = start("leaves", seed=1)
+    bare_table, show = practice_table("leaves").rig.frame([]), evening.table.frame
+    middle = np.s_[450:780, 650:990]
+
+    def show_the_middle_alone(frame):
+        shown = bare_table.copy()
+        shown[middle] = frame[middle]
+        show(shown)
+
+    evening.table.frame = show_the_middle_alone
+    evening.play_until(lambda: {claim["correct"] for claim in evening.table.result()["claims"]} == {True, False})
+    assert evening.table.result()["claims"] == evening.deeds()
+
+
+def test_between_matches_the_box_is_laid_out_spread_by_spread(practice_edition):
+    evening = Evening(practice_edition("reflection"), 0)
+
+    def after(gesture):
+        evening.demo.act(gesture)
+        evening.wait(0.5)
+        return hash(evening.frame.tobytes())
+
+    *spreads, again = [after("lay-out-reflection"), *(after("next-cards") for _ in range(3))]
+    assert (len(set(spreads)), again) == (3, spreads[0])
+    assert after("put-away") not in spreads
+    evening.tap(BUTTON_OF["reflection"], "seat1", "seat2", BUTTON_OF["reflection"])
+    assert evening.demo.view()["box"] == []
+    evening.panel.close()

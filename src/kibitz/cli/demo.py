@@ -18,6 +18,7 @@ from kibitz.rules.message import Json, Refusal
 from kibitz.scorebook.records import Record
 from kibitz.scorebook.store import Store
 from kibitz.simulator.demo import NAMES, Demo, DemoCamera, VirtualDemo, start_command
+from kibitz.simulator.demo_box import boxed_table
 from kibitz.simulator.editions import built_in
 
 
@@ -52,7 +53,7 @@ def _play_at_once(game: str, seed: int | None, folder: Path) -> Json:
 
 def _play_on_the_page(game: str, seed: int | None, folder: Path, host: str, port: int) -> None:
     panel = open_panel(Settings(), mock=True)
-    table = Demo(game, panel, seed)
+    table = Demo(game, panel, seed, boxed_table(game))
     camera = DemoCamera(table)
     with open_station(folder, Settings(), lambda: Devices(camera, panel)) as services:
         loop = services.loop

@@ -13,7 +13,8 @@ from kibitz.referee.snapshot import Snapshot
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules import GAMES
 from kibitz.rules.match import Seat
-from kibitz.rules.message import Json, Refusal, say
+from kibitz.rules.message import Json, Message, Refusal, say
+from kibitz.simulator.demo_box import Spread, box_gestures, boxed_table
 from kibitz.simulator.players import Buttons, Gesture, Players, Script
 from kibitz.simulator.simulation import simulation_of
 from kibitz.simulator.table import Table, practice_table
@@ -21,6 +22,9 @@ from kibitz.vision.photo import Image
 
 FRAME_S = 0.125
 STALLED_S = 60.0  # with nothing new on the sheet; simulated players never think half as long
+ANSWER_AFTER_S = 4.0  # long enough for whoever watches the page to read the question
+STRAIGHTEN_AFTER_S = 10.0  # longer than any player thinks about a side or a guess
+WONDER_AFTER_S = 25.0  # the same where the referee has no complaint: longer than building a layout takes
 HANDICAP = 2.5  # how many times longer simulated players think when they race a visitor
 NAMES = ("Fox", "Owl", "Hare")
 
@@ -36,6 +40,9 @@ class Demo:
     def __init__(self, game: str, buttons: Buttons, seed: int | None = None, table: Table | None = None) -> None:
         """Without a seed every match is another. Without a table it is played with the practice kit."""
         self._table, self._buttons, self._seed = table or practice_table(game), buttons, seed
+        self._spread: Spread | None = None  # cards that the visitor has laid out between matches
+        self._helping: Script | None = None  # an answer to the referee, for which the hand at work pauses
+        self._awaited: tuple[Message | None, float] = (None, 0.0)  # what the referee wants, and since when
         self._lock = threading.Lock()
         self._now = self._wake = 0.0
         self.players: Players[Any] | None = None
@@ -50,7 +57,8 @@ class Demo:
         with self._lock:
             offered = {} if self._visitor is None or self._visitor in self._plans else self._gestures(self._visitor)
             gestures = [{"id": key, "label": gesture.label.as_json()} for key, gesture in offered.items()]
-            return {"seat": self._visitor, "gestures": gestures}
+            box = [{"id": key, "label": label.as_json()} for key, (label, _) in self._box_gestures().items()]
+            return {"seat": self._visitor, "gestures": gestures, "box": box}
 
     def sit(self, seat: Seat | None) -> None:
         """With None, a simulated player takes the visitor's seat back."""
@@ -61,9 +69,12 @@ class Demo:
 
     def act(self, gesture: str) -> None:
         with self._lock:
-            if self._visitor is None or gesture not in self._gestures(self._visitor):
+            if gesture in self._box_gestures():
+                _, self._spread = self._box_gestures()[gesture]
+            elif self._visitor is not None and gesture in self._gestures(self._visitor):
+                self._plans[self._visitor] = (gesture, 0.0)
+            else:
                 raise Refusal("demo_gesture_gone")
-            self._plans[self._visitor] = (gesture, 0.0)
 
     def press(self, button: str, down: bool) -> None:
         self._buttons.drive(button, down)
@@ -74,12 +85,15 @@ class Demo:
             self._now += FRAME_S
             self._follow(snapshot)
             self._play()
-            table, players = self._table, self.players
-            look = (table.game, players, players and players.changes)
+            table, players, spread = self._table, self.players, self._spread
+            look = (table.game, players, players and players.changes, spread)
             if self._frame is not None and look == self._look:
                 return self._frame
             things = players.things() if players else simulation_of(table.game).on_show(table.design)
-        self._look, self._frame = look, table.rig.frame(things, shot=round(self._now / FRAME_S))
+        self._look, self._frame = (
+            look,
+            spread.frame() if spread else table.rig.frame(things, round(self._now / FRAME_S)),
+        )
         return self._frame
 
     def _follow(self, snapshot: Snapshot) -> None:
@@ -89,11 +103,12 @@ class Demo:
             return
         game = record.setup.game if record else snapshot.chosen
         if game in GAMES and game != self._table.game:
-            self._table = practice_table(game)
-        if self._script:
-            self._script.close()
-        self.players, self._script, self._plans = None, None, {}
+            self._table = boxed_table(game)
+        for script in filter(None, (self._script, self._helping)):
+            script.close()
+        self.players, self._script, self._helping, self._plans = None, None, None, {}
         if record and record.setup.edition:
+            self._spread = None
             rng = Random(record.id if self._seed is None else f"{self._seed} {self._now}")
             self.players = simulation_of(record.setup.game).players(self._table.design, snapshot, self._buttons, rng)
             if self._visitor not in self.players.playing:
@@ -104,12 +119,43 @@ class Demo:
             return {}
         return {} if self._script and seat == self._acting else self.players.gestures(seat)
 
+    def _box_gestures(self) -> dict[str, tuple[Message, Spread | None]]:
+        is_playing = self.players is not None and not self.players.record.standing.over
+        return {} if is_playing else box_gestures(self._spread)
+
     def _play(self) -> None:
+        if self.players and self._helping is None:
+            self._helping = self._help(self.players)
+        if self._helping:
+            self._helping = self._go_on(self._helping)
+            return
         if self.players and self._script is None:
             self._begin_next_gesture(self.players)
-        if self._script and self._now >= self._wake:
-            wait = next(self._script, None)
-            self._script, self._wake = None if wait is None else self._script, self._now + (wait or 0)
+        if self._script:
+            self._script = self._go_on(self._script)
+
+    def _go_on(self, script: Script) -> Script | None:
+        """None once the script has ended."""
+        if self._now < self._wake:
+            return script
+        wait = next(script, None)
+        self._wake = self._now + (wait or 0)
+        return None if wait is None else script
+
+    def _help(self, players: Players[Any]) -> Script | None:
+        """A visitor who plays has the page, and sees to the referee alone."""
+        snapshot = players.snapshot
+        wanted = snapshot.waiting if self._visitor is None and not players.record.standing.over else None
+        if wanted != self._awaited[0]:
+            self._awaited = wanted, self._now
+        waited, hands_are_free = self._now - self._awaited[1], self._script is None or players.awaiting_referee
+        if wanted is None or not hands_are_free or waited < ANSWER_AFTER_S:
+            return None
+        patience = STRAIGHTEN_AFTER_S if snapshot.needs_attention else WONDER_AFTER_S
+        script = players.answer() or (players.straighten() if waited >= patience else None)
+        if script:
+            self._awaited = wanted, self._now
+        return script
 
     def _begin_next_gesture(self, players: Players[Any]) -> None:
         offered = {seat: self._gestures(seat) for seat in players.playing}

@@ -8,13 +8,15 @@ from dataclasses import dataclass
 from random import Random
 from typing import Generic, Protocol, TypeVar
 
+from kibitz.referee.desk import NO, YES
 from kibitz.referee.ports import SEAT_BUTTONS
+from kibitz.referee.prompt import named
 from kibitz.referee.snapshot import Snapshot
 from kibitz.rules.match import Seat
-from kibitz.rules.message import Json, Message
+from kibitz.rules.message import Json, Message, say
 from kibitz.scorebook.records import Record
 from kibitz.simulator.props import BRIGHT, SKINS, Arm
-from kibitz.simulator.things import Thing
+from kibitz.simulator.things import Pose, Thing
 from kibitz.vision.photo import Point
 
 D = TypeVar("D")
@@ -78,6 +80,35 @@ class Players(ABC, Generic[D]):
     def plan(self, seat: Seat, gestures: Sequence[str]) -> Plan:
         """What a simulated player makes of them."""
 
+    def answer(self) -> Script | None:
+        """The true answer to the referee's question, on the panel. None if it is not theirs to answer."""
+        question, message = self.snapshot.question, self.snapshot.waiting
+        if message.code == "card_needs_fixing":
+            return self._turn_up_another()
+        if question is None or question.only is not None or "yes" not in question.choices:
+            return None
+        is_true = self._is_true(message)
+        return None if is_true is None else self._press(YES if is_true else NO)
+
+    @abstractmethod
+    def straighten(self) -> Script:
+        """What people do when the referee cannot see: they set things down again, a little differently."""
+
+    @abstractmethod
+    def _is_true(self, question: Message) -> bool | None:
+        """None for a question that is not about the table, such as a visitor's wish to leave."""
+
+    def _turn_up_another(self) -> Script:
+        """In a game with cards."""
+        return self.straighten()
+
+    def _seat_named(self, name: object) -> Seat | None:
+        """Messages carry names, and a number for a player who has none."""
+        names = [player.name for player in self.record.setup.players]
+        return next(
+            (seat for seat in self.playing if named(say("", player=seat), names).values["player"] == name), None
+        )
+
     @abstractmethod
     def _sit_down(self) -> None:
         """Sets the table up for the match as it stands."""
@@ -107,6 +138,10 @@ class Players(ABC, Generic[D]):
 
     def _press_own(self, seat: Seat, seconds: float = TAP_S) -> Script:
         return self._press(SEAT_BUTTONS[self._chair(seat)], seconds)
+
+    def _slid(self, pose: Pose) -> Pose:
+        """Another place for a card in the middle."""
+        return Pose((self.rng.uniform(-5, 5), self.rng.uniform(-5, 5)), pose.turn + self.rng.uniform(-20, 20))
 
     def _until_noticed(self, before: Json) -> Script:
         """Waits for the sheet to differ from what it was."""

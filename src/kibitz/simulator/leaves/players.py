@@ -7,7 +7,7 @@ from functools import partial
 
 from kibitz.rules.leaves.pattern import matches
 from kibitz.rules.match import Seat
-from kibitz.rules.message import say
+from kibitz.rules.message import Message, say
 from kibitz.simulator.leaves.design import Build, Design
 from kibitz.simulator.leaves.stage import corner, pattern_card, place, stage
 from kibitz.simulator.players import Gesture, Plan, Players, Script
@@ -52,6 +52,24 @@ class LeavesPlayers(Players[Design]):
             return Plan("stop", 0.5)
         return Plan("slip" if self.rng.random() < SLIPS else "build", self.rng.uniform(4, 12))
 
+    def straighten(self) -> Script:
+        yield from self._reach(self.playing[0], self._pose.at)
+        self._pose = self._slid(self._pose)
+
+    def _is_true(self, question: Message) -> bool | None:
+        if question.code == "card_in_doubt":
+            return False
+        claimant = self._seat_named(question.values.get("player"))
+        return self._is_right(claimant) if claimant is not None and claimant in self.sheet["queue"] else None
+
+    def _is_right(self, seat: Seat) -> bool:
+        build = self._builds.get(seat)
+        return build is not None and matches(self.design.pattern(self._number), self.design.rows(build))
+
+    def _turn_up_another(self) -> Script:
+        self._round = 0  # so that nobody takes the card as won
+        return self._turn(self.sheet["turner"])
+
     def _turn(self, seat: Seat) -> Script:
         if self._round and self.sheet["rounds"] and self.sheet["rounds"][-1]["taker"] == seat:
             self._won[seat] = self._number
@@ -67,8 +85,8 @@ class LeavesPlayers(Players[Design]):
         yield LOOKING_IT_OVER_S
 
     def _stop(self, seat: Seat) -> Script:
-        before, layout = self.sheet, self.design.rows(self._builds[seat])
-        self.deeds.append({"player": seat, "correct": matches(self.design.pattern(self._number), layout)})
+        before = self.sheet
+        self.deeds.append({"player": seat, "correct": self._is_right(seat)})
         yield from self._press_own(seat)
         yield from self._reach(seat, self._pose.at, bearing=90 * self._chair(seat) + 50)
         yield from self._until_noticed(before)

@@ -9,7 +9,7 @@ from functools import partial
 
 from kibitz.referee.desk import HOLD
 from kibitz.rules.match import Seat
-from kibitz.rules.message import say
+from kibitz.rules.message import Message, say
 from kibitz.rules.mirror.actions import SEALS
 from kibitz.rules.mirror.board import BLUE, GOLD, Board, Piece, Square
 from kibitz.simulator.mirror.design import DEAL, Design
@@ -33,6 +33,7 @@ class MirrorPlayers(Players[Design]):
             self._dealt |= zip(self.rng.sample(own, len(own)), DEAL, strict=False)
         self._lifted: Square | None = None
         self._astray = False  # a piece stands where it may not go
+        self._straightened = 0  # times
         self._copy_sheet()
 
     def _on_table(self) -> list[Thing]:
@@ -42,7 +43,7 @@ class MirrorPlayers(Players[Design]):
         seals = {self._cell(square): self._seal(piece) for square, piece in board.pieces.items()}
         at_spot = (defender.letter, self._seal(defender)) if defender and self._showing else None
         lost = "".join(piece.letter for piece in self._lost())
-        return stage(self.design, board.rows, seals=seals, at_spot=at_spot, lost=lost)
+        return stage(self.design, board.rows, seals=seals, at_spot=at_spot, lost=lost, seed=self._straightened)
 
     def gestures(self, seat: Seat) -> dict[str, Gesture]:
         sheet, question = self.sheet, self.snapshot.question
@@ -96,6 +97,18 @@ class MirrorPlayers(Players[Design]):
         if gestures[0].startswith("take-"):
             return Plan(f"take-{self._favourite(seat, list(self._board.of(seat)))[0]}", self.rng.uniform(1, 2))
         return Plan(gestures[0], 2.0)
+
+    def straighten(self) -> Script:
+        if self._showing and self._attack and self._attack_on_sheet():  # a seal that is not seen is entered by hand
+            yield from self._press(self._seal(self._board.pieces[self._attack[1]]))
+        else:
+            yield from self._hand_to(GOLD, (0, 0))
+            self._straightened += 1
+
+    def _is_true(self, question: Message) -> bool | None:
+        if "moves" not in question.values:
+            return None
+        return list(question.values["moves"]) == [f"{deed['from']}–{deed['to']}" for deed in self.deeds[-1:]]
 
     def _favourite(self, seat: Seat, origins: Sequence[Square]) -> tuple[Square, Square]:
         enemies = self._board.of(1 - seat)

@@ -7,7 +7,7 @@ from functools import partial
 
 from kibitz.referee.reflection.game import SIDE_BUTTONS
 from kibitz.rules.match import Seat
-from kibitz.rules.message import Json, say
+from kibitz.rules.message import Json, Message, say
 from kibitz.rules.reflection.card import Card, Side
 from kibitz.simulator.players import Gesture, Plan, Players, Script
 from kibitz.simulator.reflection.design import Design
@@ -58,6 +58,25 @@ class ReflectionPlayers(Players[Design]):
             return card.score(axis, card.best_side(axis)) + self.rng.gauss(0, MISJUDGING)
 
         return Plan(max(gestures, key=guessed_score), self.rng.uniform(1.5, 4))
+
+    def straighten(self) -> Script:
+        yield from self._reach(self.playing[0], self._pose.at)
+        self._pose = self._slid(self._pose)
+
+    def _is_true(self, question: Message) -> bool | None:
+        own_axis = (
+            self._axes.get(seat) if (seat := self._seat_named(question.values.get("player"))) is not None else None
+        )
+        return {
+            "card_in_doubt": False,
+            "reflection_is_on_number": own_axis == question.values.get("axis"),
+            "reflection_token_moved": own_axis == question.values.get("new"),
+            "reflection_never_placed": True,
+        }.get(question.code)
+
+    def _turn_up_another(self) -> Script:
+        self._first_card += 1
+        return self._turn(self.sheet["turner"])
 
     def _token(self, seat: Seat) -> str:
         names, own = list(dict(self.design.tokens)), self.record.setup.players[seat].token

@@ -19,9 +19,19 @@ export function demoCard(view) {
   return section(
     t("page_demo"),
     view.match?.live && !view.match.over && visitor(view),
+    demoBox(view),
     cameraPicture(view),
     h("div.panel", { role: "group", "aria-label": t("page_panel") }, h("div.row", seats), h("div.row", answers)),
   );
+}
+
+// Between matches, the simulated table lays out cards to teach from.
+export function demoBox({ demo }) {
+  const gesture = ({ id, label }) =>
+    button(words(label), () => attempt(() => requestView("POST", "/demo/gesture", { gesture: id })), "chip", {
+      key: id,
+    });
+  return demo?.box.length > 0 && h("div.chips", demo.box.map(gesture));
 }
 
 function visitor({ demo, match }) {
