@@ -12,9 +12,11 @@ from kibitz.vision.photo import Image
 
 RIM_PX = 6  # of the picture, where loose corners may have let the table in
 EVEN_REACH = 15  # px; light that changes over a shorter distance is taken for print
+HATCHING_PX = 1.0  # blur that keeps anchors off fine hatching, where one stripe is like the next
 ANCHORS = 48
 WINDOW_PX = 13  # around each
 FAINTEST = 0.03  # of the clearest anchor, in squared contrast; fainter ones are noise, or the edge of a shadow
+MIN_SLOPE = 0.1  # in Sobel's units of log brightness: a step of about 3%
 MIN_ANCHORS = 4  # that have to agree
 MIN_AGREEING = 0.3  # of all anchors; a hand may hide the rest, and another picture gives fewer by chance
 AGREE_PX = 1.5
@@ -25,7 +27,7 @@ STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03)  # steps, and
 
 class Anchors:
     def __init__(self, picture: Image) -> None:
-        logs = log_levels(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
+        logs = cv2.GaussianBlur(log_levels(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)), (0, 0), HATCHING_PX)
         self._print = evened(picture, EVEN_REACH)
         self.points = _spots(logs)
         self._trust = _trusted_directions(logs, self.points)
@@ -69,10 +71,12 @@ class Anchors:
 def _spots(logs: Array) -> Array:
     inner = np.zeros(logs.shape, np.uint8)
     inner[RIM_PX:-RIM_PX, RIM_PX:-RIM_PX] = 1
-    spacing, spots = np.sqrt(logs.size / ANCHORS), None
-    for apart in (spacing / 2, spacing / 4):  # closer together where the print takes little room
-        if spots is None or len(spots) < ANCHORS / 2:
-            spots = cv2.goodFeaturesToTrack(logs, ANCHORS, FAINTEST, apart, mask=inner, blockSize=7)
+    spacing = np.sqrt(logs.size / ANCHORS)
+    spots = cv2.goodFeaturesToTrack(logs, ANCHORS, FAINTEST, spacing / 2, mask=inner, blockSize=7)
+    if spots is None or len(spots) < ANCHORS / 2:  # a plain print has few corners, so its edges serve too
+        slope = inner * cv2.magnitude(*(cv2.Sobel(logs, cv2.CV_32F, *order) for order in ((1, 0), (0, 1))))
+        edges = cv2.dilate((slope > max(MIN_SLOPE, slope.max() / 3)).view(np.uint8), np.ones((3, 3), np.uint8))
+        spots = cv2.goodFeaturesToTrack(logs, ANCHORS, 1e-4, spacing / 5, mask=edges * inner, blockSize=3)
     return np.zeros((0, 2), np.float32) if spots is None else spots.reshape(-1, 2)
 
 

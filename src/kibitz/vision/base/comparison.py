@@ -76,17 +76,17 @@ class Comparison:
 
 def compare(picture: Image, seen: Image, in_frame: Array | None = None) -> Comparison:
     """Both are straightened to one size and aligned. The limits suit print whose thinnest lines are a pixel wide."""
-    known, found = _equally_sharp(picture, seen)
+    known, found = equally_sharp(picture, seen)
     light = fit_light(known, found, in_frame)
     levels = np.minimum(light.shining_on(known), 255)
     expected, found_tones = tones(log_levels(levels)), tones(log_levels(found))
 
-    gap, span = _gap(expected, found_tones)
+    gap, span = gap_between(expected, found_tones)
     (lighter, warmer, pinker), (bright_span, warm_span, pink_span) = cv2.split(gap), cv2.split(span)
     colour_slack = PRINT_SLACK * (cv2.magnitude(warm_span, pink_span) + bright_span / 2)
     colour = cv2.magnitude(warmer, pinker) / (COLOUR_LIMIT + colour_slack)
     shade = lighter / (BRIGHTNESS_LIMIT + PRINT_SLACK * bright_span)
-    detail_gap, detail_span = _gap(_detail(expected[..., 0]), _detail(found_tones[..., 0]))
+    detail_gap, detail_span = gap_between(detail_of(expected[..., 0]), detail_of(found_tones[..., 0]))
     detail = np.abs(detail_gap) / (DETAIL_LIMIT + PRINT_SLACK * detail_span)
 
     should_be = brightness(levels)
@@ -99,12 +99,12 @@ def compare(picture: Image, seen: Image, in_frame: Array | None = None) -> Compa
     return Comparison(seen, light, expected, found_tones, colour, shade, detail, unclear)
 
 
-def _detail(logs: Array) -> Array:
+def detail_of(logs: Array) -> Array:
     logs = np.ascontiguousarray(logs)
     return np.asarray(logs - cv2.blur(logs, (DETAIL_REACH,) * 2))
 
 
-def _gap(expected: Array, found: Array) -> tuple[Array, Array]:
+def gap_between(expected: Array, found: Array) -> tuple[Array, Array]:
     """How far found lies above expected, beyond what a shift by a pixel explains; and the contrast that both show."""
     low, high = cv2.erode(expected, SLACK), cv2.dilate(expected, SLACK)
     found_low, found_high = cv2.erode(found, SLACK), cv2.dilate(found, SLACK)
@@ -113,7 +113,7 @@ def _gap(expected: Array, found: Array) -> tuple[Array, Array]:
     return above - below, cv2.min(high - low, found_high - found_low)
 
 
-def _equally_sharp(picture: Image, seen: Image) -> tuple[Image, Image]:
+def equally_sharp(picture: Image, seen: Image) -> tuple[Image, Image]:
     """Blurs the sharper one, so that a soft or small photo does not lack the picture's fine print."""
     known, found = _edge_width(picture), _edge_width(seen)
     extra = min(MAX_BLUR, float(np.sqrt(abs(known**2 - found**2))))

@@ -17,6 +17,7 @@ MIN_SIDE_PX = 22  # of a card there
 KNOWN_SIDE_PX = 80  # what a card of known size is searched at
 SIZE_RANGE = 1.7  # how much longer or shorter than known its sides may be
 EDGE_STEPS = (0.05, 0.12, 0.28)  # in tone: a plain table shows a card's faintest edge, a grained one only a strong one
+EDGE_PX = 2.2  # to either side of an edge, that are not flat
 LEVELS = 5  # of brightness, at which the picture is cut in two
 MIN_FILL = 0.8  # of an outline, that its region's hull has to fill; a circle fills 0.785
 MAX_ASPECT = 3
@@ -49,7 +50,7 @@ def each_outline(
     part, pose = photo.zoomed(factor, around, reach)
     least, most = (factor * side / SIZE_RANGE, factor * side * SIZE_RANGE) if side else (MIN_SIDE_PX, np.inf)
     boxes = np.zeros((0, 4))
-    for contour in sorted(_contours(part, least, most), key=cv2.contourArea, reverse=True):
+    for _, contour, short in sorted(_contours(part, least, most), key=lambda one: -one[0]):
         left, top, width, height = cv2.boundingRect(contour)
         box = np.array([left, top, left + width, top + height])
         is_background = (box == (0, 0, *size_of(part))).sum() > 1
@@ -57,35 +58,36 @@ def each_outline(
             continue
         if len(boxes) and np.abs(boxes - box).max(axis=1).min() <= SAME_BOX * max(width, height) + 1:
             continue
-        if (corners := _four_sides(contour)) is not None:
+        if (corners := _four_sides(contour, short)) is not None:
             boxes = np.vstack([boxes, box])
             yield projected(pose, corners)
 
 
-def _contours(picture: Image, least: float, most: float) -> Iterator[Array]:
-    for mask in _regions(picture):
+def _contours(picture: Image, least: float, most: float) -> Iterator[tuple[float, Array, float]]:
+    """Each with its area, and the pixels by which it runs inside the true edge: negative around a hole."""
+    for mask, short in _regions(picture):
         opened = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
         for contour in cv2.findContours(opened, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-            if len(contour) > 2.8 * least and least**2 < cv2.contourArea(contour) < most**2:
-                yield contour
+            if len(contour) > 2.8 * least and least**2 < abs(area := cv2.contourArea(contour, True)) < most**2:
+                yield abs(area), contour, -short if area > 0 else short
 
 
-def _regions(picture: Image) -> Iterator[Array]:
+def _regions(picture: Image) -> Iterator[tuple[Array, float]]:
     """Masks in which a card may be a region or a hole: what is lighter than some level, and what has no edges."""
     smooth = cv2.GaussianBlur(picture, (3, 3), 0)
     blue, green, red = cv2.split(smooth)
     palest = log_levels(cv2.min(cv2.min(blue, green), red))
     low, high = np.percentile(palest[::4, ::4], (3, 99.5)).tolist()
     for level in np.linspace(low, high, LEVELS + 2)[1:-1].tolist():
-        yield palest > level
+        yield palest > level, 0.5
     logs = tones(log_levels(smooth))
     across, down = (cv2.convertScaleAbs(cv2.Sobel(logs, cv2.CV_32F, *order), alpha=64) for order in ((1, 0), (0, 1)))
     slope = cv2.transform(cv2.addWeighted(across, 0.5, down, 0.5, 0), np.ones((1, 3)))
     for step in EDGE_STEPS:
-        yield slope < step * 128
+        yield slope < step * 128, EDGE_PX
 
 
-def _four_sides(contour: Array) -> Array | None:
+def _four_sides(contour: Array, grow: float) -> Array | None:
     """Rounded corners are squared off. A notch, or a token that juts out, does not bend a side."""
     hull = cv2.convexHull(contour)
     hull_area = cv2.contourArea(hull)
@@ -99,7 +101,7 @@ def _four_sides(contour: Array) -> Array | None:
     fits = [_fitted_side(points, ends[side], ends[(side + 1) % 4]) for side in range(4)]
     if sum(support for _, _, support in fits) < 4 * MIN_SUPPORT:
         return None
-    lines = np.array([(start, heading) for start, heading, _ in fits])
+    lines = np.array([(start - 1j * heading * grow, heading) for start, heading, _ in fits])
     (start, heading), (start_before, heading_before) = lines.T, lines[[3, 0, 1, 2]].T
     meetings = start - heading * ((start - start_before) / heading_before).imag / (heading / heading_before).imag
     corners = np.stack([meetings.real, meetings.imag], axis=1)

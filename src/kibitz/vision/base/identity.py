@@ -1,0 +1,121 @@
+"""Whether an uncovered card is the very one in a picture, and not its near twin.
+
+Another camera changes contrast and saturation by far more than twins differ. So each picture's print is measured
+against its own strength, where a comparison looks for what covers a card in fixed units.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import astuple, dataclass
+
+import cv2
+import numpy as np
+
+from kibitz.vision.base.anchors import RIM_PX
+from kibitz.vision.base.comparison import detail_of, equally_sharp, gap_between
+from kibitz.vision.base.geometry import Array, lengths, size_of
+from kibitz.vision.base.light import brightness, log_levels, tones
+from kibitz.vision.base.sampling import halved, resized
+from kibitz.vision.photo import Image
+
+PRINT_BLURS = (0.8, 2.5)  # px at half size; the print is what lies between: finer is hatching, and coarser is light
+SHEEN_BLUR = 7  # px at half size, over which a sheen may weaken the print
+SHEEN_RANGE = 1.5  # the factor by which it may do so
+SATURATION_RANGE = 2.0  # the factor by which one colour may be stronger or paler than the card's others
+CONTRAST_RANGE = 3.2  # the factor between the whole print's contrast in two photos, from glare to deep shade
+GREY = 0.12  # of the print's brightness: a weaker tint is a lamp's on black ink, and has no hue of its own
+SPOT = (3, 3)  # px: the smallest difference that counts
+SHADOW_TINT = 0.08  # in tone: allowed for on bare card, since a shadow is lit by another lamp
+FAINT = 0.02  # in tone: less is noise
+
+# What the same card reaches in another light and camera; twins lie beyond.
+SHADING_LIMIT = 0.19  # of the print's brightness, over all of it: a hatched symbol against a hollow one
+SHAPE_LIMIT = 0.7  # of the strongest detail, in the worst spot: another suit or numeral
+COLOUR_LIMIT = 0.4  # of the print's strength there, in the worst spot: one symbol of another colour
+HUE_LIMIT = 37  # degrees by which all of the print has turned: thin lines in another ink, whose colour JPEG has paled
+
+
+@dataclass(frozen=True)
+class Unlikeness:
+    """In each, 1 is the limit of being the same card."""
+
+    contrast: float
+    shading: float
+    shape: float
+    colour: float
+    hue: float
+
+    @property
+    def worst(self) -> float:
+        return float(max(astuple(self)))
+
+
+def unlikeness(picture: Image, seen: Image) -> Unlikeness:
+    """Both are straightened to one size, and aligned."""
+    inner = np.s_[RIM_PX:-RIM_PX, RIM_PX:-RIM_PX]
+    known, found = equally_sharp(picture[inner], seen[inner])
+    known_detail, found_detail = (detail_of(log_levels(brightness(one))) for one in (known, found))
+    known_print, found_print = _print_of(known), _print_of(found)
+
+    # Only where both show print, since the edge of a shadow may cross the bare card anywhere.
+    busy = np.sqrt(_blurred(halved(known_detail**2), 1.5) * _blurred(halved(found_detail**2), 1.5)) + 1e-9
+    weights = np.minimum(busy / _high(busy, 0.97), 1) ** 1.5
+    known_ink, found_ink = weights * np.abs(known_print[..., 0]), weights * np.abs(found_print[..., 0])
+    contrast = float(found_ink.sum() + 1e-3) / float(known_ink.sum() + 1e-3)
+    known_near, found_near = _blurred(known_ink, SHEEN_BLUR), _blurred(found_ink, SHEEN_BLUR)
+    little = 0.1 * float(known_near.max()) + 1e-6  # where there is less print than this, no sheen can be told
+    sheen = (found_near + little * contrast) / (known_near + little)
+    gain = np.clip(sheen, contrast / SHEEN_RANGE, contrast * SHEEN_RANGE)
+
+    shading = (weights * np.abs(found_print[..., 0] - gain * known_print[..., 0])).sum() / (found_ink.sum() + 1e-3)
+    gap, _ = gap_between(known_detail * resized(gain, size_of(known)), found_detail)
+    strongest = _high(cv2.blur(np.abs(found_detail), SPOT), 0.99)
+    shape = cv2.blur(np.abs(gap), SPOT).max() / max(strongest, FAINT)
+    return Unlikeness(
+        contrast=abs(math.log(contrast, CONTRAST_RANGE)),
+        shading=float(shading) / SHADING_LIMIT,
+        shape=float(shape) / SHAPE_LIMIT,
+        colour=_colour_difference(known_print * gain[..., None], found_print, weights) / COLOUR_LIMIT,
+        hue=_hue_turn(known_print, found_print, weights) / HUE_LIMIT,
+    )
+
+
+def _hue_turn(known: Array, found: Array, weights: Array) -> float:
+    known_tint, found_tint = (one[..., 1] + 1j * one[..., 2] for one in (known, found))
+    agreement = complex((weights * found_tint * known_tint.conj()).sum())
+    colourfulness = np.sqrt(abs(agreement) / ((weights * np.abs(known[..., 0] * found[..., 0])).sum() + 1e-6))
+    return float(abs(np.angle(agreement, deg=True)) * min(1, colourfulness / GREY) ** 2)
+
+
+def _colour_difference(known: Array, found: Array, weights: Array) -> float:
+    """How far the print's colour is from any paler or stronger shade of the known one, in the worst spot."""
+    known_tint, found_tint = known[..., 1:], found[..., 1:]
+    known_size, found_size = lengths(known_tint), lengths(found_tint)
+    saturation = ((weights * found_size).sum() + 1e-3) / ((weights * known_size).sum() + 1e-3)
+    saturation = float(np.clip(saturation, 1 / SATURATION_RANGE, SATURATION_RANGE))
+    along = np.einsum("yxc,yxc->yx", known_tint, found_tint) / (known_size**2 + 1e-9)
+    nearest = np.clip(along, saturation / SATURATION_RANGE, saturation * SATURATION_RANGE)
+    off = lengths(found_tint - nearest[..., None] * known_tint)
+    strength = np.maximum(found_size, saturation * known_size) + 0.3 * np.abs(found[..., 0])
+    strength += FAINT + SHADOW_TINT * (1 - weights)
+    return float((_blurred(off, 1.5) / _blurred(strength, 1.5)).max())
+
+
+def _print_of(picture: Image) -> Array:
+    """Blurred before the logarithm, so that a thin line has the same weight in a sharp photo and a soft one."""
+    levels = halved(picture.astype(np.float32))
+    near, far = (_blurred(levels, blur) for blur in PRINT_BLURS)
+    print_tones = tones(log_levels(near) - log_levels(far))
+    # The mean of logarithms would make a vivid ink much darker in one camera than in another.
+    print_tones[..., 0] = log_levels(brightness(near)) - log_levels(brightness(far))
+    return print_tones
+
+
+def _blurred(values: Array, blur: float) -> Array:
+    return cv2.GaussianBlur(values, (0, 0), blur)
+
+
+def _high(values: Array, share: float) -> float:
+    rank = int(share * (values.size - 1))
+    return float(np.partition(values.ravel(), rank)[rank])
