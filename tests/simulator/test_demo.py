@@ -150,7 +150,7 @@ def test_a_match_that_gets_stuck_says_what_is_awaited(start):
 
 
 def test_players_tell_a_referee_who_sees_no_layouts_the_truth(start):
-    evening = start("leaves", seed=1)
+    evening = start("leaves", ("seat1", "seat2", "seat4"))
     bare_table, show = practice_table("leaves").rig.frame([]), evening.table.frame
     middle = np.s_[450:780, 650:990]
 
@@ -160,8 +160,9 @@ def test_players_tell_a_referee_who_sees_no_layouts_the_truth(start):
         show(shown)
 
     evening.table.frame = show_the_middle_alone
-    evening.play_until(lambda: {claim["correct"] for claim in evening.table.result()["claims"]} == {True, False})
+    evening.play_to_the_end()
     assert evening.table.result()["claims"] == evening.deeds()
+    assert {deed["correct"] for deed in evening.deeds()} == {True, False}
 
 
 def test_between_matches_the_box_is_laid_out_spread_by_spread(practice_edition):
