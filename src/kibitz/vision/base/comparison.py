@@ -108,8 +108,8 @@ def gap_between(expected: Array, found: Array) -> tuple[Array, Array]:
     """How far found lies above expected, beyond what a shift by a pixel explains; and the contrast that both show."""
     low, high = cv2.erode(expected, SLACK), cv2.dilate(expected, SLACK)
     found_low, found_high = cv2.erode(found, SLACK), cv2.dilate(found, SLACK)
-    above = cv2.max(cv2.max(found - high, found_low - expected), 0 * found)
-    below = cv2.max(cv2.max(low - found, expected - found_high), 0 * found)
+    above = np.maximum(np.maximum(found - high, found_low - expected), 0)
+    below = np.maximum(np.maximum(low - found, expected - found_high), 0)
     return above - below, cv2.min(high - low, found_high - found_low)
 
 
@@ -126,9 +126,12 @@ def _edge_width(picture: Image) -> float:
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)[3:-3, 3:-3].astype(np.float32)
     first, second = 0.8, 1.8  # px
     energies = [
-        sum(cv2.norm(np.diff(cv2.GaussianBlur(grey, (0, 0), blur), axis=axis), cv2.NORM_L2SQR) for axis in (0, 1))
-        for blur in (first, second)
+        _slope_energy(cv2.GaussianBlur(grey, (2 * round(2.5 * blur) + 1,) * 2, blur)) for blur in (first, second)
     ]
     # The slopes of a thin line have an energy that falls with the cube of its width, and an edge's with the width.
     squared = max((energies[0] + 1) / (energies[1] + 1), 1.01)
     return float(np.sqrt(max((second**2 - squared * first**2) / (squared - 1), 0)))
+
+
+def _slope_energy(grey: Array) -> float:
+    return cv2.norm(grey[1:], grey[:-1], cv2.NORM_L2SQR) + cv2.norm(grey[:, 1:], grey[:, :-1], cv2.NORM_L2SQR)

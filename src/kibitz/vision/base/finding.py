@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -17,7 +18,7 @@ from kibitz.vision.base.sampling import Pyramid
 ALIKE = 0.45  # likeness of thumbnails from which an outline is compared with a card
 OF_THE_DECK = 0.6  # and from which it is taken for a card, even if none is found to be the same
 CANDIDATES = 3  # compared for each outline at the most
-RIVAL = 0.02  # of likeness; a card so close behind one that fits is compared too
+RIVAL = 0.03  # of likeness; a card so close behind one that fits is compared too
 HOPELESS = 0.15  # of likeness; a card so far behind the best is not compared at all
 CLEARLY_BETTER = 0.75  # where two cards fit, the better one's unlikeness is at most this share of the other's
 SAME_PLACE = 0.6  # share of an outline that lies within another
@@ -32,6 +33,10 @@ class Found:
     index: int | None = None  # in the deck
     likeness: float = 0  # to the deck's most similar card
 
+    @cached_property
+    def outline(self) -> Array:
+        return self.corners.astype(np.float32)
+
 
 def find_cards(deck: Deck, photo: Pyramid) -> list[Found]:
     """By their outlines first, and then by their features those that touch or have no edge to be seen."""
@@ -39,7 +44,8 @@ def find_cards(deck: Deck, photo: Pyramid) -> list[Found]:
     others: list[Found] = []
 
     def is_taken(point: Array) -> bool:
-        return any(_holds(card.corners, point) for card in cards)
+        place = point.tolist()
+        return any(cv2.pointPolygonTest(card.outline, place, False) > 0 for card in cards)
 
     for corners in each_outline(photo, is_taken=is_taken):
         found = identify(deck, photo, corners)
@@ -54,15 +60,18 @@ def identify(deck: Deck, photo: Pyramid, corners: Array) -> Found:
     shortlist = deck.shortlist(photo, corners, 1)
     if not shortlist or shortlist[0][2] < ALIKE:
         return Found(corners, None, shortlist[0][2] if shortlist else 0)
-    reference = deck.reference(shortlist[0][0])
-    if (pose := reference.follow(photo, reference.pose_at(shortlist[0][1]))) is not None:
-        corners = reference.corners_at(pose)  # twins are ranked better within the exact outline
+    first, turned, _ = shortlist[0]
+    if first_fit := fitted(deck, photo, first, turned):
+        corners = first_fit[1]  # twins are ranked better within the exact outline
     shortlist = deck.shortlist(photo, corners, CANDIDATES, each_turn=True) or shortlist
     best_likeness = shortlist[0][2]
     least = best_likeness - HOPELESS
     fits: dict[int, tuple[float, Array]] = {}
     for index, turned, likeness in shortlist:
-        if likeness >= least and index not in fits and (fit := fitted(deck, photo, index, turned)) and fit[0] <= 1:
+        if likeness < least or index in fits:
+            continue
+        is_first = index == first and np.array_equal(turned, corners)
+        if (fit := first_fit if is_first else fitted(deck, photo, index, turned)) and fit[0] <= 1:
             fits[index], least = fit, max(least, likeness - RIVAL)
     ranked = sorted(fits, key=lambda index: fits[index][0])
     rivals = [index for index in ranked if not deck.are_copies(index, ranked[0])]
@@ -114,7 +123,3 @@ def _apart(cards: list[Found]) -> list[Found]:
         if all(overlap(card.corners, other.corners) < SAME_PLACE for other in kept):
             kept.append(card)
     return kept
-
-
-def _holds(corners: Array, point: Array) -> bool:
-    return cv2.pointPolygonTest(corners.astype(np.float32), point.tolist(), False) > 0

@@ -33,6 +33,7 @@ FAINT = 0.02  # in tone: less is noise
 SHADING_LIMIT = 0.19  # of the print's brightness, over all of it: a hatched symbol against a hollow one
 SHAPE_LIMIT = 0.7  # of the strongest detail, in the worst spot: another suit or numeral
 COLOUR_LIMIT = 0.4  # of the print's strength there, in the worst spot: one symbol of another colour
+SATURATION_LIMIT = 2.9  # the factor between the whole print's colourfulness: black ink against blue
 HUE_LIMIT = 37  # degrees by which all of the print has turned: thin lines in another ink, whose colour JPEG has paled
 
 
@@ -41,6 +42,7 @@ class Unlikeness:
     """In each, 1 is the limit of being the same card."""
 
     contrast: float
+    saturation: float
     shading: float
     shape: float
     colour: float
@@ -72,20 +74,27 @@ def unlikeness(picture: Image, seen: Image) -> Unlikeness:
     gap, _ = gap_between(known_detail * resized(gain, size_of(known)), found_detail)
     strongest = _high(cv2.blur(np.abs(found_detail), SPOT), 0.99)
     shape = cv2.blur(np.abs(gap), SPOT).max() / max(strongest, FAINT)
+    known_colourful, found_colourful = (_colourfulness(one, weights) for one in (known_print, found_print))
+    has_hue = min(1, math.sqrt(known_colourful * found_colourful) / GREY) ** 2
     return Unlikeness(
         contrast=abs(math.log(contrast, CONTRAST_RANGE)),
+        saturation=abs(math.log((found_colourful + GREY) / (known_colourful + GREY), SATURATION_LIMIT)),
         shading=float(shading) / SHADING_LIMIT,
         shape=float(shape) / SHAPE_LIMIT,
         colour=_colour_difference(known_print * gain[..., None], found_print, weights) / COLOUR_LIMIT,
-        hue=_hue_turn(known_print, found_print, weights) / HUE_LIMIT,
+        hue=has_hue * _hue_turn(known_print, found_print, weights) / HUE_LIMIT,
     )
 
 
 def _hue_turn(known: Array, found: Array, weights: Array) -> float:
     known_tint, found_tint = (one[..., 1] + 1j * one[..., 2] for one in (known, found))
-    agreement = complex((weights * found_tint * known_tint.conj()).sum())
-    colourfulness = np.sqrt(abs(agreement) / ((weights * np.abs(known[..., 0] * found[..., 0])).sum() + 1e-6))
-    return float(abs(np.angle(agreement, deg=True)) * min(1, colourfulness / GREY) ** 2)
+    return float(abs(np.angle((weights * found_tint * known_tint.conj()).sum(), deg=True)))
+
+
+def _colourfulness(print_tones: Array, weights: Array) -> float:
+    """The print's tint against its brightness."""
+    lighter, warmer, pinker = (weights[..., None] * print_tones**2).sum(axis=(0, 1)).tolist()
+    return math.sqrt((warmer + pinker) / (lighter + 1e-6))
 
 
 def _colour_difference(known: Array, found: Array, weights: Array) -> float:

@@ -25,6 +25,7 @@ from kibitz.vision.taught_card import SeenCard, TaughtCard
 CARD_PX = 104  # the mean side that cards are compared at; a corner's numeral is then some 10 px high
 MAX_POINTS = 1_000_000
 TWINS_CHECKED = 4
+USUAL_UNLIKENESS = 0.5  # of a card to itself in another photo; a twin that is no further off could be taken for it
 
 
 class NamedCard(TaughtCard):
@@ -69,7 +70,7 @@ class CardsReader:
                 raise Refusal("cards_no_print", name=card.name)
             for other, turned, _ in self._deck.shortlist(photo, corners, TWINS_CHECKED):
                 fit = None if self._deck.are_copies(index, other) else fitted(self._deck, photo, other, turned)
-                if fit and fit[0] <= 1:
+                if fit and fit[0] <= USUAL_UNLIKENESS:
                     raise Refusal("cards_alike", one=card.name, other=self._cards[other].name)
 
     def draw(self, frame: Image, reading: CardsReading) -> Image:
