@@ -25,6 +25,7 @@ DETAIL_REACH = 7  # px; what is finer is detail, and what is coarser may be a so
 PRINT_SLACK = 0.3  # of the print's own contrast there, by which each limit grows
 DEEPEST_SHADOW = 0.9  # log brightness that a thing standing on the picture takes from it
 WASHED_OUT = 1.15 * CONTRAST_RANGE[0]  # share of the contrast below which glare may hide anything
+OVEREXPOSED = 0.05  # share of a channel that is burnt in one picture and not in the other
 MIN_LEVEL = 8  # grey levels; what should be darker than this is lost in noise
 STRAY_SHARE = 0.1  # of a region, that may differ or be unclear while the region is still the same
 
@@ -76,7 +77,7 @@ class Comparison:
 
 def compare(picture: Image, seen: Image, in_frame: Array | None = None) -> Comparison:
     """Both are straightened to one size and aligned. The limits suit print whose thinnest lines are a pixel wide."""
-    known, found = equally_sharp(picture, seen)
+    known, found = equally_sharp(_burnt_like(picture, seen), _burnt_like(seen, picture))
     light = fit_light(known, found, in_frame)
     levels = np.minimum(light.shining_on(known), 255)
     expected, found_tones = tones(log_levels(levels)), tones(log_levels(found))
@@ -97,6 +98,22 @@ def compare(picture: Image, seen: Image, in_frame: Array | None = None) -> Compa
     if in_frame is not None:
         unclear |= in_frame == 0
     return Comparison(seen, light, expected, found_tones, colour, shade, detail, unclear)
+
+
+def _burnt_like(picture: Image, other: Image) -> Image:
+    """Cuts off the highlights that the other picture has lost to overexposure, channel by channel."""
+    own, others = (one[::3, ::3].reshape(-1, 3).T for one in (picture, other))
+    burnt = others >= BURNT_LEVEL
+    excess = burnt.mean(axis=1) - (own >= BURNT_LEVEL).mean(axis=1)
+    if excess.max() < OVEREXPOSED:
+        return picture
+    ceilings = [255.0] * 3
+    for channel in np.flatnonzero((excess >= OVEREXPOSED) & ~burnt.all(axis=1)).tolist():
+        kept = ~burnt[channel]
+        by_rank = np.quantile(own[channel], kept.mean())
+        by_gain = 255 * np.median(own[channel, kept] / np.maximum(others[channel, kept], 1))
+        ceilings[channel] = float(max(by_rank, by_gain))  # glare misleads each of the two, but only downwards
+    return cv2.min(picture, np.full_like(picture, np.clip(ceilings, 0, 255)))
 
 
 def detail_of(logs: Array) -> Array:
