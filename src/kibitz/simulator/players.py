@@ -87,7 +87,8 @@ class Players(ABC, Generic[D]):
             return self._turn_up_another()
         if question is None or question.only is not None or "yes" not in question.choices:
             return None
-        is_true = self._is_true(message)
+        shown = self.snapshot.card if message.code == "card_in_doubt" else None
+        is_true = self._shows_the_card(shown.card.content) if shown else self._is_true(message)
         return None if is_true is None else self._press(YES if is_true else NO)
 
     @abstractmethod
@@ -97,6 +98,10 @@ class Players(ABC, Generic[D]):
     @abstractmethod
     def _is_true(self, question: Message) -> bool | None:
         """None for a question that is not about the table, such as a visitor's wish to leave."""
+
+    def _shows_the_card(self, proposal: Json) -> bool:
+        """In a game with cards: whether the page's proposal looks like the card that lies there."""
+        return False
 
     def _turn_up_another(self) -> Script:
         """In a game with cards."""

@@ -21,8 +21,10 @@ from kibitz.inputs import MEGABYTE
 from kibitz.rules.message import Json
 from kibitz.simulator.bench.figure import Figure
 from kibitz.simulator.bench.film import Film, Shot, filmed
+from kibitz.simulator.bench.speed import FACES, with_faces
 from kibitz.simulator.demo import FRAME_S
-from kibitz.simulator.editions import built_in
+from kibitz.simulator.simulation import scenery_of
+from kibitz.simulator.table import practice_table, taught
 from kibitz.vision.photo import decode_photo
 
 EVENING_FRAMES = 50_000
@@ -40,8 +42,10 @@ class _Evening:
 
 
 def evening_figures(games: Sequence[str], frames: int, seed: int) -> Iterator[Figure]:
-    editions = [built_in(game) for game in games]
-    films = [filmed(edition, seed) for edition in editions]
+    tables = [practice_table(game) for game in games]
+    tables = [with_faces(table, FACES) if scenery_of(table.game).deck else table for table in tables]
+    editions = [taught(table.all_lessons()) for table in tables]
+    films = [filmed(edition, seed, table) for edition, table in zip(editions, tables, strict=True)]
     # In a process of its own, whose memory has never held the simulator's drawings.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         evening = process.submit(_play, [edition.encoded() for edition in editions], films, frames).result()

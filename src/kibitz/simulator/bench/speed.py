@@ -79,7 +79,7 @@ def speed_figures(sort: Sort, seed: int, editions: int) -> Iterator[Figure]:
     boxes, following = [], []
     for table in (_under_the_pi_camera(sort.table(seed + index)) for index in range(editions)):
         try:
-            boxes.append(box := _box(_with_faces(table, FACES) if sort.learnt else table))
+            boxes.append(box := _box(with_faces(table, FACES) if sort.learnt else table))
             if sort.game != CARDS:
                 following.append(fmean(_following(box, seed)))
         except Refusal as refusal:
@@ -111,7 +111,7 @@ def _under_the_pi_camera(table: Table) -> Table:
     return replace(table, rig=Rig(Optics(1.05 * table.design.span, tilt=6), table.rig.surface))
 
 
-def _with_faces(table: Table, faces: int) -> Table:
+def with_faces(table: Table, faces: int) -> Table:
     return table.with_deck(faces - PUZZLE_FACES if table.game == "leaves" else faces)
 
 
@@ -159,7 +159,7 @@ def _opening(box: _Box) -> float:
 
 def _growth(box: _Box) -> float:
     """On photos of cards that both editions know."""
-    full = taught(_with_faces(box.table, MOST_FACES).all_lessons())
+    full = taught(with_faces(box.table, MOST_FACES).all_lessons())
     scenes = [scene for scene in box.scenes if scene.in_deck]
     return _from_nothing(full.reader, scenes) / _from_nothing(box.edition.reader, scenes)
 

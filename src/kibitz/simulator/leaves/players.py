@@ -7,7 +7,7 @@ from functools import partial
 
 from kibitz.rules.leaves.pattern import matches
 from kibitz.rules.match import Seat
-from kibitz.rules.message import Message, say
+from kibitz.rules.message import Json, Message, say
 from kibitz.simulator.leaves.design import Build, Design
 from kibitz.simulator.leaves.stage import corner, pattern_card, place, stage
 from kibitz.simulator.players import Gesture, Plan, Players, Script
@@ -57,14 +57,15 @@ class LeavesPlayers(Players[Design]):
         self._pose = self._slid(self._pose)
 
     def _is_true(self, question: Message) -> bool | None:
-        if question.code == "card_in_doubt":
-            return False
         claimant = self._seat_named(question.values.get("player"))
         return self._is_right(claimant) if claimant is not None and claimant in self.sheet["queue"] else None
 
     def _is_right(self, seat: Seat) -> bool:
         build = self._builds.get(seat)
         return build is not None and matches(self.design.pattern(self._number), self.design.rows(build))
+
+    def _shows_the_card(self, proposal: Json) -> bool:
+        return matches(self.design.pattern(self._number), tuple(tuple(row.split()) for row in proposal["rows"]))
 
     def _turn_up_another(self) -> Script:
         self._round = 0  # so that nobody takes the card as won

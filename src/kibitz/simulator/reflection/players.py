@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -68,11 +69,17 @@ class ReflectionPlayers(Players[Design]):
             self._axes.get(seat) if (seat := self._seat_named(question.values.get("player"))) is not None else None
         )
         return {
-            "card_in_doubt": False,
             "reflection_is_on_number": own_axis == question.values.get("axis"),
             "reflection_token_moved": own_axis == question.values.get("new"),
             "reflection_never_placed": True,
         }.get(question.code)
+
+    def _shows_the_card(self, proposal: Json) -> bool:
+        """They count the lines, and the spheres of each colour."""
+        if self._card is None or len(proposal["axes"]) != len(self._card.axes):
+            return False
+        proposed = Counter({colour: len(points) for colour, points in proposal["spheres"].items()})
+        return proposed == Counter(sphere.colour for sphere in self._card.spheres)
 
     def _turn_up_another(self) -> Script:
         self._first_card += 1
