@@ -1,6 +1,8 @@
 // Starts the page, and draws the screen that the address names inside the frame that all share.
 
 import { attempt, request } from "./api.js";
+import { boxScreen } from "./cards/box.js";
+import { galleryScreen } from "./cards/gallery.js";
 import { h, patch } from "./dom.js";
 import { connect, requestView } from "./live.js";
 import { closeDialog, dialog } from "./parts/dialog.js";
@@ -33,6 +35,8 @@ const SCREENS = new Map([
   ["editions", [editionsScreen, "editions"]],
   ["teach", [wizardScreen, "editions"]],
   ["trial", [trialScreen, "editions"]],
+  ["box", [boxScreen, "editions"]],
+  ["cards", [galleryScreen, "editions"]],
   ["settings", [settingsScreen, "settings"]],
 ]);
 

@@ -1,6 +1,7 @@
 // The boxes that have been taught.
 
 import { attempt, request, requireSize, resource, tell } from "../api.js";
+import { hasCards } from "../cards/editor.js";
 import { asOwner } from "../commands.js";
 import { h } from "../dom.js";
 import { GAMES } from "../games/index.js";
@@ -8,7 +9,7 @@ import { doorCard } from "../parts/admission.js";
 import { askText, confirm } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
 import { button, download, filePicker, link, section } from "../parts/widgets.js";
-import { preferences } from "../state.js";
+import { go, preferences } from "../state.js";
 import { COURSES } from "../teach/courses.js";
 import { t, word } from "../words.js";
 
@@ -17,11 +18,12 @@ const MAX_EDITION_MB = 48;
 export function editionsScreen(view) {
   const editions = resource("/editions").data?.editions ?? [];
   const { admitted } = view.you;
+  const rows = (game) => editions.filter((one) => one.game === game).map((edition) => editionRow(view, edition));
   const shelf = (game) =>
     h(
       "section.card",
       h("div.row.heading", GAMES[game].art(), h("h2", word(game))),
-      editions.filter((edition) => edition.game === game).map((edition) => editionRow(view, edition)),
+      rows(game),
       admitted && link([icon("plus"), t("page_teach", { game })], `#/teach/${game}`, "primary"),
     );
   return [
@@ -29,6 +31,12 @@ export function editionsScreen(view) {
     doorCard(view),
     Object.keys(COURSES).map(shelf),
     admitted && [
+      section(
+        t("page_other_cards"),
+        h("p", t("page_other_cards_about")),
+        rows("cards"),
+        button([icon("plus"), t("page_teach_other_cards")], teachOtherCards),
+      ),
       section(t("page_kit"), h("p", t("page_kit_about")), download("PDF", `/kit.pdf?language=${preferences.language}`)),
       filePicker(t("page_import_edition"), ".json,application/json", importEdition),
     ],
@@ -37,7 +45,7 @@ export function editionsScreen(view) {
 
 function editionRow(view, { id, game, name }) {
   const path = `/editions/${id}`;
-  const further = COURSES[game].further;
+  const further = COURSES[game]?.further;
   const rename = async () => {
     const text = await askText(t("page_name"), { value: name });
     if (text) attempt(() => request("PATCH", path, { name: text }));
@@ -45,13 +53,19 @@ function editionRow(view, { id, game, name }) {
   const remove = async () =>
     (await confirm(t("page_delete_edition_sure", { name }), t("page_delete"))) && asOwner("DELETE", path);
   const tools = [
+    hasCards(game) && [link(t("page_learn_box"), `#/box/${id}`), link(t("page_learnt_cards"), `#/cards/${id}`)],
     link(t("page_try"), `#/trial/${id}`),
     further && link(t(further.label), `#/teach/${game}/${id}`),
     button(t("page_rename"), rename),
-    !(GAMES[game].secret && view.camera.secret) && download(t("page_export"), `${path}/edition.json`),
+    !(GAMES[game]?.secret && view.camera.secret) && download(t("page_export"), `${path}/edition.json`),
     button(t("page_delete"), remove, "danger"),
   ];
   return view.you.admitted ? h("details", { key: id }, h("summary", name), h("div.choices", tools)) : h("p", name);
+}
+
+async function teachOtherCards() {
+  const name = await askText(t("page_name"));
+  if (name) attempt(async () => go(`/box/${(await request("POST", "/editions", { game: "cards", name })).id}`));
 }
 
 function importEdition(file) {

@@ -1,5 +1,6 @@
 // The table as it is now: choosing a game, or playing one.
 
+import { cardCheck, misreadButton } from "../cards/in-play.js";
 import { send, sending } from "../commands.js";
 import { h } from "../dom.js";
 import { GAMES } from "../games/index.js";
@@ -30,8 +31,12 @@ export function televisionScreen(view) {
 function matchAtTable(view) {
   const { match, you } = view;
   const game = GAMES[match.game];
+  const check = cardCheck(view);
+  // On a phone that shows the card, the banner's yes and no would be a second way to answer.
+  const answersBelow = check && view.waiting.code === "card_in_doubt";
   return [
-    waiting(view),
+    waiting(answersBelow ? { ...view, you: { ...you, admitted: false } } : view),
+    check,
     scoreboard(view, game),
     h(
       "div.columns",
@@ -39,7 +44,7 @@ function matchAtTable(view) {
       h(
         "div.stack",
         view.news.length > 0 && section(null, h("ul.news", { "aria-live": "polite" }, newsOfMatch(view))),
-        you.admitted && tools(match),
+        you.admitted && [tools(match), misreadButton(view)],
         section(t("page_sheet"), game.sheet(match, you.admitted)),
         doorCard(view),
       ),

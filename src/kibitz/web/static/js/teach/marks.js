@@ -2,27 +2,27 @@
 
 import { h } from "../dom.js";
 import { button, field, iconButton, range } from "../parts/widgets.js";
-import { change } from "../state.js";
 import { t, word } from "../words.js";
 import { colourName } from "./colours.js";
 import { tapper } from "./tapper.js";
+import { edit as undoably } from "./undo.js";
 
 const MOST_KINDS = 8;
 const LEAST_AXES = 5;
 const MOST_AXES = 24;
 
 /**
- * `kind` has `most` marks, name(work, at, photo), label(mark, index), marks(value) and value(marks), and perhaps minor,
+ * `kind` has `most` marks, name(work, at), label(mark, index), marks(value) and value(marks), and perhaps minor,
  * lines, asks, crowded and controls.
  */
 function marking(key, prompt, more, kind) {
   const tapsIn = more?.on ?? "photo";
   const draw = (work, lesson) => {
     const photo = lesson.work[tapsIn];
-    const edit = (values) => change(work, { touched: true, ...values });
+    const edit = (values, gesture) => undoably(work, { touched: true, ...values }, gesture);
     const tap = (at) => {
       if (work.marks.length >= kind.most) return false;
-      edit({ marks: [...work.marks, { at, name: kind.name(work, at, photo) }], selected: work.marks.length });
+      edit({ marks: [...work.marks, { at, name: kind.name(work, at) }], selected: work.marks.length });
       return true;
     };
     const frame = lesson.work[more?.within]?.marks.map(({ at }) => at);
@@ -115,7 +115,8 @@ export function taps(key, prompt, more) {
     new Set(marks.map(({ name }) => name.trim().toLowerCase()).filter(Boolean)).size === marks.length;
   const controls = (work, edit) => {
     const mark = work.marks[work.selected];
-    const oninput = (event) => edit({ marks: work.marks.with(work.selected, { ...mark, name: event.target.value }) });
+    const oninput = (event) =>
+      edit({ marks: work.marks.with(work.selected, { ...mark, name: event.target.value }) }, `name ${work.selected}`);
     return (
       mark && [
         field(t("page_name"), h("input", { value: word(mark.name), maxlength: 40, oninput })),
@@ -129,9 +130,9 @@ export function taps(key, prompt, more) {
   return marking(key, prompt, more, {
     ...byName,
     most: MOST_KINDS,
-    name: (work, at, photo) =>
+    name: (work, at) =>
       colourName(
-        photo.image,
+        document.querySelector(".canvas img"),
         at,
         work.marks.map(({ name }) => name),
       ),

@@ -7,6 +7,7 @@ import { cameraPicture } from "../parts/pictures.js";
 import { button, filePicker } from "../parts/widgets.js";
 import { change } from "../state.js";
 import { t } from "../words.js";
+import { busily } from "./refusals.js";
 
 export const MAX_PHOTO_MB = 25;
 
@@ -21,29 +22,47 @@ export function photoStep(key, prompt, more) {
   };
 }
 
-function draw(key, work, lesson, { view, busily }) {
-  if (work.photo) {
-    return [
-      h("img.photo", { src: work.photo, alt: t("page_your_photo") }),
-      button(t("page_another_photo"), () => change(work, { photo: null })),
-    ];
-  }
-  const take = (file) =>
-    busily(async () => {
-      const taken = await request("POST", "/teaching/photo", file && requireSize(file, MAX_PHOTO_MB));
-      const image = Object.assign(new Image(), { src: taken.photo });
-      await image.decode();
-      // Points that were tapped in the photo before mean nothing in this one.
-      for (const step of lesson.course.steps) if (step.tapsIn === key) delete lesson.work[step.key];
-      Object.assign(work, taken, { image });
-    });
+/** The uploaded file, or else the camera's picture. */
+export const takePhoto = (file) => request("POST", "/teaching/photo", file && requireSize(file, MAX_PHOTO_MB));
+
+export function photoChoices(view, take, busy) {
   return [
     view.camera.present && cameraPicture(view),
     h(
       "div.choices",
       view.camera.visible &&
-        button([icon("camera"), t("page_take_photo")], () => take(), "primary", { disabled: lesson.busy }),
+        button([icon("camera"), t("page_take_photo")], () => take(), "primary", { disabled: busy }),
       filePicker(t("page_upload_photo"), "image/jpeg,image/png,image/webp", take),
     ),
   ];
+}
+
+function draw(key, work, lesson, { view, steps }) {
+  if (work.photo && !work.retaking) {
+    return [
+      h("img.photo", { src: work.photo, alt: t("page_your_photo") }),
+      button(t("page_another_photo"), () => change(work, { retaking: true })),
+    ];
+  }
+  const take = (file) =>
+    busily(lesson, async () => {
+      const taken = await takePhoto(file);
+      for (const step of steps) if (step.tapsIn === key) carryOver(lesson, step.key, work, taken);
+      Object.assign(work, taken, { retaking: false });
+    });
+  return [
+    photoChoices(view, take, lesson.busy),
+    work.photo && button(t("page_keep_photo"), () => change(work, { retaking: false })),
+  ];
+}
+
+/** A photo is mostly taken again for its light, with everything lying as it did, so the owner's taps are kept. */
+function carryOver(lesson, key, before, after) {
+  const work = lesson.work[key];
+  if (!work?.touched) return void delete lesson.work[key];
+  const moved = ({ at: [x, y], ...mark }) => ({
+    ...mark,
+    at: [(x * after.width) / before.width, (y * after.height) / before.height],
+  });
+  if (work.marks) Object.assign(work, { marks: work.marks.map(moved), past: [], carried: true });
 }

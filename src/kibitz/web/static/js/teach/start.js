@@ -1,10 +1,10 @@
 // The wizard's step for the size of the board and its start position.
 
 import { h } from "../dom.js";
-import { positionEditor } from "../games/mirror-board.js";
 import { range, stepper } from "../parts/widgets.js";
-import { change } from "../state.js";
 import { t } from "../words.js";
+import { pieceNamer } from "./pieces.js";
+import { edit } from "./undo.js";
 
 const SIDES = { least: 3, most: 16 };
 
@@ -17,18 +17,17 @@ export const startStep = {
   fresh: () => ({ rows: sized([], 6, 8), brush: "L" }),
 
   // The camera tells the sides apart but not the kinds, and a kind left at a default would make for wrong verdicts.
-  propose: (work, rows) =>
-    (work.rows = work.found = rows.map((row) => row.replace(/[A-Z]/g, "G").replace(/[a-z]/g, "g"))),
+  propose: (work, rows) => (work.rows = rows.map((row) => row.replace(/[A-Z]/g, "G").replace(/[a-z]/g, "g"))),
 
   value: ({ rows }) => (/[LNM]/.test(rows) && /[lnm]/.test(rows) && !/g/i.test(rows) ? rows : null),
 
   draw(work, lesson) {
     const [files, ranks] = [work.rows[0].length, work.rows.length];
-    work.touched = work.rows !== work.found && /\w/.test(work.rows);
+    const resize = (...size) => edit(work, { rows: sized(work.rows, ...size), touched: true });
     return [
-      positionEditor(work),
-      stepper(t("page_files"), files, (value) => change(work, { rows: sized(work.rows, value, ranks) }), SIDES),
-      stepper(t("page_ranks"), ranks, (value) => change(work, { rows: sized(work.rows, files, value) }), SIDES),
+      pieceNamer(work),
+      stepper(t("page_files"), files, (value) => resize(value, ranks), SIDES),
+      stepper(t("page_ranks"), ranks, (value) => resize(files, value), SIDES),
       h("img.photo", { src: lesson.work.photo.photo, alt: t("page_your_photo") }),
     ];
   },

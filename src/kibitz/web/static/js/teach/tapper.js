@@ -1,9 +1,10 @@
 // A photo in which points are tapped, dragged or nudged, with a magnifier on the point in hand.
 
 import { h } from "../dom.js";
-import { iconButton } from "../parts/widgets.js";
+import { button, iconButton } from "../parts/widgets.js";
 import { change } from "../state.js";
 import { t } from "../words.js";
+import { undoButton } from "./undo.js";
 
 const MAGNIFIED_PX = 56; // of the photo, across the magnifier
 const MOST_ZOOM = 10;
@@ -30,9 +31,9 @@ export function tapper(photo, work, { tap, edit, frame, label, minor, lines, ask
   work.zoom ??= frame ? Math.max(1, Math.min(MOST_ZOOM, width / (FRAME_ROOM * extent(frame)))) : 1;
   const inside = ([x, y]) =>
     [Math.min(width, Math.max(0, x)), Math.min(height, Math.max(0, y))].map((value) => Math.round(value * 10) / 10);
-  const moveTo = (index, at) =>
-    edit({ marks: work.marks.with(index, { ...work.marks[index], at: inside(at) }), selected: index });
-  const nudge = (index, dx, dy) => moveTo(index, [marks[index].at[0] + dx, marks[index].at[1] + dy]);
+  const moveTo = (index, at, gesture) =>
+    edit({ marks: work.marks.with(index, { ...work.marks[index], at: inside(at) }), selected: index }, gesture);
+  const nudge = (index, dx, dy) => moveTo(index, [marks[index].at[0] + dx, marks[index].at[1] + dy], `nudge ${index}`);
   const tapAt = (at) => tap(inside(at)) || (selected !== null && moveTo(selected, at));
 
   const onclick = (event) => {
@@ -48,7 +49,7 @@ export function tapper(photo, work, { tap, edit, frame, label, minor, lines, ask
     const onfocus = () => change(work, { selected: index });
     const onpointerdown = (event) => {
       onfocus();
-      drag(event, mark.at, width, (at) => moveTo(index, at), crowded && onclick);
+      drag(event, mark.at, width, (at) => moveTo(index, at, `drag ${event.timeStamp}`), crowded && onclick);
     };
     const style = { left: `${(100 * mark.at[0]) / width}%`, top: `${(100 * mark.at[1]) / height}%` };
     return h(
@@ -85,12 +86,16 @@ export function tapper(photo, work, { tap, edit, frame, label, minor, lines, ask
         iconButton("minus", t("page_zoom_out"), zoomBy(1 / ZOOM_STEP), { disabled: work.zoom <= 1 }),
         iconButton("plus", t("page_zoom_in"), zoomBy(ZOOM_STEP), { disabled: work.zoom >= MOST_ZOOM }),
         iconButton("pin", t("page_add_point"), () => tapAt(middleOfView(document.querySelector(".tapper"), width))),
-        iconButton("undo", t("page_start_over"), () => edit({ marks: [], selected: null, proposed: false }), {
-          disabled: !marks.length,
-        }),
+        undoButton(work),
       ),
     ),
-    h("p.asked", { "aria-live": "polite" }, asked || t("page_drag_to_fix")),
+    h(
+      "div.row.spread",
+      h("p.asked", { "aria-live": "polite" }, asked || t("page_drag_to_fix")),
+      button(t("page_start_over"), () => edit({ marks: [], selected: null, proposed: false }), "chip small", {
+        disabled: !marks.length,
+      }),
+    ),
     h(
       "div.tapper",
       {

@@ -1,6 +1,7 @@
 // Tries an edition on what the camera sees, or on a photo, and draws what was read.
 
 import { Refused, attempt, loading, request, requireSize, resource } from "../api.js";
+import { hasCards } from "../cards/editor.js";
 import { h } from "../dom.js";
 import { doorCard } from "../parts/admission.js";
 import { icon } from "../parts/icons.js";
@@ -37,7 +38,7 @@ export function trialScreen(view, id) {
       change(trial, { trouble: words(error.reason) });
     }
   };
-  const { further } = COURSES[edition.game];
+  const further = COURSES[edition.game]?.further;
   return [
     title,
     h("p", t("page_trial_about")),
@@ -54,6 +55,7 @@ export function trialScreen(view, id) {
         button([icon("camera"), t("page_camera")], () => change(trial, { uploaded: false })),
       further && link(t(further.label), `#/teach/${edition.game}/${id}`),
     ),
+    hasCards(edition.game) && [h("p", t("page_learn_box_about")), link(t("page_learn_box"), `#/box/${id}`, "primary")],
     link(t("page_to_the_table"), "#/table", "primary big"),
   ];
 }
