@@ -9,14 +9,7 @@ from kibitz.simulator.table import practice_table
 from kibitz.vision.edition import load_edition
 from kibitz.vision.photo import decode_photo
 
-BRUSHES = {
-    "L": "gold lady",
-    "N": "gold knight",
-    "M": "gold master",
-    "l": "blue lady",
-    "n": "blue knight",
-    "m": "blue master",
-}
+KINDS = {"L": "lady", "N": "knight", "M": "master"}
 SCREEN_POINT = """(image, [x, y]) => {
     const scroller = image.closest(".tapper"), scale = image.clientWidth / image.naturalWidth;
     scroller.scrollIntoView({block: "center"});
@@ -155,6 +148,64 @@ def test_leaves(table, phone):
     assert len(load_edition(owner.download("Export")).reader.facts()["puzzle"]) == 5
 
 
+def test_the_wizard_loses_no_taps(table, phone):
+    owner, [lesson, _] = phone(table), practice_table("leaves").lessons()
+    pins = owner.page.locator(".pin")
+    owner.tap("Boxes", "Teach Bunte Blätter")
+    give_photo(owner, lesson["photo"])
+    mark(owner, lesson["corners"])
+    places = [pin.get_attribute("style") for pin in pins.all()]
+
+    def has_the_corners():
+        expect(pins).to_have_count(4)
+        assert [pin.get_attribute("style") for pin in pins.all()] == places
+
+    owner.tap("Undo the last tap")
+    expect(pins).to_have_count(3)
+    owner.page.touchscreen.tap(*screen_point(owner, lesson["corners"][3]))
+    places[3] = pins.nth(3).get_attribute("style")
+    owner.tap("Move the point left", "Move the point up", "Start over")
+    expect(pins).to_have_count(0)
+    owner.page.reload()
+    owner.tap("Undo the last tap", "Undo the last tap")
+    has_the_corners()
+
+    owner.tap("Back", "Another photo")
+    owner.upload("Upload a photo", b"no photo")
+    owner.was_refused("This is not a JPEG")
+    owner.tap("Keep the photo I have")
+    onward(owner)
+    has_the_corners()
+    owner.tap("Back", "Another photo")
+    owner.upload("Upload a photo", lesson["photo"].data)
+    expect(owner.button("Another photo")).to_be_visible()
+    onward(owner)
+    owner.shows("These are your points from the photo before.")
+    has_the_corners()
+    owner.inspect("teach-carried")
+    onward(owner)
+
+    mark_and_go_on(owner, [(20, 20), (220, 20), (220, 220), (20, 220)])  # bare table, for a puzzle card
+    mark_and_go_on(owner, lesson["leaves"].values())
+    owner.tap("Learn it")
+    owner.was_refused("puzzle card's corners")
+    owner.page.reload()
+    owner.shows("Mark the four corners of a puzzle card")
+    expect(owner.page.locator(".refusal")).to_be_in_viewport()
+    owner.inspect("teach-refused")
+    mark_and_go_on(owner, lesson["puzzle_corners"])
+    expect(pins).to_have_count(len(lesson["leaves"]))
+    onward(owner)
+    owner.tap("Learn it")
+    owner.says("Try Our Bunte Blätter")
+    owner.tap("Boxes", "Teach Bunte Blätter")
+    owner.shows("Lay a pattern card")
+
+
+def is_mirrored(start):
+    return [row.swapcase() for row in reversed(start)] == list(start)
+
+
 def test_mirror(table, phone):
     owner, practice = phone(table), practice_table("mirror")
     [lesson] = practice.lessons()
@@ -165,11 +216,17 @@ def test_mirror(table, phone):
     owner.inspect("teach-start")
     ranks = len(lesson["start"])
     squares = {f"{chr(97 + x)}{ranks - y}": one for y, row in enumerate(lesson["start"]) for x, one in enumerate(row)}
-    for letter, brush in BRUSHES.items():
-        owner.tap(brush)
-        for square in (square for square, one in squares.items() if one == letter):
+    for letter, kind in KINDS.items():  # the wizard goes on to the next kind by itself
+        of_kind = [square for square, one in squares.items() if one == letter]
+        for left, square in zip(range(len(of_kind), 0, -1), of_kind, strict=True):
+            owner.shows(f"gold {kind}: {left} more to tap.")
             owner.square(square).tap()
+    expect(owner.button("Next")).to_be_disabled()
+    owner.inspect("teach-start-copy")
+    owner.tap("Copy gold to blue, mirrored" if is_mirrored(lesson["start"]) else "Copy gold to blue, turned round")
     onward(owner)
+    owner.shows("Only a checkered board can do without this photo.")
+    expect(owner.button("Skip")).to_be_enabled()
     give_photo(owner, lesson["empty_photo"])
     mark_and_go_on(owner, [lesson["seals"][seal] for seal in ("yellow", "blue", "red")])
     mark_and_go_on(owner, [lesson["spot"]])

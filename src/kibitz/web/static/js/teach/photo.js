@@ -2,6 +2,7 @@
 
 import { request, requireSize } from "../api.js";
 import { h } from "../dom.js";
+import { demoBox } from "../parts/demo.js";
 import { icon } from "../parts/icons.js";
 import { cameraPicture } from "../parts/pictures.js";
 import { button, filePicker } from "../parts/widgets.js";
@@ -27,6 +28,7 @@ export const takePhoto = (file) => request("POST", "/teaching/photo", file && re
 
 export function photoChoices(view, take, busy) {
   return [
+    demoBox(view),
     view.camera.present && cameraPicture(view),
     h(
       "div.choices",
