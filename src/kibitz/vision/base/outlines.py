@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 import cv2
 import numpy as np
 
-from kibitz.vision.base.geometry import Array, area_of, is_convex_clockwise, projected, side_lengths, size_of
+from kibitz.vision.base.geometry import Array, area_of, is_convex_clockwise, lengths, projected, side_lengths, size_of
 from kibitz.vision.base.light import log_levels, tones
-from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.base.sampling import Pyramid, sampled
 from kibitz.vision.photo import Image
 
 SEARCH_PX = 640  # the longer side that a photo is searched at
@@ -17,7 +17,7 @@ MIN_SIDE_PX = 22  # of a card there
 KNOWN_SIDE_PX = 80  # what a card of known size is searched at
 SIZE_RANGE = 1.7  # how much longer or shorter than known its sides may be
 EDGE_STEPS = (0.05, 0.12, 0.28)  # in tone: a plain table shows a card's faintest edge, a grained one only a strong one
-EDGE_PX = 2.2  # to either side of an edge, that are not flat
+EDGE_REACH_PX = 4  # from a region's side, within which the card's own edge is looked for, plus SAME_BOX
 LEVELS = 5  # of brightness, at which the picture is cut in two
 MIN_FILL = 0.8  # of an outline, that its region's hull has to fill; a circle fills 0.785
 MAX_ASPECT = 3
@@ -50,7 +50,7 @@ def each_outline(
     part, pose = photo.zoomed(factor, around, reach)
     least, most = (factor * side / SIZE_RANGE, factor * side * SIZE_RANGE) if side else (MIN_SIDE_PX, np.inf)
     boxes = np.zeros((0, 4))
-    for _, contour, short in sorted(_contours(part, least, most), key=lambda one: -one[0]):
+    for contour in sorted(_contours(part, least, most), key=cv2.contourArea, reverse=True):
         left, top, width, height = cv2.boundingRect(contour)
         box = np.array([left, top, left + width, top + height])
         is_background = (box == (0, 0, *size_of(part))).sum() > 1
@@ -58,36 +58,35 @@ def each_outline(
             continue
         if len(boxes) and np.abs(boxes - box).max(axis=1).min() <= SAME_BOX * max(width, height) + 1:
             continue
-        if (corners := _four_sides(contour, short)) is not None:
+        if (corners := _four_sides(contour)) is not None:
             boxes = np.vstack([boxes, box])
-            yield projected(pose, corners)
+            yield projected(pose, _on_edges(part, corners))
 
 
-def _contours(picture: Image, least: float, most: float) -> Iterator[tuple[float, Array, float]]:
-    """Each with its area, and the pixels by which it runs inside the true edge: negative around a hole."""
-    for mask, short in _regions(picture):
+def _contours(picture: Image, least: float, most: float) -> Iterator[Array]:
+    for mask in _regions(picture):
         opened = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
         for contour in cv2.findContours(opened, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-            if len(contour) > 2.8 * least and least**2 < abs(area := cv2.contourArea(contour, True)) < most**2:
-                yield abs(area), contour, -short if area > 0 else short
+            if len(contour) > 2.8 * least and least**2 < cv2.contourArea(contour) < most**2:
+                yield contour
 
 
-def _regions(picture: Image) -> Iterator[tuple[Array, float]]:
+def _regions(picture: Image) -> Iterator[Array]:
     """Masks in which a card may be a region or a hole: what is lighter than some level, and what has no edges."""
     smooth = cv2.GaussianBlur(picture, (3, 3), 0)
     blue, green, red = cv2.split(smooth)
     palest = log_levels(cv2.min(cv2.min(blue, green), red))
     low, high = np.percentile(palest[::4, ::4], (3, 99.5)).tolist()
     for level in np.linspace(low, high, LEVELS + 2)[1:-1].tolist():
-        yield palest > level, 0.5
+        yield palest > level
     logs = tones(log_levels(smooth))
     across, down = (cv2.convertScaleAbs(cv2.Sobel(logs, cv2.CV_32F, *order), alpha=64) for order in ((1, 0), (0, 1)))
     slope = cv2.transform(cv2.addWeighted(across, 0.5, down, 0.5, 0), np.ones((1, 3)))
     for step in EDGE_STEPS:
-        yield slope < step * 128, EDGE_PX
+        yield slope < step * 128
 
 
-def _four_sides(contour: Array, grow: float) -> Array | None:
+def _four_sides(contour: Array) -> Array | None:
     """Rounded corners are squared off. A notch, or a token that juts out, does not bend a side."""
     hull = cv2.convexHull(contour)
     hull_area = cv2.contourArea(hull)
@@ -101,11 +100,36 @@ def _four_sides(contour: Array, grow: float) -> Array | None:
     fits = [_fitted_side(points, ends[side], ends[(side + 1) % 4]) for side in range(4)]
     if sum(support for _, _, support in fits) < 4 * MIN_SUPPORT:
         return None
-    lines = np.array([(start - 1j * heading * grow, heading) for start, heading, _ in fits])
-    (start, heading), (start_before, heading_before) = lines.T, lines[[3, 0, 1, 2]].T
-    meetings = start - heading * ((start - start_before) / heading_before).imag / (heading / heading_before).imag
-    corners = np.stack([meetings.real, meetings.imag], axis=1)
+    starts, headings, _ = np.array(fits).T
+    corners = _meetings(starts, headings)
     return corners if _is_card_shaped(corners) else None
+
+
+def _on_edges(picture: Image, corners: Array) -> Array:
+    """A region ends a little inside or outside its card. Each half of each side is moved to where the step is."""
+    starts = corners @ (1, 1j)
+    sides = starts[[1, 2, 3, 0]] - starts
+    inwards = (1j * sides / np.abs(sides))[:, None]
+    offsets = np.linspace(-1, 1, 25) * (EDGE_REACH_PX + SAME_BOX * np.abs(sides).min())
+    shares = np.linspace(ROUNDED, 1 - ROUNDED, 12).reshape(2, 6)
+    places = starts[:, None, None] + sides[:, None, None] * shares  # [side, half, place]
+    across = places[..., None] + inwards[..., None, None] * offsets
+    profiles = sampled(picture, np.stack([across.real, across.imag], axis=-1)).astype(np.float32)
+    steps = np.median(lengths(profiles[..., 2:, :] - profiles[..., :-2, :]), axis=2)  # [side, half, offset]
+    steps *= 1 - 0.6 * np.abs(offsets[1:-1]) / offsets[-1]  # a further step may be the next card's edge
+    first, second = (places.mean(axis=2) + inwards * offsets[1:-1][steps.argmax(axis=2)]).T
+    moved = _meetings(first, second - first)
+    return moved if _is_card_shaped(moved) else corners
+
+
+def _meetings(starts: Array, headings: Array) -> Array:
+    """Where each of four lines meets the one before it. Points and headings are complex numbers here."""
+    starts_before, headings_before = starts[[3, 0, 1, 2]], headings[[3, 0, 1, 2]]
+    with np.errstate(all="ignore"):
+        points = (
+            starts - headings * ((starts - starts_before) / headings_before).imag / (headings / headings_before).imag
+        )
+    return np.stack([points.real, points.imag], axis=1)
 
 
 def _fitted_side(points: Array, start: complex, end: complex) -> tuple[complex, complex, float]:
@@ -121,8 +145,8 @@ def _fitted_side(points: Array, start: complex, end: complex) -> tuple[complex, 
     near, far = trials[[0, 0, 0, 1, 1, 2, 0, 3]], trials[[5, 4, 3, 5, 4, 5, 2, 5]]
     slopes = (far - near).imag / np.maximum((far - near).real, 1)
     strays = local.imag - near.imag[:, None] - slopes[:, None] * (local.real - near.real[:, None])  # [trial, point]
-    on_line = np.abs(strays) <= max(1.0, ON_SIDE * length)
-    edge = local[on_line[on_line.sum(axis=1).argmax()]]
+    closeness = np.maximum(1.01 - np.abs(strays) / max(1.0, ON_SIDE * length), 0)
+    edge = local[closeness[closeness.sum(axis=1).argmax()] > 0]
     middle = edge.mean()
     slope = float((edge - middle).real @ (edge - middle).imag) / max(float(((edge - middle).real ** 2).sum()), 1)
     steps = (1 - 2 * ROUNDED) * length * max(abs(heading.real), abs(heading.imag))  # pixels that a whole edge has

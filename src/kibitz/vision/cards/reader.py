@@ -49,9 +49,9 @@ class CardsReader:
         self._deck = Deck(len(cards), self._picture, [(card.name, card.points) for card in cards])
 
     def read(self, frame: Image, previous: CardsReading | None = None) -> CardsReading:
-        cards = tuple(self.cards_in(frame))
-        if not cards and too_dark(frame):
+        if too_dark(frame):
             return CardsReading(status="unsure", doubt=say("cards_too_dark"))
+        cards = tuple(self.cards_in(frame))
         return CardsReading(status="ok" if cards else "empty", cards=cards)
 
     def cards_in(self, photo: Image, outlines: Sequence[Quad] | None = None) -> list[SeenCard]:
