@@ -8,6 +8,7 @@ from kibitz.referee.replay import replay
 from kibitz.referee.view import recording_view
 from kibitz.referee.virtual import VirtualTable
 from kibitz.scorebook.store import Store
+from kibitz.simulator.demo import start_command
 
 
 def demo(folder):
@@ -39,3 +40,13 @@ def test_a_match_of_real_players_is_left_alone(tmp_path):
     run = demo(tmp_path)
     assert (run.exit_code, "unfinished match" in run.stderr) == (1, True)
     assert [match.standing.over for match in kept(tmp_path)] == [False]
+
+
+def test_a_kept_match_of_another_game_is_not_watched_with_this_edition(tmp_path, practice_edition):
+    for game in ("leaves", "mirror", "reflection", "leaves"):
+        with closing(Store(tmp_path)) as store:
+            table = VirtualTable(practice_edition(game), store.book)
+            assert table.snapshot.live is None
+            table.command({"do": "abandon"})
+            assert table.command(start_command(game)) is None
+            assert table.snapshot.live is not None

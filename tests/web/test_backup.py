@@ -101,3 +101,21 @@ def test_a_backup_holds_no_key_to_the_door(station, phone):
     access = json.loads((station.folder / "access.json").read_text())
     content = b"".join(map(archive.read, archive.namelist())).decode()
     assert not [key for key in (access["invite"], *access["phones"]) if key in content]
+
+
+def test_a_restored_unfinished_match_can_be_continued_ended_and_deleted(stations):
+    old, phone = stations().phone(), (station := stations()).phone()
+    match = old.start("leaves", camera=False)["id"]
+    old.do("stop", player=1)
+    backup = old.ok("GET", "/backup.zip")
+    phone.start("pad")
+    phone.ok("POST", "/restore", data=backup)
+    assert refusal(phone.send("continue", match=match)) == (409, "match_running")
+    assert phone.do("abandon", match=match) and phone.ok("GET", f"/matches/{match}")["abandoned"]
+    phone.do("abandon")
+    assert refusal(phone.send("continue", match=match)) == (409, "match_over")
+    phone.ok("DELETE", f"/matches/{match}")
+    phone.ok("POST", "/restore", data=backup)
+    assert phone.do("continue", match=match)["match"]["id"] == match
+    station.restart()
+    assert phone.do("judge", correct=True)["match"]["totals"] == [0, 1]

@@ -100,3 +100,15 @@ def test_every_page_is_sent_each_change(station, phone):
 def test_the_messages_come_in_both_languages(phone):
     assert phone.ok("GET", "/messages?language=de")["yes"] == "Ja"
     assert refusal(phone.get("/messages?language=xx")) == (400, "bad_value")
+
+
+def test_the_ids_of_start_and_rematch_outlast_a_restart(station, phone):
+    first = phone.start("pad", id="start")["id"]
+    phone.do("abandon")
+    second = phone.do("rematch", id="again", match=first)["match"]["id"]
+    for _ in ("running", "over"):
+        station.restart()
+        assert phone.start("pad", id="start")["id"] == second
+        assert phone.do("rematch", id="again", match=first)["match"]["id"] == second
+        phone.send("abandon")
+    assert len(phone.ok("GET", "/matches")["matches"]) == 2

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import replace
+from operator import attrgetter
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -49,22 +50,28 @@ class Orders:
         match = table.match
         if envelope.match and (match is None or match.record.id != envelope.match):
             match = table.opened(table.book.match(envelope.match))
-        logged = (entry.command_id for entry in match.record.entries) if match else ()
+        logged = map(attrgetter("command_id"), match.record.entries) if match else ()
         if envelope.id and (envelope.id in self._done or envelope.id in logged):
             return
         do = fold(order.command.get("do"))
+        may_be_repeated = envelope.id and do in ("start", "rematch")
+        if may_be_repeated and any(record.command_id == envelope.id for _, record in table.book.history()):
+            return
         if do == "start":
-            table.start(validated(Start, order.command))
+            table.start(validated(Start, order.command), command_id=envelope.id)
         elif do == "choose":
             table.choose(validated(_Choose, order.command).game)
         elif match is None:
             raise Refusal("no_match")
         elif do == "name":
             self._name(match, order.command)
+        elif do == "continue":
+            if match is not table.running:
+                table.resume(match)
         elif match is not table.match:
             self._amend_past(match, order.command, envelope)
         elif do == "rematch":
-            table.rematch()
+            table.rematch(envelope.id)
         elif do == "sit":
             sit(match, seat_of(order.command.get("player"), match.names), order.viewer.phone if order.viewer else None)
         else:

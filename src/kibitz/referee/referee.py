@@ -116,12 +116,16 @@ class Referee:
         if match is None:
             return
         try:
-            match.record = match.record.with_players(table.book.match(match.record.id).setup.players)
+            stored = table.book.match(match.record.id)
         except Refusal as refusal:
             if refusal.message.code != "no_such_match":
                 raise
             table.clear()
             return
+        if len(stored.entries) > len(match.record.entries):  # a backup has completed it
+            table.take_up(table.opened(stored))
+        else:
+            match.record = match.record.with_players(stored.setup.players)
         table.follow_edition()
 
     def _announce(self, now: float) -> None:

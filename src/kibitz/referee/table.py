@@ -22,6 +22,7 @@ from kibitz.rules.match import Action, Seat
 from kibitz.rules.message import Message, Refusal, say
 from kibitz.scorebook.book import Scorebook
 from kibitz.scorebook.records import LAST_DATE, Record, Setup, Standing, new_id
+from kibitz.scorebook.shelf import Shelved
 
 CONFIRM_WITHIN = 30.0  # seconds; after that a request that nobody confirmed lapses
 RETRY = 2.0  # seconds before the camera's verdict is tried again after it could not be saved
@@ -69,7 +70,7 @@ class Table:
         record = self.match.record if self.match else None
         if not (self.has_camera and record and (edition := record.setup.edition)):
             return None
-        if shelved := self.shelf.get(edition):
+        if shelved := self._edition_of(record.setup):
             return Aim(record.id, shelved.id, shelved.hash)
         # An edition that was deleted after its match is no fault of the camera's.
         return Aim(record.id, edition) if self.running else None
@@ -94,27 +95,39 @@ class Table:
     def seat_phone(self, button: int, phone: str) -> None:
         self._phones = {b: one for b, one in self._phones.items() if one[0] != phone} | {button: (phone, self.now)}
 
-    def start(self, start: Start, phones: dict[Seat, str] | None = None) -> None:
+    def start(self, start: Start, phones: dict[Seat, str] | None = None, command_id: str | None = None) -> None:
         if self.running:
             raise Refusal("match_running")
         setup = set_up(start, self.book, self.shelf, self.has_camera)
         phones, date = phones or self._seated_phones(setup), min(max(0, self._wall_clock()), LAST_DATE)
-        record = Record(id=new_id(), started_at=date, setup=setup, standing=Standing(), phones=phones)
+        record = Record(
+            id=new_id(), started_at=date, setup=setup, standing=Standing(), phones=phones, command_id=command_id
+        )
         match = self.opened(record)
         match.change(record.changed(standing=match.standing(match.state)))
-        self._take_up(match)
+        self.take_up(match)
         self.choose(None)
         self.news.append(News(say("match_started", game=setup.game)))
 
-    def rematch(self) -> None:
+    def rematch(self, command_id: str | None = None) -> None:
         if self.match is None:
             raise Refusal("no_match")
         setup = self.match.record.setup
-        edition = shelved.id if (shelved := self.shelf.get(setup.edition)) else None
+        edition = shelved.id if (shelved := self._edition_of(setup)) else None
         known = {person.id for person in self.book.people()}
         players = tuple(p if p.person in known else p.model_copy(update={"person": None}) for p in setup.players)
         start = Start(game=setup.game, players=players, options=setup.options, edition=edition)
-        self.start(start.model_copy(update={"camera": setup.edition is not None}), self.match.record.phones)
+        self.start(start.model_copy(update={"camera": setup.edition is not None}), self.match.record.phones, command_id)
+
+    def resume(self, match: Match[Any]) -> None:
+        """Brings an unfinished match from the scorebook to the table."""
+        if self.running:
+            raise Refusal("match_running")
+        if match.state.over:
+            raise Refusal("match_over")
+        self.book.make_latest(match.record.id)
+        self.take_up(match)
+        self.choose(None)
 
     def clear(self) -> None:
         self.match = self.watch = None
@@ -122,14 +135,14 @@ class Table:
     def open_eyes(self) -> None:
         """Starts watching afresh, or stops while the camera is out of order."""
         self.watch = None
-        if self.match and (aim := self.aim) and not self.camera_fault:
-            shelved = self.shelf.get(aim.edition)
+        if self.match and self.aim and not self.camera_fault:
+            shelved = self._edition_of(self.match.record.setup)
             self.watch = self.match.game.watch(self.match, shelved.facts) if shelved else None
 
     def follow_edition(self) -> None:
         """The match goes on with its edition as that is now, and the watch keeps what it knows of the round."""
         match = self.match
-        if match is None or (shelved := self.shelf.get(match.record.setup.edition)) is None:
+        if match is None or (shelved := self._edition_of(match.record.setup)) is None:
             return
         if self.watch:
             self.watch.facts = shelved.facts
@@ -221,16 +234,21 @@ class Table:
         self._resumed = True
         try:
             if record:
-                self._take_up(self.opened(record))
+                self.take_up(self.opened(record))
         except Refusal as refusal:
             self.trouble = say("cannot_resume", cause=refusal.message.as_json())
+
+    def _edition_of(self, setup: Setup) -> Shelved | None:
+        """A stored match may come from elsewhere, so its hash is not trusted to name an edition of its game."""
+        shelved = self.shelf.get(setup.edition)
+        return shelved if shelved and shelved.game == setup.game else None
 
     def _seated_phones(self, setup: Setup) -> dict[Seat, str]:
         since = self.now - STILL_SEATED if game_named(setup.game).secret else -math.inf
         phones = {button: phone for button, (phone, at) in self._phones.items() if at >= since}
         return {seat: phones[player.button] for seat, player in enumerate(setup.players) if player.button in phones}
 
-    def _take_up(self, match: Match[Any]) -> None:
+    def take_up(self, match: Match[Any]) -> None:
         self.match, self._began, self.trouble = match, self.now - match.t, None
         self.open_eyes()
 

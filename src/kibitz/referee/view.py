@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from kibitz.referee.events import Viewer
 from kibitz.referee.games import game_named
 from kibitz.referee.prompt import named
@@ -77,7 +79,11 @@ def summary(record: Record) -> Json:
 
 def match_view(record: Record, state: Snapshot, viewer: Viewer, latest: int | None = None) -> Json:
     """The log gives each entry's outcome, never its command, which may hold seals."""
-    names, undone = [player.name for player in record.setup.players], record.undone
+    names = [player.name for player in record.setup.players]
+    public = (entry for entry in reversed(record.entries) if entry.command.get("do") not in PRIVATE_COMMANDS)
+    entries = list(islice(public, latest or None))[::-1]
+    since = entries[0].seq if entries else len(record.entries)
+    undone = {seq for later in record.entries[since:] for seq in later.amends}
     photos = may_see_photos(record, state, viewer)
 
     def logged(entry: Entry) -> Json:
@@ -88,8 +94,7 @@ def match_view(record: Record, state: Snapshot, viewer: Viewer, latest: int | No
             "photo": photos and entry.photo is not None,
         }
 
-    entries = [entry for entry in record.entries if entry.command.get("do") not in PRIVATE_COMMANDS]
-    return summary(record) | {"sheet": record.standing.sheet, "log": list(map(logged, entries[-(latest or 0) :]))}
+    return summary(record) | {"sheet": record.standing.sheet, "log": list(map(logged, entries))}
 
 
 def recording_view(record: Record) -> Json:

@@ -53,6 +53,13 @@ class Scorebook:
                 self._spares.keep_match(number, record)
         return number is not None
 
+    def make_latest(self, match: str) -> None:
+        """It becomes the match that the next start resumes."""
+        query = "UPDATE matches SET number = (SELECT max(0, max(number)) + 1 FROM matches) WHERE id = ?"
+        with self._database.lock:
+            self._database.run(lambda db: db.execute(query, (match,)))
+            self.save(self.match(match))
+
     def match(self, match: str) -> Record:
         if (record := self._database.run(lambda db: _whole(db, "id = ?", match))) is None:
             raise Refusal("no_such_match")

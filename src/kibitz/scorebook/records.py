@@ -94,6 +94,7 @@ class Record(Model):
     standing: Standing
     entries: Annotated[tuple[Entry, ...], Field(max_length=MAX_ENTRIES)] = ()
     phones: dict[Seat, str] = Field(default_factory=dict)
+    command_id: str | None = None  # of the command that started it
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -56,12 +56,7 @@ class MirrorGame(Game[Mirror]):
             "legal": {square: board.targets(square) for square in movable},
             "attack": attack and {"from": attack.origin, "to": attack.target, "guess": attack.guess},
             "early_guess": state.early_guess,
-            "moves": [
-                _move(move)
-                | {"player": move.piece.side, "kind": move.piece.kind, "board": move.after.rows}
-                | {"guess": move.guess, "seal": move.seal}
-                for move in state.moves
-            ],
+            "moves": [move.line for move in state.moves],
             "registered": [state.has_registered(side) for side in (GOLD, BLUE)],
             "illegal_positions": state.fouls,
         }
@@ -75,7 +70,8 @@ class MirrorGame(Game[Mirror]):
         }
 
     def result(self, state: Mirror, names: Sequence[str]) -> Json:
-        return {"moves": list(map(_move, state.moves)), "board": state.board.rows, "illegal_positions": state.fouls}
+        moves = [move.outcome for move in state.moves]
+        return {"moves": moves, "board": state.board.rows, "illegal_positions": state.fouls}
 
     def announce(self, before: Mirror, action: Action, after: Mirror) -> list[News]:
         news = []
@@ -126,10 +122,6 @@ class MirrorGame(Game[Mirror]):
 
     def watch(self, match: Match[Mirror], facts: Json) -> MirrorWatch:
         return MirrorWatch(match, facts)
-
-
-def _move(move: Played) -> Json:
-    return {"from": move.origin, "to": move.target} | ({} if move.captured is None else {"captured": move.captured})
 
 
 def _outcome(move: Played) -> News:

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Self
 
 from kibitz.rules.match import Action, Seat, State
-from kibitz.rules.message import Refusal
+from kibitz.rules.message import Json, Refusal
 from kibitz.rules.mirror.actions import Foul, Guess, Move, Note, Register, Seal, SetPosition, Settle, Show
 from kibitz.rules.mirror.board import BLUE, GOLD, Board, Piece, Square
 
@@ -48,6 +49,16 @@ class Played:
         """The board if the attacker leaves play."""
         return self.before.without(self.origin)
 
+    @property
+    def outcome(self) -> Json:
+        return {"from": self.origin, "to": self.target} | ({} if self.captured is None else {"captured": self.captured})
+
+    @cached_property
+    def line(self) -> Json:
+        """Its line on the sheet. It is kept, since every later sheet of the match lists it again."""
+        mover = {"player": self.piece.side, "kind": self.piece.kind}
+        return self.outcome | mover | {"board": self.after.rows, "guess": self.guess, "seal": self.seal}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Mirror(State):
@@ -76,7 +87,8 @@ class Mirror(State):
     @property
     def shown(self) -> dict[str, Seal]:
         """The seals that attacks have shown to both players, by piece."""
-        return {move.defender.id: move.seal for move in self.moves if move.defender and move.seal}
+        attacks = filter(attrgetter("seal"), self.moves)
+        return {move.defender.id: move.seal for move in attacks if move.defender and move.seal}
 
     @property
     def maybe_red(self) -> Piece | None:
