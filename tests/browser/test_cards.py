@@ -1,6 +1,5 @@
 """Illustrated boxes are learnt by photos and taps, and their cards fixed in play and in the gallery."""
 
-import json
 from dataclasses import replace
 from itertools import groupby
 
@@ -10,7 +9,7 @@ from kibitz.simulator.optics import Optics
 from kibitz.simulator.rig import Rig
 from kibitz.simulator.table import random_table, taught
 from kibitz.vision.edition import load_edition
-from tests.browser.checking import card_shown, check_photo, confirm, fix_leaves, fix_spheres
+from tests.browser.checking import check_photo, fix_leaves
 from tests.browser.test_teaching import mark
 
 

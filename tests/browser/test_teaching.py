@@ -125,7 +125,7 @@ def test_reflection(table, phone):
 
 def test_leaves(table, phone):
     owner, practice = phone(table), practice_table("leaves")
-    lesson, cards = practice.lessons()
+    lesson = practice.lessons()[0]
     owner.tap("Boxes", "Teach Bunte Blätter")
     owner.upload("Upload a photo", b"no photo")
     owner.was_refused("This is not a JPEG")
@@ -137,15 +137,6 @@ def test_leaves(table, phone):
     name_marks(owner, lesson["leaves"])
     onward(owner)
     learn_and_try(owner, practice)
-
-    owner.tap("Teach the five cards, for hints")
-    give_photo(owner, cards["photo"])
-    give_photo(owner, cards["backs_photo"])
-    owner.tap("Learn it")
-    owner.says("Try Ours")
-    owner.tap("Boxes")
-    owner.page.get_by_text("Ours", exact=True).tap()
-    assert len(load_edition(owner.download("Export")).reader.facts()["puzzle"]) == 5
 
 
 def test_the_wizard_loses_no_taps(table, phone):
@@ -202,10 +193,6 @@ def test_the_wizard_loses_no_taps(table, phone):
     owner.shows("Lay a pattern card")
 
 
-def is_mirrored(start):
-    return [row.swapcase() for row in reversed(start)] == list(start)
-
-
 def test_mirror(table, phone):
     owner, practice = phone(table), practice_table("mirror")
     [lesson] = practice.lessons()
@@ -223,7 +210,9 @@ def test_mirror(table, phone):
             owner.square(square).tap()
     expect(owner.button("Next")).to_be_disabled()
     owner.inspect("teach-start-copy")
-    owner.tap("Copy gold to blue, mirrored" if is_mirrored(lesson["start"]) else "Copy gold to blue, turned round")
+    copy = owner.page.get_by_role("button", name="Copy gold to blue")
+    expect(copy).to_be_in_viewport(ratio=1)
+    copy.tap()  # the only way that fits where blue's pieces were found
     onward(owner)
     owner.shows("Only a checkered board can do without this photo.")
     expect(owner.button("Skip")).to_be_enabled()

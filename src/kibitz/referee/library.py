@@ -82,7 +82,8 @@ class Library:
             after = change(before)
             new = self.change(old.id, lambda _: after)
             if after.cards != before.cards:
-                displaced = tuple(card for card in before.cards if card not in after.cards)
+                now = {card.id: card for card in after.cards}
+                displaced = tuple(card for card in before.cards if now.get(card.id) != card)
                 self._remember(CardChange(old.id, tuple(card.id for card in before.cards), displaced))
             return new
 

@@ -52,7 +52,10 @@ function thumbnails({ id }, { cards, hash, undoable }, visit) {
     });
   /** @type {(card: Learnt, index: number) => unknown} */
   const thumbnail = ({ id: cardId, picture, width, height, name }, index) => {
-    const [src, alt] = [`${API}/editions/${id}/cards/${picture}`, name ? "" : t("page_card_number", { number: index + 1 })];
+    const [src, alt] = [
+      `${API}/editions/${id}/cards/${picture}`,
+      name ? "" : t("page_card_number", { number: index + 1 }),
+    ];
     const image = h("img", { loading: "lazy", width, height, alt, src });
     return h("li", { key: cardId }, h("a", { href: `#/cards/${id}/${cardId}` }, image, name));
   };

@@ -25,10 +25,6 @@ export const COURSES = {
       corners("puzzle_corners", "page_teach_puzzle_corners"),
       taps("leaves", "page_teach_leaves", { within: "corners" }),
     ],
-    further: {
-      label: "page_teach_five_cards",
-      steps: [photoStep("photo", "page_teach_fronts"), photoStep("backs_photo", "page_teach_backs")],
-    },
   },
   mirror: {
     steps: [

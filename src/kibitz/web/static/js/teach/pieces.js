@@ -38,10 +38,17 @@ export function pieceNamer(work) {
   };
   const left = lacking(work.rows, work.brush);
   return [
-    h("div.chips.brushes", [..."LNMlnm."].map(brush), undoButton(work)),
-    h("p.asked", { "aria-live": "polite" }, left > 0 && t("page_pieces_left", { piece: pieceName(work.brush), left })),
-    copyButtons(work),
+    h(
+      "div.stack.brushes",
+      h("div.chips", [..."LNMlnm."].map(brush), undoButton(work)),
+      h(
+        "p.asked",
+        { "aria-live": "polite" },
+        left > 0 && t("page_pieces_left", { piece: pieceName(work.brush), left }),
+      ),
+    ),
     board(work.rows, /** @type {any} */ (square)),
+    copyButtons(work),
     legend(),
   ];
 }
@@ -73,6 +80,7 @@ function copyButtons(work) {
     fits(rows) && button(t(code, { from, to }), () => edit(work, { rows, touched: true }), "primary");
   return h(
     "div.choices",
+    { mounted: (/** @type {Element} */ node) => node.scrollIntoView({ block: "nearest" }) },
     offer("page_copy_mirrored", mirrored),
     String(turned) !== String(mirrored) && offer("page_copy_turned", turned),
   );

@@ -91,7 +91,7 @@ function stepCard(view, lesson, step) {
     h("p.prompt", t(step.prompt)),
     work.proposed && !work.touched && h("p.found", t("page_proposed")),
     work.carried &&
-      h("div.row.spread", h("p.found", t("page_taps_kept")), button(t("page_find_anew"), findAnew, "chip")),
+      h("div.row.spread", h("p.found", t("page_taps_kept")), button(t("page_find_anew"), findAnew, "chip small")),
     step.draw(work, lesson, { view, steps: courseOf(lesson).steps }),
     h(
       "div.choices.onward",
