@@ -13,7 +13,7 @@ from kibitz.referee.ports import SEAT_BUTTONS
 from kibitz.referee.prompt import named
 from kibitz.referee.snapshot import Snapshot
 from kibitz.rules.match import Seat
-from kibitz.rules.message import Json, Message, say
+from kibitz.rules.message import Json, Message
 from kibitz.scorebook.records import Record
 from kibitz.simulator.props import BRIGHT, SKINS, Arm
 from kibitz.simulator.things import Pose, Thing
@@ -107,12 +107,11 @@ class Players(ABC, Generic[D]):
         """In a game with cards."""
         return self.straighten()
 
-    def _seat_named(self, name: object) -> Seat | None:
-        """Messages carry names, and a number for a player who has none."""
+    def _seat_asked(self, question: Message) -> Seat | None:
+        """Whom a question is about. It has their name, as people are told it."""
         names = [player.name for player in self.record.setup.players]
-        return next(
-            (seat for seat in self.playing if named(say("", player=seat), names).values["player"] == name), None
-        )
+        told = {seat: named(Message(question.code, {"player": seat}), names).values["player"] for seat in self.playing}
+        return next((seat for seat, name in told.items() if name == question.values.get("player")), None)
 
     @abstractmethod
     def _sit_down(self) -> None:

@@ -57,7 +57,7 @@ class LeavesPlayers(Players[Design]):
         self._pose = self._slid(self._pose)
 
     def _is_true(self, question: Message) -> bool | None:
-        claimant = self._seat_named(question.values.get("player"))
+        claimant = self._seat_asked(question)
         return self._is_right(claimant) if claimant is not None and claimant in self.sheet["queue"] else None
 
     def _is_right(self, seat: Seat) -> bool:

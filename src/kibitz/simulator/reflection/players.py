@@ -65,9 +65,8 @@ class ReflectionPlayers(Players[Design]):
         self._pose = self._slid(self._pose)
 
     def _is_true(self, question: Message) -> bool | None:
-        own_axis = (
-            self._axes.get(seat) if (seat := self._seat_named(question.values.get("player"))) is not None else None
-        )
+        seat = self._seat_asked(question)
+        own_axis = None if seat is None else self._axes.get(seat)
         return {
             "reflection_is_on_number": own_axis == question.values.get("axis"),
             "reflection_token_moved": own_axis == question.values.get("new"),
