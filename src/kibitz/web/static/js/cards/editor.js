@@ -77,6 +77,10 @@ function markingEditor(draft, { field, work }, photo) {
   };
   return h(
     "div.stack.step",
+    {
+      mounted: (/** @type {Element} */ node) =>
+        node.closest(".card-check") && scrollBy(0, node.getBoundingClientRect().top),
+    },
     h("p.prompt", t(step.prompt)),
     step.draw(work, { work: { photo, card: { marks: draft.card.corners.map((at) => ({ at })) } } }),
     h(
