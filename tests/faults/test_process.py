@@ -1,8 +1,10 @@
 """What only the real server shows."""
 
 import json
+import socket
 import subprocess
 import sys
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -58,3 +60,14 @@ def test_a_huge_backup_is_taken_in_from_an_admitted_phone(served):
     connection.request("POST", f"{API}/restore", bytes(LARGEST_BODY), COOKIE)
     assert json.load(connection.getresponse())["error"]["code"] == "not_a_backup"
     connection.close()
+
+
+@pytest.mark.parametrize("said", [b"", b"GET / HT"])
+def test_idle_connections_shut_out_neither_a_new_phone_nor_an_open_page(served, said):
+    with ExitStack() as stack:
+        (page := stack.enter_context(closing(served.connection()))).request("GET", f"{API}/events")
+        stream = page.getresponse()
+        for _ in range(450):
+            stack.enter_context(socket.create_connection(("127.0.0.1", served.port), timeout=30)).sendall(said)
+        assert served.ask("/commands", {"do": "choose", "game": "pad"})["chosen"] == "pad"
+        assert any(json.loads(line[5:]).get("chosen") for line in stream if line.startswith(b"data:"))

@@ -42,9 +42,13 @@ def test_on_a_full_disk_nothing_counts_until_it_is_saved(station, phone):
     assert phone.view["match"]["totals"] == [number, 0]
 
 
-def test_a_backup_or_restore_with_no_room_says_so(phone, monkeypatch):
+def test_a_backup_needs_no_room_and_a_restore_with_none_says_so(stations, phone, monkeypatch):
+    phone.play("pad")
     monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: Path("/dev/full").open("r+b"))  # noqa: SIM115
-    assert refusal(phone.get("/backup.zip")) == refusal(phone.post("/restore", data=b"PK")) == (507, "file_unwritable")
+    backup = phone.ok("GET", "/backup.zip")
+    assert refusal(phone.post("/restore", data=backup)) == (507, "file_unwritable")
+    monkeypatch.undo()
+    assert stations().phone().ok("POST", "/restore", data=backup)["matches"] == 1
 
 
 def test_photos_give_way_to_the_sheet_on_a_full_disk(photographed, station, phone, monkeypatch):
@@ -175,6 +179,15 @@ def test_a_damaged_access_file_is_named_and_admits_nobody(station, phone):
     station.restart()
     assert (phone.view["you"]["admitted"], faults(phone)) == (False, ["access_reset"])
     assert station.phone().view["you"]["admitted"]
+
+
+@pytest.mark.parametrize("key", ["pin", "invite", "phones"])
+def test_a_damaged_key_in_the_access_file_is_named(station, phone, key):
+    phone.ok("PATCH", "/settings", json={"pin": "1234"})
+    path = station.folder / "access.json"
+    path.write_text(path.read_text().replace(f'"{key}"', f'"{key[:-1]}x"'))
+    station.restart()
+    assert faults(phone) == ["access_reset"]
 
 
 def test_a_date_that_jumps_changes_neither_order_nor_duration(station, phone):

@@ -1,5 +1,6 @@
 import io
 import json
+import time
 import zipfile
 
 import pytest
@@ -119,3 +120,59 @@ def test_a_restored_unfinished_match_can_be_continued_ended_and_deleted(stations
     assert phone.do("continue", match=match)["match"]["id"] == match
     station.restart()
     assert phone.do("judge", correct=True)["match"]["totals"] == [0, 1]
+
+
+@pytest.mark.parametrize("year", [1970, 2200])
+def test_a_backup_is_made_whatever_the_date(stations, phone, monkeypatch, year):
+    phone.play("pad")
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "localtime", lambda *_: time.struct_time((year, 1, 1, 0, 0, 0, 3, 1, 0)))
+        saved = phone.ok("GET", "/backup.zip")
+    assert stations().phone().ok("POST", "/restore", data=saved)["matches"] == 1
+
+
+@pytest.mark.parametrize("rename", ["kibitz-2026/{}".format, lambda name: f"a/b/{name}".replace("/", "\\"), str.upper])
+def test_a_backup_that_was_unpacked_and_zipped_again_is_restored(stations, phone, saved, rename):
+    with zipfile.ZipFile(io.BytesIO(saved)) as old, zipfile.ZipFile(file := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(rename(name), old.read(name))
+        new.writestr("__MACOSX/kibitz-2026/._kibitz.json", b"\0\5")
+    (other := stations().phone()).ok("POST", "/restore", data=file.getvalue())
+    assert everything(other) == everything(phone)
+
+
+@pytest.mark.parametrize("at_the_table", [False, True])
+def test_a_newer_backup_completes_a_match_and_an_older_one_leaves_it(stations, phone, at_the_table):
+    match, backups, other = phone.start("pad")["id"], [], stations().phone()
+    for command in SCRIPTS["pad"]:
+        phone.do(**command)
+        backups.append(phone.ok("GET", "/backup.zip"))
+    other.ok("POST", "/restore", data=backups[0])
+    if at_the_table:
+        other.do("continue", match=match)
+    assert [other.ok("POST", "/restore", data=backups[n])["matches"] for n in (-1, 1)] == [1, 0]
+    assert everything(other) == everything(phone)
+    assert not at_the_table or other.view["match"]["winners"] == [1]
+
+
+def test_a_match_that_went_on_differently_here_is_kept(stations, phone):
+    match, other = phone.start("pad")["id"], stations().phone()
+    other.ok("POST", "/restore", data=phone.ok("GET", "/backup.zip"))
+    other.do("continue", match=match)
+    other.do("score", player=0, round=1, score=7)
+    phone.do("score", player=0, round=1, score=8)
+    phone.do("finish")
+    assert other.ok("POST", "/restore", data=phone.ok("GET", "/backup.zip"))["matches"] == 0
+    assert other.view["match"]["totals"] == [7, 0]
+
+
+def test_a_backup_holds_no_private_note(stations, phone):
+    match = phone.start("mirror", camera=False)
+    phone.do("sit", player=0)
+    phone.do("note", player=0, piece=match["sheet"]["pieces"]["a4"]["id"], seals=["yellow"], text="a hunch")
+    phone.do("abandon")
+    archive = zipfile.ZipFile(io.BytesIO(saved := phone.ok("GET", "/backup.zip")))
+    content = b"".join(map(archive.read, archive.namelist()))
+    assert b"a hunch" not in content and b"yellow" not in content
+    (other := stations().phone()).ok("POST", "/restore", data=saved)
+    other.do("name", match=match["id"], player=0, name="Cy")  # goes through the log

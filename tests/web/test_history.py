@@ -116,22 +116,30 @@ def test_names_stay_text_in_a_spreadsheet(phone):
     assert tuple(p["name"] for p in phone.ok("GET", "/export.json")["matches"][0]["players"]) == AWKWARD
 
 
-@pytest.mark.parametrize(("game", "scores"), [("leaves", [0, 2]), ("mirror", [None, None])])
-def test_a_play_is_handed_to_bg_stats(phone, game, scores):
+@pytest.mark.parametrize(("game", "scores"), [("leaves", [0, 2]), ("mirror", [0, 0])])
+def test_a_play_is_handed_to_bg_stats(station, phone, game, scores):
+    station.services.loop._referee.table._wall_clock = lambda: 1_700_000_000  # 22:13:20 UTC
     match = phone.play(game, ("<b>Zoë & Co", "=1+1"))
     link = phone.ok("GET", f"/matches/{match['id']}")["bg_stats"]
     data = link.removeprefix(BG_STATS)
     assert re.fullmatch(r"[\w%.~-]+", data) and "%20" in data
     play = json.loads(unquote(data))
-    assert re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", play.pop("playDate"))
     assert play == {
         "sourceName": "kibitz",
         "sourcePlayId": match["id"],
+        "playDate": "2023-11-14 22:14:40",
         "durationMin": 1,
-        "game": {"name": match["title"], "sourceGameId": game, "highestWins": True, "noPoints": game == "mirror"},
+        **dict.fromkeys(("location", "board", "comments"), ""),
+        "game": {
+            "name": match["title"],
+            "sourceGameId": game,
+            "bggId": 0,
+            "highestWins": True,
+            "noPoints": game == "mirror",
+        },
         "players": [
             {"name": player["name"], "sourcePlayerId": player["person"], "startPlayer": seat == 0}
-            | {"winner": seat == 1, "rank": 2 - seat, "score": scores[seat]}
+            | {"winner": seat == 1, "rank": 2 - seat, "score": scores[seat], "role": ""}
             for seat, player in enumerate(match["players"])
         ],
     }

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import io
 import json
 import logging
+import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import IO, Annotated, Literal
+from typing import IO, Annotated, Any, Literal
 
 from pydantic import Field
 
 from kibitz.inputs import MEGABYTE, Model, Name, check_version, parse_json, validated
 from kibitz.rules.message import Json, Refusal
 from kibitz.scorebook.book import MAX_PEOPLE
-from kibitz.scorebook.records import Hash, Id, Person, Record
-from kibitz.scorebook.shelf import MAX_EDITIONS
+from kibitz.scorebook.records import Entry, Hash, Id, Person, Record
+from kibitz.scorebook.shelf import MAX_EDITIONS, Shelved
 from kibitz.scorebook.store import Store
 
 VERSION = 1
@@ -24,6 +26,9 @@ CONTENTS = "kibitz.json"
 MAX_BACKUP_BYTES = 1000 * MEGABYTE
 MAX_MEMBER_BYTES = 48 * MEGABYTE
 MAX_UNPACKED_BYTES = 4 * MAX_BACKUP_BYTES
+PHOTOS_UP_TO = 0.9  # of the largest backup; the rest is left for the older matches' sheets
+FIRST_ZIP_DATE, LAST_ZIP_DATE = (1980, 1, 1, 0, 0, 0), (2107, 12, 31, 0, 0, 0)
+UNZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 
 log = logging.getLogger(__name__)
 
@@ -40,93 +45,172 @@ class _Contents(Model):
     editions: Annotated[list[_Edition], Field(max_length=MAX_EDITIONS)]
 
 
-def write_backup(store: Store, file: IO[bytes]) -> None:
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        matches = [heading.id for heading in store.book.headings()]
-        editions = dict(_intact_editions(store))
-        for digest in editions:
-            archive.writestr(f"editions/{digest}.json", store.shelf.read(digest))
-        for match in matches:
-            record = store.book.match(match)
-            archive.writestr(f"matches/{match}.json", record.model_dump_json(exclude={"phones"}))
-            for name in _photos(record):
-                # The oldest photos are left out where they would make the backup too large to restore.
-                if file.tell() < 0.9 * MAX_BACKUP_BYTES and (photo := store.album.photo(name)):
-                    archive.writestr(f"photos/{name}", photo, zipfile.ZIP_STORED)
-        contents = {
-            "format": "kibitz-backup",
-            "version": VERSION,
-            "people": [person.model_dump() for person in store.book.people()],
-            "matches": matches,
-            "editions": [{"name": name, "hash": digest} for digest, name in editions.items()],
-        }
-        archive.writestr(CONTENTS, json.dumps(contents))
+class _Outflow(io.RawIOBase):
+    """It cannot seek, so zipfile never goes back to what has been sent."""
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+        self.size = 0
+
+    def write(self, data: Any) -> int:
+        self._pieces.append(bytes(data))
+        self.size += len(data)
+        return len(data)
+
+    def take(self) -> bytes:
+        pieces, self._pieces = self._pieces, []
+        return b"".join(pieces)
+
+
+def stream_backup(store: Store) -> Iterator[bytes]:
+    """The zip, a member at a time. It takes no room on the disk, which may be why it is wanted."""
+    date, outflow = min(max(time.localtime()[:6], FIRST_ZIP_DATE), LAST_ZIP_DATE), _Outflow()
+    with zipfile.ZipFile(outflow, "w") as archive:
+        for name, content in _members(store, lambda: outflow.size < PHOTOS_UP_TO * MAX_BACKUP_BYTES):
+            member = zipfile.ZipInfo(name, date)
+            member.external_attr = 0o600 << 16
+            # Photos do not shrink. Level 0 and not "stored", which some programs cannot read from a streamed zip.
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED, 0 if name.endswith(".jpg") else None)
+            yield outflow.take()
+    yield outflow.take()
 
 
 def restore_backup(
-    store: Store, file: IO[bytes], check: Callable[[Record], None], shelve: Callable[[bytes, str], object]
+    store: Store, file: IO[bytes], check: Callable[[Record], None], shelve: Callable[[bytes, str], Shelved]
 ) -> Json:
-    """The whole file is read, and every match checked, before anything is added. Returns how many were new."""
+    """Adds all of it or, if that is refused, nothing. Returns how many were new or, of the matches, completed."""
     with _opened(file) as archive:
-        check_version(document := parse_json(_member(archive, CONTENTS)), VERSION)
+        check_version(document := parse_json(archive.read(CONTENTS)), VERSION)
         contents = validated(_Contents, document)
         for record in _records(archive, contents):
             check(record)
-        if damaged := archive.testzip():
-            raise Refusal("not_a_backup", cause=f"{damaged[:100]} is damaged")
-        known = dict(_intact_editions(store))
+        archive.require_intact()
+        known = {shelved.hash for shelved, _ in _edition_files(store)}
+        on_the_shelf = {shelved.id for shelved in store.shelf.editions}
         editions = [edition for edition in contents.editions if edition.hash not in known]
-        for edition in reversed(editions):
-            shelve(_member(archive, f"editions/{edition.hash}.json"), edition.name)
-        ids = store.book.adopt_people(contents.people)
-        matches, names = 0, set(archive.namelist())
-        for record in _records(archive, contents):
-            players = (p.model_copy(update={"person": ids.get(p.person or "", p.person)}) for p in record.setup.players)
-            matches += store.book.adopt(record.with_players(tuple(players)))
-            for name in (name for name in reversed(_photos(record)) if f"photos/{name}" in names):
-                store.album.adopt(name, _member(archive, f"photos/{name}"), record.started_at)
+        added = set()
+        try:
+            for edition in reversed(editions):
+                added.add(shelve(archive.read(f"editions/{edition.hash}.json"), edition.name).id)
+            matches = store.book.restore(contents.people, _records(archive, contents))
+        except BaseException:
+            store.shelf.withdraw(added - on_the_shelf)
+            raise
+        _restore_photos(store, archive, contents)
         return {"matches": matches, "editions": len(editions)}
 
 
-def _intact_editions(store: Store) -> Iterator[tuple[str, str]]:
-    """Each one's hash and name. A damaged edition must neither stop a backup nor keep its good copy out."""
+def _members(store: Store, has_room_for_photos: Callable[[], bool]) -> Iterator[tuple[str, bytes]]:
+    listed, matches = [heading.id for heading in store.book.headings()], []
+    editions = {}
+    for shelved, data in _edition_files(store):
+        if shelved.hash not in editions:
+            editions[shelved.hash] = shelved.name
+            yield f"editions/{shelved.hash}.json", data
+    for match in listed:
+        try:
+            record = store.book.match(match)
+        except Refusal as refusal:
+            if refusal.message.code != "no_such_match":
+                raise
+            continue  # deleted during the download
+        matches.append(match)
+        public = record.changed(entries=tuple(map(_without_note, record.entries)))
+        yield f"matches/{match}.json", public.model_dump_json(exclude={"phones", "command_id"}).encode()
+        for name in _photos(record):
+            if has_room_for_photos() and (photo := store.album.photo(name)):
+                yield f"photos/{name}", photo
+    contents = {
+        "format": "kibitz-backup",
+        "version": VERSION,
+        "people": [person.model_dump() for person in store.book.people()],
+        "matches": matches,
+        "editions": [{"name": name, "hash": digest} for digest, name in editions.items()],
+    }
+    yield CONTENTS, json.dumps(contents).encode()
+
+
+def _without_note(entry: Entry) -> Entry:
+    """A private note stays in the log as an empty one, since entries refer to each other by number."""
+    is_note = entry.command["do"] == "note"
+    return entry.model_copy(update={"command": entry.command | {"seals": [], "text": ""}}) if is_note else entry
+
+
+def _edition_files(store: Store) -> Iterator[tuple[Shelved, bytes]]:
+    """A damaged edition must neither stop a backup nor keep its good copy out."""
     for shelved in store.shelf.editions:
         try:
-            store.shelf.read(shelved.id)
+            yield shelved, store.shelf.read(shelved.hash)
         except Refusal:
             log.warning("The edition %s is damaged", shelved.hash)
-        else:
-            yield shelved.hash, shelved.name
 
 
 def _photos(record: Record) -> list[str]:
     return [entry.photo for entry in record.entries if entry.photo and entry.photo.startswith(record.id)]
 
 
-def _records(archive: zipfile.ZipFile, contents: _Contents) -> Iterator[Record]:
+def _restore_photos(store: Store, archive: _Archive, contents: _Contents) -> None:
+    """As far as they fit. The sheets are in by now, so nothing here may refuse the restore."""
+    try:
+        for record in _records(archive, contents):
+            for name in (name for name in reversed(_photos(record)) if archive.has(f"photos/{name}")):
+                store.album.adopt(name, archive.read(f"photos/{name}"), record.started_at)
+    except (Refusal, OSError) as error:
+        log.warning("Not all photos were restored: %r", error)
+
+
+def _records(archive: _Archive, contents: _Contents) -> Iterator[Record]:
     for match in contents.matches:
-        yield validated(Record, parse_json(_member(archive, f"matches/{match}.json"))).changed(phones={})
+        record = validated(Record, parse_json(archive.read(f"matches/{match}.json")))
+        yield record.changed(phones={}, command_id=None)
+
+
+class _Archive:
+    """A backup, also one that was unpacked and zipped again: in a folder, with backslashes, or in capitals."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise Refusal("file_too_large", megabytes=MAX_UNPACKED_BYTES // MEGABYTE)
+        if {member.compress_type for member in archive.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+            raise Refusal("not_a_backup", cause="it has been packed anew with another method")
+        self._members = {member.filename.replace("\\", "/").lower(): member for member in archive.infolist()}
+        tops = [name.removesuffix(CONTENTS) for name in self._members if name.rpartition("/")[2] == CONTENTS]
+        least_deep = min((top.count("/") for top in tops), default=0)
+        tops = [top for top in tops if top.count("/") == least_deep]
+        if len(tops) > 1:
+            raise Refusal("not_a_backup", cause="it holds several backups")
+        self._top = tops[0] if tops else ""
+
+    def has(self, name: str) -> bool:
+        return self._top + name in self._members
+
+    def read(self, name: str) -> bytes:
+        if not self.has(name):
+            raise Refusal("not_a_backup", cause=f"{name} is missing")
+        member = self._members[self._top + name]
+        if member.file_size > MAX_MEMBER_BYTES:
+            raise Refusal("file_too_large", megabytes=MAX_MEMBER_BYTES // MEGABYTE)
+        with _unzipping(), self._archive.open(member) as stream:
+            return stream.read(member.file_size)
+
+    def require_intact(self) -> None:
+        with _unzipping():
+            if damaged := self._archive.testzip():
+                raise Refusal("not_a_backup", cause=f"{damaged[:100]} is damaged")
 
 
 @contextmanager
-def _opened(file: IO[bytes]) -> Iterator[zipfile.ZipFile]:
+def _opened(file: IO[bytes]) -> Iterator[_Archive]:
+    with _unzipping():
+        archive = zipfile.ZipFile(file)
+    with archive:
+        yield _Archive(archive)
+
+
+@contextmanager
+def _unzipping() -> Iterator[None]:
     try:
-        with zipfile.ZipFile(file) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise Refusal("file_too_large", megabytes=MAX_UNPACKED_BYTES // MEGABYTE)
-            if {member.compress_type for member in archive.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
-                raise Refusal("not_a_backup", cause="it has been packed anew with another method")
-            yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError) as error:
+        yield
+    except UNZIP_ERRORS as error:
         raise Refusal("not_a_backup", cause=str(error)[:200]) from error
-
-
-def _member(archive: zipfile.ZipFile, name: str) -> bytes:
-    try:
-        member = archive.getinfo(name)
-    except KeyError as error:
-        raise Refusal("not_a_backup", cause=f"{name} is missing") from error
-    if member.file_size > MAX_MEMBER_BYTES:
-        raise Refusal("file_too_large", megabytes=MAX_MEMBER_BYTES // MEGABYTE)
-    with archive.open(member) as stream:
-        return stream.read(member.file_size)

@@ -15,6 +15,7 @@ from kibitz.rules.message import Message, Refusal, say
 
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
+Refill = Callable[[sqlite3.Connection, Path | None], int | None]
 
 VERSION = 1
 SCHEMA = f"""
@@ -34,6 +35,8 @@ CREATE INDEX results_of_person ON results (person, game, won, total);
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+# A file may lack it, and an earlier kibitz ignores it, so it takes no new version.
+REVISIONS = "CREATE TABLE IF NOT EXISTS revisions (subject TEXT PRIMARY KEY, revision INTEGER NOT NULL)"
 
 # The statements are fixed, so an unknown column or a broken constraint also means that the file has changed.
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
@@ -49,12 +52,14 @@ class DamagedRow(Exception):
 class Database:
     """One connection behind a lock. A damaged file is set aside for a new one.
 
-    `refill` runs on every opening: it adds what the file has lost, and returns how many matches that was.
+    `refill` runs on every opening, and is given the file that has been set aside, if any. It adds what has been
+    lost, and returns how many matches that was, or None if nothing was.
     """
 
-    def __init__(self, path: Path | None, refill: Work[int], make_room: Callable[[], None]) -> None:
+    def __init__(self, path: Path | None, refill: Refill, make_room: Callable[[], None]) -> None:
         self._path, self._refill, self._make_room = path, refill, make_room
         self._connection: sqlite3.Connection | None = None
+        self._damaged: Path | None = None
         self.lock = threading.RLock()
         self.repair: Message | None = None
         self.failure: Message | None = None  # stands until something has been written again
@@ -123,8 +128,9 @@ class Database:
             connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
             if version == 0:
                 connection.executescript(SCHEMA)
+            connection.execute(REVISIONS)
             with connection:
-                if matches := self._refill(connection):
+                if (matches := self._refill(connection, self._damaged)) is not None:
                     self.repair = say("scorebook_repaired", matches=matches)
         except BaseException:
             connection.close()
@@ -140,7 +146,7 @@ class Database:
         for suffix in ("-shm", "-wal", ""):
             if (part := Path(f"{self._path}{suffix}")).exists():
                 part.rename(f"{target}{suffix}")
-        self.repair = say("scorebook_repaired", matches=0)
+        self._damaged, self.repair = target, say("scorebook_repaired", matches=0)
 
 
 def _code(error: Exception) -> int:

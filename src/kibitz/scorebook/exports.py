@@ -6,12 +6,13 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from urllib.parse import quote
 
 from kibitz.rules.message import Json
 
 BG_STATS = "https://app.bgstatsapp.com/createPlay.html?data="
+DATE = "%Y-%m-%d %H:%M:%S"
 COLUMNS = ("match", "date", "game", "status", "player", "round", "points", "total", "rank", "winner")
 
 
@@ -34,11 +35,15 @@ def bg_stats_link(match: Json) -> str:
     play = {
         "sourceName": "kibitz",
         "sourcePlayId": match["id"],
-        "playDate": _date(match),
+        "playDate": f"{datetime.fromtimestamp(match['started_at'] + match['duration'], UTC):{DATE}}",  # of its end
+        "location": "",
+        "board": "",
+        "comments": "",
         "durationMin": round(match["duration"] / 60),
         "game": {
             "name": match["title"],
             "sourceGameId": game,
+            "bggId": 0,
             "highestWins": match["highest_wins"],
             "noPoints": match["totals"] is None,
         },
@@ -49,7 +54,8 @@ def bg_stats_link(match: Json) -> str:
                 "startPlayer": seat == 0,
                 "winner": seat in match["winners"],
                 "rank": rank,
-                "score": match["totals"] and match["totals"][seat],
+                "score": match["totals"][seat] if match["totals"] else 0,
+                "role": "",
             }
             for seat, rank in enumerate(_ranks(match))
         ],
@@ -75,7 +81,7 @@ def _name(match: Json, seat: int) -> str:
 
 
 def _date(match: Json) -> str:
-    return datetime.fromtimestamp(match["started_at"]).strftime("%Y-%m-%d %H:%M:%S")
+    return datetime.fromtimestamp(match["started_at"]).strftime(DATE)
 
 
 def _as_text(text: str) -> str:

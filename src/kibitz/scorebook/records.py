@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import secrets
 from typing import Annotated, Any, Literal, Self
 
@@ -71,6 +72,12 @@ class Entry(Model):
         if not isinstance(command.get("do"), str):
             raise ValueError("lacks `do`")
         return command
+
+    @property
+    def mark(self) -> tuple[object, ...]:
+        """What tells it from another entry of its number. A note's content is left out, since a backup empties it."""
+        command = None if self.command["do"] == "note" else json.dumps(self.command, sort_keys=True)
+        return self.t, command, self.amends
 
 
 class Standing(Model):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Literal
 
@@ -96,10 +96,16 @@ class Shelf:
                 raise Refusal("too_many_editions", most=MAX_EDITIONS)
             new = Shelved(id=old.id if old else new_id(), game=game, name=name, hash=digest, facts=facts)
             self._write(self._path(digest), data)
+            earlier_before = self._earlier
             if old and old.hash != digest:
                 earlier = [pair for pair in self._earlier.items() if pair[0] != old.hash]
                 self._earlier = dict([*earlier, (old.hash, old.id)][-EARLIER_KEPT:])
-            self._list((new, *(other for other in self.editions if other.id != new.id)))
+            try:
+                self._list((new, *(other for other in self.editions if other.id != new.id)))
+            except Refusal:
+                self._earlier = earlier_before
+                self._discard(digest)  # or the next start would shelve what has been refused
+                raise
             if old:
                 self._discard(old.hash)
             return new
@@ -126,6 +132,16 @@ class Shelf:
             old = self.find(edition)
             self._list(tuple(other for other in self.editions if other is not old))
             self._discard(old.hash)
+
+    def withdraw(self, editions: Collection[str]) -> None:
+        """Takes back what has just been put, even on a full disk: the files go first, to make room for the index."""
+        with self._lock:
+            gone = [shelved for shelved in self.editions if shelved.id in editions]
+            self.editions = tuple(shelved for shelved in self.editions if shelved.id not in editions)
+            for shelved in gone:
+                self._discard(shelved.hash)
+            if gone:
+                self._list(self.editions)
 
     def mark_stocked(self) -> None:
         with self._lock:

@@ -12,6 +12,7 @@ from pydantic import Field
 from kibitz.inputs import Model, validated
 from kibitz.referee.events import Knock
 from kibitz.rules.message import Json
+from kibitz.web.door import SAME_PIN
 from kibitz.web.guards import json_body, phone, require_admitted, require_owner
 from kibitz.web.play import get_view
 from kibitz.web.services import services
@@ -68,10 +69,8 @@ def settings() -> Json:
 def change_settings() -> Json:
     require_owner()
     door, wanted = services().door, validated(_Settings, json_body())
-    if "pin" in wanted.model_fields_set:
-        door.set_pin(wanted.pin)
-    if wanted.end_evening or wanted.new_invite:
-        door.shut_out_others(phone(), wanted.new_invite)
+    pin = wanted.pin if "pin" in wanted.model_fields_set else SAME_PIN
+    door.change(pin, phone() if wanted.end_evening or wanted.new_invite else None, wanted.new_invite)
     return settings() | ({"invite": _with_qr(invite_link(request.host_url, door.invite))} if wanted.new_invite else {})
 
 

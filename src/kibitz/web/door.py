@@ -22,6 +22,7 @@ from kibitz.web.limits import RateLimit
 EVENING = 12 * 3600.0  # seconds for which a phone stays admitted
 MAX_PHONES = 500
 PIN_ROUNDS = 50_000
+SAME_PIN = "same"  # a PIN is digits, so this is none
 
 log = logging.getLogger(__name__)
 
@@ -31,10 +32,12 @@ def new_code() -> str:
 
 
 class _Access(Model):
+    """No key has a default: one whose name is damaged would pass for unset."""
+
     version: Literal[1] = 1
-    invite: str = Field(default_factory=new_code, min_length=8)  # the terminal's, for printing
-    pin: tuple[str, str] | None = None  # salt and hash
-    phones: dict[str, float] = Field(default_factory=dict)  # until when, in seconds since 1970
+    invite: str = Field(min_length=8)  # the terminal's, for printing
+    pin: tuple[str, str] | None  # salt and hash
+    phones: dict[str, float]  # until when, in seconds since 1970
 
 
 class Door:
@@ -96,14 +99,18 @@ class Door:
                 self._guest_codes[host] = (new_code(), self._until[host])
             return self._guest_codes[host][0]
 
-    def shut_out_others(self, phone: str, new_invite: bool) -> None:
+    def change(self, pin: str | None = SAME_PIN, only: str | None = None, new_invite: bool = False) -> None:
+        """Does all of it or, if it cannot be saved, nothing. `only` is the one phone that stays admitted."""
+        changes: dict[str, object] = {"invite": new_code()} if new_invite else {}
+        if pin != SAME_PIN:
+            salt = secrets.token_hex(8)
+            changes["pin"] = None if pin is None else (salt, _hashed(pin, salt))
         with self._lock:
-            self._until, self._guest_codes = {phone: self._until[phone]}, {}
-            self._save({"invite": new_code()} if new_invite else {})
-
-    def set_pin(self, pin: str | None) -> None:
-        salt = secrets.token_hex(8)
-        self._save({"pin": None if pin is None else (salt, _hashed(pin, salt))})
+            staying = {phone: until for phone, until in self._until.items() if only in (None, phone)}
+            self._save(changes, staying)
+            self._until = staying
+            if only:
+                self._guest_codes = {}
 
     def require_pin(self, pin: str | None) -> None:
         if (stored := self._access.pin) is None:
@@ -124,20 +131,20 @@ class Door:
                 if refusal.message.code in ("newer_format", "file_unreadable"):
                     raise Refusal("about_file", file=str(self._path), cause=refusal.message.as_json()) from refusal
                 self.damage = say("access_reset", cause=refusal.message.as_json())
-        self._access = _Access()
+        self._access = _Access(invite=new_code(), pin=None, phones={})
         self._save_if_possible()
         return self._access
 
     def _save_if_possible(self) -> None:
         """On a full disk the owner must still get in, to make room."""
         try:
-            self._save({})
+            self._save({}, self._until)
         except Refusal as refusal:
             log.warning("Admissions will not outlast a restart: %s", refusal)
 
-    def _save(self, changes: dict[str, object]) -> None:
+    def _save(self, changes: dict[str, object], admissions: dict[str, float]) -> None:
         with self._lock:
-            phones = {p: self._date() + until - self._clock() for p, until in self._until.items() if self.admitted(p)}
+            phones = {p: self._date() + until - self._clock() for p, until in admissions.items() if self.admitted(p)}
             access = self._access.model_copy(update={**changes, "phones": phones})
             write_atomically(self._path, access.model_dump_json().encode())
             self._access = access

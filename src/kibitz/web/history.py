@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import json
+import logging
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Generator, Iterator
 from datetime import date
+from itertools import chain
 
-from flask import Blueprint, Response, request, send_file
+from flask import Blueprint, Response, request
 
 from kibitz.inputs import Model, Name, validated, writing
 from kibitz.referee.events import Refiled
 from kibitz.referee.games import game_named
 from kibitz.referee.view import match_view, may_see_photos, recording_view, summary
 from kibitz.rules.message import Json, Refusal
-from kibitz.scorebook.backup import MAX_BACKUP_BYTES, restore_backup, write_backup
+from kibitz.scorebook.backup import MAX_BACKUP_BYTES, restore_backup, stream_backup
 from kibitz.scorebook.book import NEWEST
 from kibitz.scorebook.exports import bg_stats_link, csv_lines
 from kibitz.scorebook.records import Record
@@ -27,6 +28,8 @@ from kibitz.web.services import services
 routes = Blueprint("history", __name__)
 
 PAGE = 20  # matches
+
+log = logging.getLogger(__name__)
 
 
 class _Naming(Model):
@@ -53,7 +56,10 @@ def delete_match(match: str) -> Json:
     if (current := parts.loop.snapshot.record) and current.id == match and not current.standing.over:
         raise Refusal("match_running")
     parts.store.book.delete(match)
-    parts.store.album.drop(match)
+    try:
+        parts.store.album.drop(match)
+    except OSError as error:
+        log.warning("The photos of the deleted match %s stay until they are the oldest: %s", match, error)
     return refiled()
 
 
@@ -128,13 +134,18 @@ def forget_person(person: str) -> Json:
 def backup() -> Response:
     require_pictures()
     parts = services()
-    with parts.heavy.turn(), writing(), ExitStack() as stack:
-        file = stack.enter_context(tempfile.TemporaryFile(dir=parts.store.folder))
-        write_backup(parts.store, file)
-        file.seek(0)
-        require_pictures()
-        stack.pop_all()  # the response closes the file
-    return send_file(file, "application/zip", as_attachment=True, download_name=f"kibitz-{date.today()}.zip")
+
+    def pieces() -> Generator[bytes]:
+        with parts.heavy.turn():
+            for piece in stream_backup(parts.store):
+                if parts.loop.snapshot.secret:  # such a game has begun meanwhile; the download breaks off
+                    raise Refusal("secret_until_end")
+                yield piece
+
+    first = next(rest := pieces())  # here, where a refusal can still be the answer
+    response = download(chain([first], rest), f"kibitz-{date.today()}.zip", "application/zip")
+    response.call_on_close(rest.close)
+    return response
 
 
 @routes.post("/restore")
@@ -150,8 +161,11 @@ def restore() -> Json:
 
 
 def refiled() -> Json:
-    """Tells the referee, and through it every page, that the store has changed."""
-    services().loop.submit(Refiled())
+    """Tells the referee, and through it every page, that the store has changed. That stands in any case."""
+    try:
+        services().loop.submit(Refiled())
+    except Refusal as refusal:
+        log.warning("The table has not followed a change of the store: %s", refusal)
     return {}
 
 

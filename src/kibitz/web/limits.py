@@ -12,6 +12,8 @@ from kibitz.rules.message import Refusal
 
 THREADS = 48
 MAX_STREAMS = 32  # each holds a thread, so there are always some left for requests
+MAX_CONNECTIONS = 200  # a further one takes the place of the one that has been idle longest
+STALLED_S = 60  # a phone that takes no more of an answer for this long is cut off, which frees its thread
 MAX_HEAVY_WAITING = 4  # teaching, backups and the like, which run one at a time
 MAX_COMMAND_BYTES = 64_000
 CHANGES_PER_WINDOW, WINDOW = 300, 10.0  # from one address, and seconds

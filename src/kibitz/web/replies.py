@@ -28,6 +28,6 @@ def teaching_photo_of(image: Image) -> Json:
     return {"photo": photo, "width": image.shape[1], "height": image.shape[0]}
 
 
-def download(content: bytes | Iterable[str], name: str, mimetype: str) -> Response:
+def download(content: bytes | Iterable[str] | Iterable[bytes], name: str, mimetype: str) -> Response:
     """`name` is made of ids and never of what users typed."""
     return Response(content, mimetype=mimetype, headers={"Content-Disposition": f'attachment; filename="{name}"'})
