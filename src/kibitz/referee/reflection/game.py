@@ -17,7 +17,18 @@ from kibitz.referee.reflection.watch import ReflectionWatch
 from kibitz.rules.match import Action, Seat
 from kibitz.rules.message import Json, Refusal, say
 from kibitz.rules.reflection.card import SIDES, Card, Side
-from kibitz.rules.reflection.match import DEFAULT_ROUNDS, Choose, Correct, Count, Place, Reflection, Reveal, Round, Turn
+from kibitz.rules.reflection.match import (
+    DEFAULT_ROUNDS,
+    Choose,
+    Correct,
+    CorrectCard,
+    Count,
+    Place,
+    Reflection,
+    Reveal,
+    Round,
+    Turn,
+)
 from kibitz.scorebook.records import Player
 
 MAX_ROUNDS = 100
@@ -31,7 +42,7 @@ class _Options(Model):
 
 
 class ReflectionGame(Game[Reflection]):
-    actions = (Reveal, Place, Choose, Count, Correct)
+    actions = (Reveal, Place, Choose, Count, Correct, CorrectCard)
     under_camera = "token"
 
     def options(self, given: Json, facts: Json | None) -> Json:
@@ -79,6 +90,11 @@ class ReflectionGame(Game[Reflection]):
     def announce(self, before: Reflection, action: Action, after: Reflection) -> list[News]:
         if isinstance(action, Reveal):
             return [News(say("reflection_round", round=len(after.rounds)))]
+        if isinstance(action, CorrectCard):
+            turns = zip(before.rounds[action.round - 1].turns, after.rounds[action.round - 1].turns, strict=True)
+            changed = (new for old, new in turns if new.score != old.score)
+            scores = (say("reflection_corrected", player=t.player, score=t.score, round=action.round) for t in changed)
+            return list(map(News, (say("reflection_card_fixed", round=action.round), *scores)))
         if not isinstance(action, Place | Choose | Count | Correct):
             return []
         player, news = action.player, []

@@ -6,17 +6,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from kibitz.referee.events import Sighting
+from kibitz.referee.reflection.stay import Seen, Stay, shifted
 from kibitz.rules.match import Seat
-from kibitz.rules.reflection.card import Card, Sphere
-from kibitz.vision.photo import Quad
+from kibitz.rules.reflection.card import Card
 from kibitz.vision.reflection.reading import ReflectionReading
-
-SHIFTED = 0.03  # of the card's diagonal; nobody turns a card over and lays it down more exactly
-TELLING = 3  # spheres in view, with which one card can be told from another
-SAME_SHARE, OTHER_SHARE = 0.6, 0.4  # of those lie where a card has them; on another card hardly any do
-
-Seen = Sighting[ReflectionReading]
 
 
 @dataclass(frozen=True)
@@ -31,7 +24,7 @@ class Middle:
     def __init__(self, tokens: Sequence[str]) -> None:
         """`tokens` are the seats'."""
         self._tokens = tokens
-        self.clear: Seen | None = None  # the last clear view of the card that lies there now
+        self.stay: Stay | None = None  # of the card that lies there, or that lay there last
         self.known = False  # that card has been recognised since it could last have been turned
         self.landings: dict[Seat, Landing] = {}
         self.hidden: dict[int, float] = {}  # since when each number has been under something unknown
@@ -39,7 +32,12 @@ class Middle:
 
     @property
     def card(self) -> Card | None:
-        return self.clear.reading.card if self.clear and self.known else None
+        return self.stay.card if self.stay and self.known else None
+
+    def is_plain(self, reading: ReflectionReading) -> bool:
+        """Whether nothing but tokens lies on the card. Doubts say so only of a card that can be read."""
+        unreadable = self.stay is not None and self.stay.last.reading.card is None and reading.guess is not None
+        return not reading.overlaid and (reading.card is not None or unreadable)
 
     def in_view(self, seat: Seat, reading: ReflectionReading) -> bool:
         return self._tokens[seat] in reading.tokens
@@ -48,12 +46,12 @@ class Middle:
         return not any(self._axes(seat, reading) for seat in range(len(self._tokens)))
 
     def note(self, sighting: Seen) -> bool:
-        """Returns whether the card that lay there has gone."""
-        gone = self._note_card(sighting)
+        """Returns whether another card has come."""
+        other = self._note_card(sighting)
         reading = sighting.reading
         for seat in range(len(self._tokens)):
             axes, old = self._axes(seat, reading), self.landings.get(seat)
-            sure, plain = self.in_view(seat, reading), reading.card is not None
+            sure, plain = self.in_view(seat, reading), self.is_plain(reading)
             if old and old.axes == axes and (old.sure or not sure):
                 self.landings[seat] = replace(old, plain=old.plain or plain)
             elif axes:
@@ -61,43 +59,35 @@ class Middle:
                 self.landings[seat] = Landing(axes, sure, since, plain)
             elif old and plain and old.axes[0] not in reading.hidden:
                 del self.landings[seat]
-        if reading.card:
+        if self.is_plain(reading):
             self.hidden = {number: self.hidden.get(number, sighting.at) for number in reading.hidden}
-        return gone
+        elif reading.guess:
+            self.hidden = {number: since for number, since in self.hidden.items() if number in reading.hidden}
+        return other
 
     def _note_card(self, sighting: Seen) -> bool:
-        reading, old = sighting.reading, self.clear.reading if self.clear else None
-        same = shows(reading.card.spheres if reading.card else reading.spheres, old.card) if old and old.card else None
-        gone = reading.status == "empty" or same is False
-        if gone:
-            until = math.inf if reading.status == "empty" else self._known_at
-            self.landings = {seat: one for seat, one in self.landings.items() if one.since > until}
-            self.clear, self.hidden = None, {}
-        if reading.card:
-            self.clear = sighting
-        if reading.card or same:
+        reading, stay = sighting.reading, self.stay
+        if reading.status == "empty":
+            self.landings, self.hidden, self.known = {}, {}, False
+            return False
+        same = stay.is_shown_by(reading) if stay else None
+        moved = stay is None or reading.corners is None or shifted(reading.corners, stay.last.reading.corners)
+        # A card that lies where another lay, with hardly a sphere to be seen, is taken for that one under a hand.
+        other = same is False or (
+            same is None and bool(reading.card or (moved and reading.guess and not reading.overlaid))
+        )
+        other |= stay is None and reading.corners is not None
+        if other:
+            self.landings = {seat: one for seat, one in self.landings.items() if one.since > self._known_at}
+            self.stay, self.hidden = Stay(sighting.at, sighting, sighting), {}
+        elif stay and (same or (stay.card is None and reading.guess)):
+            stay.add(sighting)
+        if other or same:
             self.known, self._known_at = True, sighting.at
-        elif old is None or reading.corners is None or shifted(reading.corners, old.corners):
+        elif moved:
             self.known = False
-        return gone
+        return other
 
     def _axes(self, seat: Seat, reading: ReflectionReading) -> tuple[int, ...]:
         token = self._tokens[seat]
         return (reading.tokens[token],) if token in reading.tokens else reading.strays.get(token, ())
-
-
-def shifted(corners: Quad | None, earlier: Quad | None) -> bool:
-    if corners is None or earlier is None:
-        return False
-    return max(map(math.dist, corners, earlier)) > SHIFTED * math.dist(corners[0], corners[2])
-
-
-def shows(spheres: Sequence[Sphere], card: Card) -> bool | None:
-    """Whether these spheres are that card's; None where they cannot tell."""
-    if len(spheres) < min(TELLING, len(card.spheres)) or not spheres:
-        return None
-    agreeing = sum(
-        any(a.colour == b.colour and math.dist(a.centre, b.centre) < a.radius for b in card.spheres) for a in spheres
-    )
-    share = agreeing / len(spheres)
-    return True if share >= SAME_SHARE else False if share < OTHER_SHARE else None

@@ -8,19 +8,24 @@ from functools import partial
 
 from kibitz.referee.match import Match
 from kibitz.referee.prompt import PUT_RIGHT, Choice, Prompt, lit, yes_or_no
-from kibitz.referee.reflection.middle import Landing, Middle, Seen, shifted, shows
+from kibitz.referee.reflection.middle import Landing, Middle
 from kibitz.referee.reflection.prompts import side_prompt
-from kibitz.referee.watch import PATIENCE, Watch, whole_frame
+from kibitz.referee.reflection.stay import Seen, Stay, differs, shifted, shows
+from kibitz.referee.watch import PATIENCE, CardInPlay, Watch, whole_frame
 from kibitz.rules.match import Action, Seat
-from kibitz.rules.message import Json, say
+from kibitz.rules.message import Json, Refusal, say
 from kibitz.rules.reflection.card import Card, Colour
-from kibitz.rules.reflection.match import Choose, Correct, Count, Place, Reflection, Reveal
+from kibitz.rules.reflection.match import Choose, Correct, CorrectCard, Count, Place, Reflection, Reveal
 from kibitz.vision.photo import Quad
+from kibitz.vision.reflection.lesson import ReflectionCard
 from kibitz.vision.reflection.reading import ReflectionReading
+from kibitz.vision.taught_card import TaughtCard
 
 LANDED = 0.3  # seconds on a number; a token that is being pushed along stays for less
 LANDED_BY_HAND = 1.5  # the same while a hand is over the card, which may only be holding it there
-HIDDEN_FOR = 3.0  # seconds for which later tokens wait behind one that cannot be made out
+HIDDEN_FOR = 3.0  # seconds for which later tokens wait behind one that is under a hand
+UNREADABLE_FOR = 3.0  # seconds with no hand on a doubtful card, after which the table is asked about it
+OVERLAID_FOR = 12.0  # the same where something seems to lie on it: that may be its own artwork
 ASK_AFTER = 2.0  # seconds for which a token is astray before the table is asked
 ASK_AGAIN = 30.0  # seconds for entering a missing score, after which 0 is offered again
 
@@ -30,6 +35,8 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
         super().__init__(match, facts)
         self._middle = Middle([player.token or "" for player in match.record.setup.players])
         self._round_corners: Quad | None = None
+        self._round_as_read: Card | None = None  # where it was read for sure
+        self._plain_since: float | None = None
         # Tokens left over from the last match or a round scored by hand must not open a round.
         self._may_open = self._round_card is not None
         self._first_seen: float | None = None
@@ -54,15 +61,51 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
         if isinstance(action, Count):
             self._may_open = False
 
+    def card_in_play(self) -> CardInPlay | None:
+        stay = self._middle.stay
+        if stay is None or (seen := stay.best.reading.in_play) is None:
+            return None
+        return CardInPlay(stay.best.frame, seen, self._stays_in_doubt(stay), stay.since)
+
+    def card_confirmed(self, card: TaughtCard) -> None:
+        stay = self._middle.stay
+        if stay is None or not isinstance(card, ReflectionCard):
+            raise Refusal("no_card_in_play")
+        confirmed = stay.best.reading.as_confirmed(card)
+        confirmed.require_possible()
+        if stay.round is not None:
+            ruled = self._as_ruled(replace(stay, confirmed=confirmed))
+            self.match.do(CorrectCard(stay.round, ruled), "table", whole_frame(stay.best))
+        stay.confirmed = confirmed
+
+    def _stays_in_doubt(self, stay: Stay) -> bool:
+        needed = self.state.more_rounds and not self.state.over
+        if stay.card or not needed or self.latest is None or self.latest.reading.corners is None:
+            return False
+        unreadable = self._plain_since is not None and self._lasted(self._plain_since, UNREADABLE_FOR)
+        return unreadable or self._lasted(stay.since, OVERLAID_FOR)
+
+    def _is_rounds_card(self, stay: Stay) -> bool:
+        """It may have been lifted, or the referee restarted."""
+        reading, own = stay.last.reading, self._round_card
+        is_twin = reading.card and self._round_as_read and differs(reading.card, self._round_as_read, own)
+        return bool(own and shows(reading.spheres, own.spheres) and not is_twin)
+
     def _note(self, sighting: Seen) -> None:
         reading, middle = sighting.reading, self._middle
         if middle.note(sighting):
             self._vouched, self._denied, self._cuts = {}, set(), {}
-        if reading.card and self._first_seen is None:
+            self._plain_since = None
+        plain = middle.is_plain(reading)
+        if not plain or self._plain_since is None:
+            self._plain_since = sighting.at if plain else None
+        if plain and self._first_seen is None:
             self._first_seen = sighting.at
-        if reading.card and self._round_in_view:
+        if (stay := middle.stay) and stay.round is None and self._is_rounds_card(stay):
+            stay.round, stay.confirmed = len(self.state.rounds), None if stay.card else self._round_card
+        if plain and self._round_in_view:
             self._round_corners, self._may_open = reading.corners, False
-        elif middle.bare(reading) and (reading.card or reading.status == "empty" or not self.state.rounds):
+        elif middle.bare(reading) and (plain or reading.status == "empty" or not self.state.rounds):
             self._may_open = True
         elif not self.state.rounds and self._first_seen is not None:
             # A token that joins the others shows that they are not left over.
@@ -73,7 +116,12 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
             return None
         self._record(sighting)
         state = self.state
-        if question := self._about_moved(sighting) or self._about_unplaced(sighting) or self._about_cut(sighting):
+        if (
+            question := self._ask_about_card()
+            or self._about_moved(sighting)
+            or self._about_unplaced(sighting)
+            or self._about_cut(sighting)
+        ):
             return question
         if self._awaited and (state.more_rounds or not self._last_card_gone(sighting)):
             players = [seat for seat in self._awaited if seat not in self._down] or self._awaited
@@ -95,16 +143,16 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
 
     @property
     def _round_in_view(self) -> bool:
-        card, last = self._middle.card, self._round_card
-        return bool(card and last and shows(card.spheres, last))
+        stay = self._middle.stay
+        return bool(stay and self._middle.card and stay.round == len(self.state.rounds))
 
     @property
     def _new_card(self) -> Card | None:
         """The card on the table, if the next token opens a round with it."""
-        clear = self._middle.clear
-        if clear is None or self._round_in_view or not self.state.more_rounds:
+        stay = self._middle.stay
+        if stay is None or self._round_in_view or not self.state.more_rounds:
             return None
-        return self._middle.card if self._may_open or shifted(clear.reading.corners, self._round_corners) else None
+        return self._middle.card if self._may_open or shifted(stay.last.reading.corners, self._round_corners) else None
 
     @property
     def _awaited(self) -> list[Seat]:
@@ -133,7 +181,8 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
 
     def _hidden_numbers(self) -> list[int]:
         claimed = {one.axes[0] for one in (self._middle.landings | self._vouched).values()}
-        return [number for number in self._free_axes if number in self._middle.hidden and number not in claimed]
+        hidden = [number for number in self._free_axes if number in self._middle.hidden and number not in claimed]
+        return sorted(hidden, key=self._middle.hidden.__getitem__)
 
     def _last_card_gone(self, sighting: Seen) -> bool:
         return sighting.reading.status == "empty" or bool(self._middle.card and not self._round_in_view)
@@ -152,32 +201,37 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
                 return
             if not (vouched or hurry or self._settled(landing)):
                 return
-            if card := self._new_card:
-                self._open(card)
+            if self._new_card and self._middle.stay:
+                self._open(self._middle.stay)
             self.match.do(Place(seat, landing.axes[0]), "table" if vouched else "camera", whole_frame(sighting))
             self._vouched.pop(seat, None)
             self._fixed_at = max(self._fixed_at, landing.since)
 
     def _settled(self, landing: Landing) -> bool:
-        earlier = (since for number in self._hidden_numbers() if (since := self._middle.hidden[number]) < landing.since)
-        overtakes = not all(self._lasted(since, HIDDEN_FOR) for since in earlier)
+        """A number that was covered earlier keeps its turn until its token is named, or everyone has denied it."""
+        earlier = (number for number in self._hidden_numbers() if self._middle.hidden[number] < landing.since)
+        overtakes = any((seat, number) not in self._denied for number in earlier for seat in self._missing())
         return not overtakes and self._lasted(landing.since, LANDED if landing.plain else LANDED_BY_HAND)
 
-    def _open(self, card: Card) -> None:
-        clear = self._middle.clear
-        assert clear is not None
-        for axis, index in clear.reading.close_calls:
+    def _open(self, stay: Stay) -> None:
+        self.match.do(Reveal(self._as_ruled(stay)), "camera", whole_frame(stay.last))
+        stay.round, self._round_as_read = len(self.state.rounds), stay.last.reading.card
+        self._round_corners, self._may_open = stay.last.reading.corners, False
+
+    def _as_ruled(self, stay: Stay) -> Card:
+        card = stay.card
+        assert card is not None
+        for axis, index in stay.close_calls:
             if (cut := self._cuts.get((axis, card.spheres[index].colour))) is not None:
                 card = card.ruled(axis, index, cut)
-        self.match.do(Reveal(card), "camera", whole_frame(clear))
-        self._round_corners, self._may_open = clear.reading.corners, False
+        return card
 
     def _vouch(self, seat: Seat, axis: int, since: float) -> None:
         self._vouched[seat] = Landing((axis,), True, since, True)
 
     def _close_calls(self) -> list[tuple[int, Colour]]:
-        clear, card = self._middle.clear, self._new_card
-        return [(axis, card.spheres[n].colour) for axis, n in clear.reading.close_calls] if clear and card else []
+        stay, card = self._middle.stay, self._new_card
+        return [(axis, card.spheres[n].colour) for axis, n in stay.close_calls] if stay and card else []
 
     def _open_call(self) -> tuple[int, Colour] | None:
         """Whether a line cuts a sphere only matters on the axes that were taken."""

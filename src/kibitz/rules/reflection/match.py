@@ -67,6 +67,17 @@ class Correct(Action):
 
 
 @dataclass(frozen=True)
+class CorrectCard(Action):
+    """The round's card was another than was read. Scores that were entered by hand stand."""
+
+    do = "correct_card"
+    role = "aside"
+    corrects = True
+    round: int
+    card: Card
+
+
+@dataclass(frozen=True)
 class Turn:
     player: Seat
     axis: int | None = None
@@ -153,6 +164,8 @@ class Reflection(State):
                 return self._counted(action)
             case Correct():
                 return self._corrected(action)
+            case CorrectCard():
+                return self._scored_anew(action)
         raise Refusal("not_in_this_game", do=action.do)
 
     def _opened(self, new: Round) -> Self:
@@ -202,6 +215,19 @@ class Reflection(State):
             require_score(fix.score)
             turn = replace(turn, seen=None, score=fix.score)
         return self._with(fix.round, replace(turn, corrected=True))
+
+    def _scored_anew(self, fix: CorrectCard) -> Self:
+        fix.card.require_possible()
+        old = self.rounds[require_round(fix.round, len(self.rounds))]
+        rounds = (replace(one, card=fix.card) if n == fix.round else one for n, one in enumerate(self.rounds, 1))
+        state = replace(self, rounds=tuple(rounds))
+        for turn in old.turns:
+            by_hand = turn.score is not None and (turn.side is None or turn.seen is None)
+            if turn.axis is not None and not by_hand:
+                side = None if self.best_side and not turn.corrected else turn.side
+                anew = state._on_axis(fix.round, turn.player, turn.axis, side)
+                state = state._with(fix.round, replace(anew, corrected=turn.corrected))
+        return state
 
     def _on_axis(self, number: int, player: Seat, axis: int, side: Side | None) -> Turn:
         one = self.rounds[number - 1]

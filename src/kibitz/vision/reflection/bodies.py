@@ -8,11 +8,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from kibitz.vision.base.geometry import Array, lengths
 from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.circles import SPOKES, Circle
 from kibitz.vision.reflection.colours import same_surface
-from kibitz.vision.reflection.view import Array, Box, lengths
+from kibitz.vision.reflection.view import Box
 
 BODY = np.arange(0.7, 4.55, 0.1)  # token radii along each spoke: a finger goes on to the end, and no token does
 FLAT_REACH, TALL_REACH = 1.45, 3.4  # token radii from the middle of the foot to the farthest point
@@ -29,6 +30,12 @@ class Token:
     distinct: bool  # its shape leaves no doubt
     number: int | None  # None: it stands on no number
     fingertip: bool  # it goes on like a finger, so that nothing here is a token
+
+    def is_beside(self, other: Token) -> bool:
+        """Whether it is only the other's shadow or head, on the same number."""
+        same_number = self is not other and self.number is not None and self.number == other.number
+        fainter = (self.distinct, self.foot.rim) < (other.distinct, other.foot.rim)
+        return same_number and fainter and (self.name == other.name or self.distinct < other.distinct)
 
     def owns(self, circle: Circle) -> bool:
         """Whether that is a part of the token, such as a pawn's head, rather than a sphere beside it."""

@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import cv2
 import numpy as np
 
+from kibitz.vision.base.geometry import Array, directions, ringed
+from kibitz.vision.base.light import log_levels
+from kibitz.vision.base.sampling import sampled
 from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import nearest_rank
-from kibitz.vision.reflection.view import Array, directions, ringed, sampled
 
-BLACK_LEVEL = 16  # grey levels added before a logarithm, so that noise in the dark does not grow without bound
 FAINT_EDGE = 0.02  # change of log brightness for each pixel; an edge this faint counts half
 RING_WIDTH = 0.8  # px, the standard deviation of the ring that edges are gathered on
 SPOKES = directions(np.linspace(0, 2 * np.pi, 40, endpoint=False))
 RIM_SEARCH = np.linspace(0.6, 1.4, 25, dtype=np.float32)  # radii along each spoke
 RIM_TOLERANCE = 0.1  # radii by which a point of the rim may miss the circle
 OTHER_COLOUR = 0.3  # change of log colour that is certainly more than shading
+SHADING = 0.35  # the weight of brightness in a sphere's outline: its highlight and its shadow change little else
 RIM_STEP = 0.04  # change of log colour across the faintest rim that is told from noise
 
-_LOGARITHMS = np.log(np.arange(256) + BLACK_LEVEL).astype(np.float32)
 _RIM_POINTS = SPOKES[:, None] * RIM_SEARCH[:, None]
 _BASIS = np.c_[SPOKES, np.ones(len(SPOKES))].astype(np.float32)
 _ONES = np.ones(3, np.float32)
@@ -54,17 +55,12 @@ class Circle:
         cv2.circle(mask, [round(part) for part in self.centre.tolist()], round(self.radius + wider), 1, cv2.FILLED)
 
 
-def logarithm(image: Image) -> Array:
-    """In it a shadow shifts all values alike, and contrasts stay what they are."""
-    return cv2.LUT(image, _LOGARITHMS)
-
-
 class Edges:
     """The direction of the edge at each pixel, as a doubled angle: dark on light and light on dark are the same."""
 
     def __init__(self, image: Image, largest: float) -> None:
         """`largest` is the largest radius that will be asked for."""
-        logs = logarithm(image)
+        logs = log_levels(image)
         dx, dy = (cv2.Sobel(logs, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
         xx, yy, xy = (p @ _ONES if p.ndim == 3 else p for p in (dx * dx, dy * dy, dx * dy))
         weight = 1 / (xx + yy + FAINT_EDGE**2)
@@ -118,17 +114,20 @@ def any_steps(logs: Array) -> Array:
 def steps_out(logs: Array) -> Array:
     """Only the step out of the colour inside, not a stronger one from a line nearby to the paper."""
     inside = np.tile(nearest_rank(logs[:, :, 0], axis=1), logs.shape[2]).reshape(-1, 1, *logs.shape[2:])
-    apart = np.sqrt(np.square(logs - inside) @ _ONES)
+    gaps = logs - inside
+    apart = np.sqrt(np.maximum(np.square(gaps) @ _ONES - np.square(gaps @ _ONES) * (1 - SHADING**2) / 3, 0))
     apart = np.minimum(apart, np.maximum(nearest_rank(apart[:, :, -1], axis=1), OTHER_COLOUR)[:, None, None])
     return np.asarray(apart[:, :, 4:] - apart[:, :, :-4])
 
 
-def traced(image: Image, centres: Array, radius: float, steps_of: Callable[[Array], Array] = any_steps) -> list[Circle]:
+def traced(
+    image: Image, centres: Array, radius: Array | float, steps_of: Callable[[Array], Array] = any_steps
+) -> list[Circle]:
     """Fits a circle of about that radius to the steps in colour around each centre."""
     if not len(centres):
         return []
     spokes = sampled(image, ringed(centres, radius, _RIM_POINTS))
-    steps = steps_of(logarithm(spokes.reshape(len(centres), -1)).reshape(spokes.shape))
+    steps = steps_of(log_levels(spokes.reshape(len(centres), -1)).reshape(spokes.shape))
     crests = steps * (steps > RIM_STEP)
     crests[..., 1:] *= steps[..., 1:] >= steps[..., :-1]
     crests[..., :-1] *= steps[..., :-1] >= steps[..., 1:]
@@ -143,19 +142,25 @@ def traced(image: Image, centres: Array, radius: float, steps_of: Callable[[Arra
         normal = (weights[:, None] * _BASIS.T) @ _BASIS + 0.1 * np.eye(3)
         fit += np.linalg.solve(normal, ((weights * (rims - expected)) @ _BASIS)[..., None])[..., 0]
     shares = (found & (np.abs(rims - fit @ _BASIS.T) < RIM_TOLERANCE)).mean(axis=-1)
-    rows = zip(centres + radius * fit[:, :2], (radius * fit[:, 2]).tolist(), shares.tolist(), strict=True)
+    fit[:, 2] = np.clip(fit[:, 2], *RIM_SEARCH[[0, -1]])
+    fit = fit * np.reshape(radius, (-1, 1))
+    rows = zip(centres + fit[:, :2], fit[:, 2].tolist(), shares.tolist(), strict=True)
     return [Circle(*row) for row in rows]
 
 
-def insides(image: Image, circles: list[Circle], share: float = 0.7) -> Array:
+def insides(image: Image, circles: Sequence[Circle], share: float = 0.7) -> Array:
     """[circle, sample]: `Circle.inside` for many at once."""
-    return sampled(image, ringed(centres_of(circles), share * np.array([c.radius for c in circles]), SUNFLOWER))
+    return sampled(image, ringed(centres_of(circles), share * radii_of(circles), SUNFLOWER))
 
 
-def arounds(circles: list[Circle], share: float) -> Array:
+def arounds(circles: Sequence[Circle], share: float) -> Array:
     """[circle, spoke]: `Circle.around` for many at once."""
-    return ringed(centres_of(circles), share * np.array([c.radius for c in circles]), SPOKES)
+    return ringed(centres_of(circles), share * radii_of(circles), SPOKES)
 
 
-def centres_of(circles: list[Circle]) -> Array:
+def centres_of(circles: Sequence[Circle]) -> Array:
     return np.array([circle.centre for circle in circles]).reshape(-1, 2)
+
+
+def radii_of(circles: Sequence[Circle]) -> Array:
+    return np.array([circle.radius for circle in circles])

@@ -7,7 +7,8 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from kibitz.vision.reflection.view import Array, lengths
+from kibitz.vision.base.geometry import Array, lengths
+from kibitz.vision.base.light import tones
 
 Name = TypeVar("Name", bound=str)
 
@@ -19,17 +20,15 @@ SHADE = 0.2  # log brightness that shading and uneven light change at no cost
 BRIGHTNESS_WEIGHT = 0.6  # against hue and saturation, which light changes less
 FAR = 0.4  # distance beyond which a colour is none of the taught ones
 MARGIN = 0.1  # distance by which the next colour must be farther than one and a half times the nearest
-PALEST = 0.2  # the least tint that has a hue
+PALEST = 0.13  # the least tint that has a hue
 SAME_HUE = 14  # degrees
 ALIKE = 0.18  # distance below which two taught colours cannot be told apart
 SURFACE = np.array([0.5, 0.25, 0.2], np.float32)  # the most that each part of the tone varies over a grey thing
 
-_TONES = (np.array([(1, 1, 1), (-1, 0, 1), (1, -2, 1)]).T / (3, np.sqrt(2), np.sqrt(6))).astype(np.float32)
-
 
 def tone(colours: Array) -> Array:
     """Brightness, warm against cool and magenta against green, for BGR colours in which white is 1."""
-    return np.asarray(np.log(colours + FLOOR) @ _TONES)
+    return tones(np.log(colours + FLOOR))
 
 
 def unlikeness(colours: Array, taught: Array, sheens: Array = SHEENS) -> Array:
@@ -67,9 +66,18 @@ class Palette(Generic[Name]):
     def names(self, colours: Array, sheens: Array = SHEENS) -> list[tuple[Name | None, float]]:
         """For each, the taught colour that is near and clearly the nearest, or None; and how near it is."""
         gaps = unlikeness(colours[:, None], self._taught, sheens)
-        return [self._nearest(row) for row in gaps.tolist()]
+        return [self._named(row) for row in gaps.tolist()]
 
-    def _nearest(self, gaps: list[float]) -> tuple[Name | None, float]:
+    def nearest(self, colour: Array) -> Name:
+        return self._names[int(unlikeness(colour, self._taught).argmin())]
+
+    def in_even_light(self, colour: Array) -> Name | None:
+        """For a flat thing in no shadow, which needs less of a margin."""
+        gaps = unlikeness(colour, self._taught)
+        best, second = np.sort(np.r_[gaps, np.inf])[:2]
+        return self._names[int(gaps.argmin())] if best < 1.5 * ALIKE and second > best + MARGIN / 2 else None
+
+    def _named(self, gaps: list[float]) -> tuple[Name | None, float]:
         best, second, *_ = *sorted(gaps), np.inf
         return self._names[gaps.index(best)] if best <= FAR and second >= 1.5 * best + MARGIN else None, best
 

@@ -1,4 +1,4 @@
-"""Finds an untaught card: a ring of like discs that bear numerals, and the straight edges around them."""
+"""Finds the numbers of an untaught card, where they stand in a ring of like discs."""
 
 from __future__ import annotations
 
@@ -7,11 +7,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from kibitz.vision.base.geometry import Array, distances, lengths
+from kibitz.vision.base.light import log_levels
+from kibitz.vision.base.sampling import sampled
 from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import nearest_rank
-from kibitz.vision.reflection.circles import Circle, Edges, logarithm, peaks
+from kibitz.vision.reflection.circles import Circle, Edges, peaks
 from kibitz.vision.reflection.lesson import MAX_AXES, MIN_AXES
-from kibitz.vision.reflection.view import Array, directions, distances, lengths, sampled
 
 RADIUS = 8  # px: the picture is scaled until the discs that are sought have this size
 ROUND = 0.42  # roundness of a disc
@@ -22,11 +24,6 @@ MARGIN_INK = 0.35  # of the ring around a numeral
 INDENT = 0.8  # disc radii by which a disc may lie inside the others' outline
 SAME_COLOUR = 0.3  # change of log colour among one card's discs, brightness counting a third
 NEIGHBOURS = 1.9  # times the usual gap between discs; the pack's discs lie farther off
-MARGINS = np.arange(1.25, 4, 0.08)  # disc radii from the outermost disc's centre to the card's edge
-BEARINGS = np.radians(np.arange(0, 360, 0.5))
-SKEW = 30  # steps of BEARINGS by which perspective may bend a right angle
-CLEAR_EDGE = 0.06  # change of log colour across an edge that counts half
-LEAST_EDGE = 0.15  # share of a side that must show
 
 
 @dataclass(frozen=True)
@@ -46,29 +43,6 @@ class Discs:
         ]
         first = max(range(len(numbers)), key=lambda shift: float(np.roll(usual, shift) @ inks))
         return [int(number) for number in np.roll(numbers, first)]
-
-    def outline(self, image: Image) -> Array | None:
-        """The card's corners, clockwise from the top left."""
-        middle = self.centres.mean(axis=0)
-        normals = directions(BEARINGS)
-        offsets = ((self.centres - middle) @ normals.T).max(axis=0)[:, None] + self.radius * MARGINS
-        along = np.linspace(-0.9, 0.9, 32) * np.linalg.norm(self.centres - middle, axis=1).min()
-        feet = middle + offsets[..., None] * normals[:, None]
-        points = feet[:, :, None] + along[:, None] * (normals[:, ::-1] * (-1, 1))[:, None, None]
-        logs = sampled(logarithm(cv2.GaussianBlur(image, (0, 0), self.radius / 16)), points)
-        steps = np.linalg.norm(np.diff(logs, axis=1), axis=-1)
-        before = np.linalg.norm(logs[:, :-1] - logs[:, :1], axis=-1)  # only the first change of colour is the edge
-        edges = (steps / (steps + CLEAR_EDGE) / (1 + np.maximum.accumulate(before, axis=1))).mean(axis=-1)
-        best = edges.max(axis=1)
-        quarters = np.arange(len(BEARINGS) // 4)[:, None] + np.arange(4) * len(BEARINGS) // 4
-        near = (quarters[..., None] + np.arange(-SKEW, SKEW + 1)) % len(BEARINGS)
-        around = near[best[near].max(axis=2).sum(axis=1).argmax()]
-        sides = around[np.arange(4), best[around].argmax(axis=1)]
-        if best[sides].min() < LEAST_EDGE:
-            return None
-        reach = offsets[sides, edges[sides].argmax(axis=1)] + self.radius * (MARGINS[1] - MARGINS[0]) / 2
-        corners = np.array([np.linalg.solve(normals[sides[[n - 1, n]]], reach[[n - 1, n]]) for n in range(4)])
-        return np.asarray(middle + np.roll(corners, -corners.sum(axis=1).argmin(), axis=0))
 
 
 def find_discs(image: Image, radii: Array) -> Discs | None:
@@ -105,7 +79,7 @@ def _ring(image: Image, radius: float) -> tuple[float, Discs] | None:
 def numbered_fill(image: Image, circle: Circle) -> Array | None:
     """The disc's log colour, if it bears a numeral."""
     parts = circle.inside(image, 0.55), sampled(image, circle.around(0.78))
-    middle, margin = (logarithm(part.reshape(len(part), -1)) for part in parts)
+    middle, margin = (log_levels(part.reshape(len(part), -1)) for part in parts)
     fill = nearest_rank(margin)
     inked, stained = ((np.abs((part - fill).mean(axis=1)) > INK).mean() for part in (middle, margin))
     return fill if INK_SHARES[0] < inked < INK_SHARES[1] and stained < MARGIN_INK else None

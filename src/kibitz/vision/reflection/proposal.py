@@ -7,18 +7,22 @@ import numpy as np
 
 from kibitz.rules.message import Json
 from kibitz.rules.reflection.card import COLOURS
+from kibitz.vision.base.geometry import Array, lengths, projected, side_lengths
+from kibitz.vision.base.outlines import find_outlines
+from kibitz.vision.base.sampling import Pyramid, sampled
 from kibitz.vision.lesson import tapped_corners
-from kibitz.vision.photo import Image, shrunk
+from kibitz.vision.photo import Image
 from kibitz.vision.reflection.bodies import lit_colour
 from kibitz.vision.reflection.circles import Circle, Edges, peaks
 from kibitz.vision.reflection.colours import beyond_shadow, tone
 from kibitz.vision.reflection.discs import Discs, find_discs
-from kibitz.vision.reflection.lines import Line, Rays, widened, without_lines
-from kibitz.vision.reflection.teaching import DISC_RADII, SPHERE_RADII, card_at
-from kibitz.vision.reflection.view import CARD_SIDE, Array, Box, moved, pose_of, sampled, view_of, window
+from kibitz.vision.reflection.layout import white_of
+from kibitz.vision.reflection.lines import Rays, Stroke, without_lines
+from kibitz.vision.reflection.teaching import LOOSE_END, MAX_ASPECT, MIN_CARD_PX, SPHERE_RADII, card_at
+from kibitz.vision.reflection.view import CARD_SIDE, Box, view_of, window
 
-PHOTO_SIDE = 1640  # px: larger photos are shrunk to this for the search
-DISC_SHARES = np.geomspace(0.009, 0.05, 14)  # a disc's radius over the photo's shorter side
+DISC_RADII = np.geomspace(9, 30, 26)  # px
+USUAL_MARK = (17.0, 25.0)  # px: a number's radius, and its distance from the card's edge
 ROUND_SPHERE, ROUND_TOKEN = 0.55, 0.45
 TINTED = 0.25  # change of tone from the paper to a sphere
 TOKEN_SIZES = np.geomspace(0.9, 1.6, 6)  # disc radii
@@ -48,11 +52,14 @@ def propose(photo: Image, known: Json) -> Json:
 
 
 def _corners(photo: Image) -> Array | None:
-    small = shrunk(photo, PHOTO_SIDE)
-    radii = DISC_SHARES * min(small.shape[:2])
-    discs = find_discs(small, radii[radii > 4])
-    corners = discs.outline(small) if discs else None
-    return None if corners is None else corners * photo.shape[1] / small.shape[1]
+    """Of the largest outline near the photo's middle, clockwise from the top left."""
+    middle = np.array(photo.shape[1::-1]) / 2
+    for corners in find_outlines(Pyramid(photo)):
+        sides = side_lengths(corners)
+        is_card = sides.min() >= MIN_CARD_PX and sides.max() <= MAX_ASPECT * sides.min()
+        if is_card and lengths(corners.mean(axis=0) - middle) < sides.mean():
+            return np.roll(corners, -corners.sum(axis=1).argmin(), axis=0)
+    return None
 
 
 def _outlines_card(photo: Image, corners: Array) -> bool:
@@ -64,27 +71,28 @@ def _outlines_card(photo: Image, corners: Array) -> bool:
 
 def _within(photo: Image, corners: Array) -> Json:
     card = card_at(corners)
-    pose = pose_of(card, corners)
-    view = view_of(photo, pose, card)
-    discs = find_discs(view, np.geomspace(DISC_RADII[0], DISC_RADII[-1], 2 * len(DISC_RADII)))
-    if discs is None or card.depth(discs.centres).min() < 0:
-        return {}
-    field = card.inset(min(2 * np.median(card.depth(discs.centres)), card.size.min() / 4))
-    paper = np.median(view[field.slices], axis=(0, 1))
-    fill = np.median([sampled(view, Circle(centre, discs.radius, 1).around(0.75)) for centre in discs.centres], (0, 1))
-    white = np.maximum(max(paper, fill, key=np.min), 1)
+    pose = card.pose_at(corners)
+    view = view_of(Pyramid(photo), pose, card)
+    discs = find_discs(view, DISC_RADII)
+    if discs and card.depth(discs.centres).min() < 0:
+        discs = None
+    radius, depth = (discs.radius, np.median(card.depth(discs.centres))) if discs else USUAL_MARK
+    field = card.inset(min(2 * depth, card.size.min() / 4))
+    paper, white = np.median(view[field.slices], axis=(0, 1)), white_of(view, card)
     dark_lines = bool(paper.mean() > white.mean() / 2)
     spheres = _spheres(without_lines(view, dark_lines), field, paper, white)
 
     def in_photo(point: Array) -> list[float]:
-        return [round(float(value), 1) for value in moved(pose, point)]
+        return [round(float(value), 1) for value in projected(pose, point)]
 
-    ends = _ends(view, card, field, discs, [circle for _, circle in spheres], dark_lines)
-    axes = sorted(zip(discs.numbers(view), map(in_photo, discs.centres), map(in_photo, ends), strict=True))
+    axes = []
+    if discs:
+        ends = _ends(view, field, discs, [circle for _, circle in spheres], dark_lines)
+        axes = sorted(zip(discs.numbers(view), map(in_photo, discs.centres), map(in_photo, ends), strict=True))
     return {
         "axes": [{"number": number, "from": start, "to": end} for number, start, end in axes],
         "spheres": {name: in_photo(circle.centre) for name, circle in reversed(spheres)},
-        "tokens": {name: in_photo(point) for name, point in _tokens(photo, pose, card, discs.radius, white).items()},
+        "tokens": {name: in_photo(point) for name, point in _tokens(photo, pose, card, radius, white).items()},
     }
 
 
@@ -107,42 +115,33 @@ def _spheres(plain: Image, field: Box, paper: Array, white: Array) -> list[tuple
     return [(_paint(circle.colour(plain) / white, COLOURS), circle) for circle in found]
 
 
-def _ends(view: Image, card: Box, field: Box, discs: Discs, spheres: list[Circle], dark: bool) -> list[Array]:
-    """Where each line ends. One that cannot be followed is drawn through the middle, for the owner to drag."""
+def _ends(view: Image, field: Box, discs: Discs, spheres: list[Circle], dark: bool) -> list[Array]:
+    """Where each line ends, at the best guess."""
     covered = np.zeros(view.shape[:2], np.uint8)
     for circle in [*spheres, *(Circle(centre, discs.radius, 1) for centre in discs.centres)]:
         circle.paint(covered, 3)
-    rays = Rays(discs.centres, discs.radius, field, view.shape)
-    if not rays.counts.all():
-        return list(2 * card.centre - discs.centres)
-    lines, ink = rays.follow(view, covered, dark, two_ended=True)
-    near_ink = widened(ink, 1)
-
-    def end(line: Line) -> Array:
-        points = line.end + np.arange(-discs.radius, discs.radius)[:, None] * line.heading
-        return np.asarray(points[np.r_[sampled(near_ink, points) < 0.4, True][1:].argmax()])
-
-    return [end(line) if line else 2 * card.centre - at for line, at in zip(lines, discs.centres, strict=True)]
+    rays = Rays(discs.centres, discs.radius, field.inset(LOOSE_END), view.shape, Stroke(dark, two_ended=True))
+    return [line.end + LOOSE_END * line.heading for line in rays.follow(view, covered)[0]]
 
 
 def _tokens(photo: Image, pose: Array, card: Box, disc_radius: float, white: Array) -> dict[str, Array]:
     """The roundest things around the card, clockwise from the picture's bottom as the seats are."""
     around = card.inset(-TOKEN_REACH * CARD_SIDE)
-    table = cv2.pyrDown(window(photo, pose, around))
+    table = cv2.pyrDown(window(Pyramid(photo), pose, around))
     sizes = TOKEN_SIZES * disc_radius / 2
     edges, origin = Edges(table, sizes[-1]), around.corners[0]
     roundness = np.max([edges.roundness(size) for size in sizes], axis=0)
     found: dict[str, Array] = {}
     for spot in peaks(roundness, ROUND_TOKEN, 3 * sizes[0], 60):
         point = origin + 2 * spot
-        seen = moved(pose, point)
+        seen = projected(pose, point)
         if card.depth(point) < -disc_radius and ((seen > 0) & (seen < photo.shape[1::-1])).all():
             colour = lit_colour(Circle(spot, sizes[0], 1).inside(table)) / white
             if len(found) < TOKENS_IN_BOX:
                 found.setdefault(_paint(colour, tuple(PAINTS)), point)
 
     def from_bottom(name: str) -> float:
-        x, y = moved(pose, found[name]) - moved(pose, card.centre)
+        x, y = projected(pose, found[name]) - projected(pose, card.centre)
         return float((np.arctan2(y, x) - np.pi / 4) % (2 * np.pi))
 
     return {name: found[name] for name in sorted(found, key=from_bottom)}

@@ -1,96 +1,186 @@
-"""Reads frames with what the lessons taught."""
+"""Reads frames with what the lessons and the learnt cards taught."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
-from kibitz.rules.message import Json, say
-from kibitz.rules.reflection.card import COLOURS
-from kibitz.vision.base.geometry import area_of, as_point, as_quad, overlap
-from kibitz.vision.base.outlines import find_outlines
+from kibitz.rules.message import Json, Refusal, say
+from kibitz.rules.reflection.card import SIDES
+from kibitz.vision.base.geometry import Array, overlap
+from kibitz.vision.base.light import too_dark
+from kibitz.vision.base.outlines import each_outline
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.photo import Image, Quad
+from kibitz.vision.reflection.artwork import Artwork
+from kibitz.vision.reflection.deck import LearntCards
 from kibitz.vision.reflection.drawing import drawn
-from kibitz.vision.reflection.layout import Layout
+from kibitz.vision.reflection.faces import Face, recognised
+from kibitz.vision.reflection.landmarks import Landmarks
+from kibitz.vision.reflection.layout import MIN_CONFIRMING, Placed, place
 from kibitz.vision.reflection.lesson import ReflectionCard
 from kibitz.vision.reflection.reading import ReflectionReading
-from kibitz.vision.reflection.search import Placed, Search, place
-from kibitz.vision.reflection.spheres import SphereSet
-from kibitz.vision.reflection.survey import survey
+from kibitz.vision.reflection.search import Lead, Search, leads_all_over, side_of
+from kibitz.vision.reflection.survey import Survey, doubt_near, survey
 from kibitz.vision.reflection.tokens import TokenSet
-from kibitz.vision.reflection.verdict import verdict
-from kibitz.vision.reflection.view import Array, moved, pose_of
+from kibitz.vision.reflection.verdict import card_of, verdict
+from kibitz.vision.reflection.view import view_of
 from kibitz.vision.taught_card import SeenCard
 
-TOO_DARK = 20  # grey level of a frame's brightest parts
 STILL_THERE = 2  # numerals that confirm a card where the frame before had it
+MOST_ACROSS = 12  # cards along a photo's longer side
+OTHER_SIZES = (1, 0.7, 1.4, 0.5, 2)  # of laid-out cards, against the lesson's
+SAME_CARD = 0.3  # of the smaller of two outlines, that they share
 
 
 @dataclass(frozen=True)
 class ReflectionReader:
-    layouts: tuple[Layout, ...]
-    spheres: SphereSet
+    artworks: tuple[Artwork, ...]  # one for each lesson
+    learnt: LearntCards
     tokens: TokenSet
     swatches: dict[str, str]  # each token's colour as #rrggbb
     corners: Array  # of the first lesson's card, as shares of its photo
     card_share: float  # that card's side over its photo's shorter side
 
     def read(self, frame: Image, previous: ReflectionReading | None = None) -> ReflectionReading:
-        tracked = self._tracked(frame, previous) if previous else None
-        if tracked and (tracked.status == "ok" or len(self.layouts) == 1):
-            return tracked
-        search = Search(frame, self.corners.mean(axis=0) * frame.shape[1::-1], self.card_share)
-        if placed := search.find(self.layouts):
-            return self._reading(frame, placed)
-        if tracked:
-            return tracked
-        if np.percentile(frame[::16, ::16], 99) < TOO_DARK:
+        photo, face = Pyramid(frame), previous.face if previous else None
+        if previous and previous.corners and (again := self._where_it_was(photo, np.array(previous.corners), face)):
+            return again
+        search = Search(photo, self.corners.mean(axis=0) * photo.size, self.card_share * min(photo.size))
+        if found := self.read_within(photo, search, face):
+            return found
+        if too_dark(frame):
             return ReflectionReading(status="unsure", doubt=say("reflection_too_dark"))
-        if search.saw_print:
-            return ReflectionReading(status="unsure", doubt=say("reflection_unknown_card"))
+        if search.shows_something(self.artworks[0].sizes.usual):
+            return ReflectionReading(status="unsure", doubt=say("reflection_unknown_card"), face=face)
         return ReflectionReading(status="empty")
 
-    def _tracked(self, frame: Image, previous: ReflectionReading) -> ReflectionReading | None:
-        if previous.corners is None:
-            return None
-        layout = self.layouts[previous.layout]
-        placed = place(frame, layout, pose_of(layout.card, np.array(previous.corners)), STILL_THERE)
-        return self._reading(frame, placed) if placed else None
+    def read_within(self, photo: Pyramid, search: Search, face: Face | None = None) -> ReflectionReading | None:
+        found = []
+        for lead in search.leads(self._landmarks):
+            if reading := self.read_at(photo, lead, face):
+                found.append(reading)
+                # With most numbers hidden the card may lie elsewhere than a few of them say.
+                if len(found) > 1 or _mostly_seen(reading):
+                    break
+        return min(found, key=lambda reading: len(reading.hidden), default=None)
 
-    def _reading(self, frame: Image, placed: Placed) -> ReflectionReading:
-        reading = verdict(placed, survey(frame, placed, self.spheres, self.tokens), self.spheres.radius)
-        return replace(reading, layout=self.layouts.index(placed.layout))
+    def read_at(self, photo: Pyramid, lead: Lead, face: Face | None = None) -> ReflectionReading | None:
+        """What lies there, wherever in the photo that is. `face` is the card that the camera saw last."""
+        if found := self._by_numbers(photo, lead):
+            return self._reading(photo, found[0].corners, found, face)
+        return self._reading(photo, lead.corners, None, face) if lead.layout is None else None
+
+    def _where_it_was(self, photo: Pyramid, corners: Array, face: Face | None) -> ReflectionReading | None:
+        seen = recognised(photo, face, corners, self.tokens, lay_there=True) if face else None
+        if face and seen and (seen.overlaid or not seen.doubts):
+            return replace(verdict(seen, face.id), face=face)
+        found = self._by_numbers(photo, Lead(corners, 0), STILL_THERE if len(self.artworks) == 1 else MIN_CONFIRMING)
+        return self._reading(photo, found[0].corners, found, face) if found else None
+
+    def _by_numbers(self, photo: Pyramid, lead: Lead, least: int = MIN_CONFIRMING) -> tuple[Placed, Artwork] | None:
+        found = []
+        for artwork in self.artworks:
+            if placed := place(photo, artwork.layout, lead.turns(artwork.layout.card), least):
+                found.append((placed, artwork))
+        return max(found, key=lambda one: int(one[0].legible.sum()), default=None)
+
+    def _reading(
+        self, photo: Pyramid, corners: Array, found: tuple[Placed, Artwork] | None, last: Face | None
+    ) -> ReflectionReading | None:
+        """A learnt card is known by its picture. Any other is read, if its numbers were `found`."""
+        partly_seen: tuple[Survey, Face] | None = None
+        for face, turned in self.learnt.likeliest(photo, corners):
+            if seen := recognised(photo, face, turned, self.tokens, lay_there=face is last):
+                if not seen.doubts:
+                    return replace(verdict(seen, face.id), face=face)
+                partly_seen = partly_seen or (seen, face)
+        if found and not (partly_seen and partly_seen[0].overlaid):
+            seen = survey(photo, *found, self.tokens)
+            if not seen.doubts or not partly_seen or len(seen.doubts) < len(partly_seen[0].doubts):
+                return replace(verdict(seen), face=_face_of(seen, found[1]) or last)
+        return replace(verdict(partly_seen[0]), face=last) if partly_seen else None
 
     def cards_in(self, photo: Image, outlines: Sequence[Quad] | None = None) -> list[SeenCard]:
+        pyramid = Pyramid(photo)
+        if outlines is not None:
+            return [self._within(pyramid, np.array(outline)) for outline in outlines]
         cards: list[SeenCard] = []
-        for outline in find_outlines(Pyramid(photo)) if outlines is None else map(np.array, outlines):
-            if any(overlap(outline, card.corners) > 0.5 for card in cards):
-                continue
-            search = Search(photo, outline.mean(axis=0), np.sqrt(abs(area_of(outline))) / min(photo.shape[:2]))
-            if (placed := search.find(self.layouts)) and all(overlap(placed.corners, c.corners) < 0.5 for c in cards):
-                cards.append(self._proposed(photo, placed))
+
+        def is_taken(point: Array) -> bool:
+            return any(
+                cv2.pointPolygonTest(np.array(one.corners, np.float32), point.tolist(), False) > 0 for one in cards
+            )
+
+        def look(leads: Iterable[Lead]) -> None:
+            for lead in leads:
+                reading = None if is_taken(lead.corners.mean(axis=0)) else self.read_at(pyramid, lead)
+                if reading and (card := reading.in_play) and _mostly_seen(reading):
+                    cards.extend([card] if all(overlap(card.corners, o.corners) < SAME_CARD for o in cards) else [])
+
+        smallest = max(pyramid.size) / MOST_ACROSS
+        look(Lead(outline) for outline in each_outline(pyramid, is_taken=is_taken) if side_of(outline) > smallest)
+        # Cards that touch, or lie on a table of their own colour, have no outline.
+        sides = [side_of(np.array(card.corners)) for card in cards]
+        for side in sides[:1] or [size * self.card_share * min(pyramid.size) for size in OTHER_SIZES]:
+            look(leads_all_over(pyramid, max(side, smallest), self._landmarks))
+            if cards:
+                break
         return cards
 
-    def _proposed(self, photo: Image, placed: Placed) -> SeenCard:
-        seen, layout = survey(photo, placed, self.spheres, self.tokens), placed.layout
-        axes, doubts = [], [circle.centre for circle in seen.suspects]
-        for number, centre, line in zip(layout.numbers, layout.numerals.centres, seen.lines, strict=True):
-            start, end = moved(placed.pose, np.array([line.start, line.end] if line else [centre, layout.card.centre]))
-            axes.append({"number": number, "from": as_point(start), "to": as_point(end)})
-            doubts += [] if line else [centre]
-        spheres = {c: [as_point(moved(placed.pose, one.centre)) for n, one in seen.spheres if n == c] for c in COLOURS}
-        spots = tuple(as_point(moved(placed.pose, spot)) for spot in doubts)
-        return SeenCard(as_quad(placed.corners), {"axes": axes, "spheres": spheres}, None, spots, bool(seen.tokens))
+    def _within(self, photo: Pyramid, outline: Array) -> SeenCard:
+        """Where not even the numbers can be made out, the first lesson's are proposed."""
+        reading = self.read_at(photo, Lead(outline))
+        reading = reading or self.read_within(photo, Search(photo, outline.mean(axis=0), side_of(outline)))
+        if not (reading and reading.corners and overlap(reading.corners, outline) > 1 - SAME_CARD):
+            artwork = self.artworks[0]
+            card = artwork.layout.card
+            pose = card.pose_at(next(Lead(outline).turns(card), outline))
+            placed = replace(Placed.on_itself(artwork.layout, pose), view=view_of(photo, pose, card))
+            seen = survey(photo, placed, artwork, self.tokens)
+            numbers = [doubt_near(artwork.layout, "reflection_number_hidden", at) for at in artwork.layout.centres]
+            reading = verdict(replace(seen, doubts=[*numbers, *seen.doubts], tokens=[], overlaid=False))
+        assert reading.in_play is not None
+        return reading.in_play
 
     def check_cards(self, cards: Sequence[ReflectionCard]) -> None:
-        """Each card is read from its own print, so none can be taken for another."""
+        indexes = {card.id: index for index, card in enumerate(self.learnt.cards)}
+        for number, card in enumerate(cards, 1):
+            own = self.learnt.face(indexes[card.id])
+            picture, corners = Pyramid(own.layout.view), own.layout.card.corners
+            for other, turned in self.learnt.likeliest(picture, corners, other_than=card.id):
+                seen = recognised(picture, other, turned, self.tokens, lay_there=False)
+                if seen and not seen.doubts and _scores(own) != _scores(other):
+                    raise Refusal("about_card", number=number, cause=say("reflection_cards_alike").as_json())
+
+    @property
+    def _landmarks(self) -> list[Landmarks]:
+        return [artwork.landmarks for artwork in self.artworks]
 
     def draw(self, frame: Image, reading: ReflectionReading) -> Image:
-        return drawn(frame, reading, self.layouts[reading.layout])
+        return drawn(frame, reading)
 
     def facts(self) -> Json:
-        numbers = sorted({number for layout in self.layouts for number in layout.numbers})
-        return {"tokens": dict(self.swatches), "axes": numbers, "corners": self.corners.tolist()}
+        numbers = {number for artwork in self.artworks for number in artwork.layout.numbers}
+        numbers |= {axis.number for card in self.learnt.cards for axis in card.axes}
+        return {"tokens": dict(self.swatches), "axes": sorted(numbers), "corners": self.corners.tolist()}
+
+
+def _mostly_seen(reading: ReflectionReading) -> bool:
+    return reading.guess is not None and 3 * len(reading.hidden) < len(reading.guess.axes)
+
+
+def _scores(face: Face) -> dict[tuple[int, str], int]:
+    card = card_of(face.layout, face.spheres, face.lines)
+    return {(axis.number, side): card.score(axis.number, side) for axis in card.axes for side in SIDES}
+
+
+def _face_of(seen: Survey, artwork: Artwork) -> Face | None:
+    """A card that was read with nothing on it. From then on, a token is what covers this picture."""
+    placed = seen.placed
+    if seen.doubts or seen.tokens or not placed.legible.all():
+        return None
+    return Face(replace(placed.layout, view=placed.view, white=placed.white), seen.spheres, seen.lines, artwork.palette)

@@ -1,191 +1,116 @@
-"""Finds the card by its numbers. Its outline would not do: that can vanish on a table of the same colour."""
+"""Where to look for a card. Whether one lies there, and which, is for the reader to say."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
-import cv2
 import numpy as np
 
-from kibitz.vision.photo import Image
-from kibitz.vision.reflection.circles import Circle, Edges, peaks
-from kibitz.vision.reflection.discs import numbered_fill
-from kibitz.vision.reflection.layout import Layout
-from kibitz.vision.reflection.numerals import TURNS, Sighting, patterns, softened
-from kibitz.vision.reflection.view import CARD_SIDE, Array, corrected, distances, lengths, moved, sampled, view_of
+from kibitz.vision.base.features import features_of
+from kibitz.vision.base.geometry import Array, area_of, extent_of, grid, lengths, projected, size_of
+from kibitz.vision.base.outlines import find_outlines
+from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.reflection.backdrop import Backdrop
+from kibitz.vision.reflection.circles import SPOKES, Edges, peaks
+from kibitz.vision.reflection.landmarks import Landmarks
+from kibitz.vision.reflection.view import CARD_SIDE, Box
 
-REACH = 0.8  # card sides from the taught middle to a card's centre; the pack cannot lie nearer than one side
-USUAL_REACH = 0.2  # the same, for a first quick look
-OTHER_REACH = 0.5  # the same, for sizes far from the taught one
-NUMBERS_WITHIN, SPHERES_WITHIN = 0.7, 0.45  # card sides from the taught middle
+COARSE, FINE = 220, 300  # px that a card has where its features are sought
+FEATURES_PER_CARD = 280  # for each card's area that is searched
+REACH = 0.8  # card sides from the middle to a card's centre; the pack cannot lie nearer than one side
+# Each a detail, a size against the expected one, and a reach.
+LOOKS = ((COARSE, 1, 0.1), (FINE, 1, 0.2), (COARSE, 1, REACH), (COARSE, 1.4, 0.1), (COARSE, 0.65, 0.3))
+HALF_DIAGONAL = 0.7  # card sides
+MAX_STRETCH = 1.25  # of a card's shape, by a slanted view
+SPHERES_WITHIN = 0.45  # card sides from the middle
+PLAINLY_ROUND = 0.6  # roundness; the squares of a checked cloth reach it only at their own size
+TABLE_AROUND = (0.9, 1.4)  # card sides from the middle
+TABLE_COLOUR = 0.01  # of that ring, which a colour needs to be the table's
+NOT_TABLE = 0.12  # of the middle; all tokens together take half as much
 HEAP = 4  # round things in the middle that may all be tokens
-MAX_GUESSES = 60  # of numerals at discs
-MAX_POSES = 40  # that are weighed, of those that pairs of guesses give
-SIZE_STEP = 1.2  # between the card sizes that are tried; discs are still found half a step off
-CARD_SHARES = (0.16, 0.95)  # of the frame's shorter side: the smallest and the largest card that is sought
-MIN_DISC_PX = 5.0  # radius in the frame, below which no numeral can be read
-SEARCH_RADIUS = 6  # px: the frame is shrunk until discs are this small
-ROUND_ENOUGH = 0.2  # roundness of the faintest disc that is looked at
-DISC_ROUND, PLAINLY_ROUND = 0.65, 0.8  # the squares of a checked cloth reach 0.75
-MAX_DISCS = 40
-LIKELY = 0.55  # correlation at which a disc may bear a numeral, its size and slant being still unknown
-MIN_CONFIRMING = 3  # numerals that must tell the card's turn
-SETTLED = 0.7  # px: a pose that moves the numerals less than this needs no new view
-ASTRAY = 0.15  # disc radii by which a numeral may miss its place once the pose is fitted
 
 
 @dataclass(frozen=True)
-class Placed:
-    layout: Layout
-    pose: Array
-    view: Image
-    legible: Array  # for each of the layout's numbers
-    traces: Array  # the same, for numerals that show at all
+class Lead:
+    """Rough corners at which a card may lie."""
 
-    @property
-    def corners(self) -> Array:
-        return moved(self.pose, self.layout.card.corners)
+    corners: Array
+    layout: int | None = None  # whose features gave them, and so told which corner is the first
 
-
-def place(frame: Image, layout: Layout, pose: Array, least: int = MIN_CONFIRMING) -> Placed | None:
-    """Fits a rough pose to the numerals, if at least `least` of them confirm it."""
-    numerals = layout.numerals
-    for _ in range(4):
-        view = view_of(frame, pose, layout.card)
-        seen = numerals.sight(view)
-        if seen.confirming.sum() < least or 2 * seen.contradicting.sum() > seen.confirming.sum():
-            return None
-        better, legible = _fitted(layout, pose, seen)
-        if (
-            np.abs(moved(np.linalg.inv(pose) @ better, numerals.centres) - numerals.centres)[legible].max(initial=0)
-            < SETTLED
-        ):
-            return (
-                Placed(layout, pose, view, legible & seen.clean, seen.traces)
-                if (legible & seen.confirming).sum() >= least
-                else None
-            )
-        pose = better
-    return None
-
-
-def _fitted(layout: Layout, pose: Array, seen: Sighting) -> tuple[Array, Array]:
-    """The pose that fits the legible numerals, and which of them agree with it."""
-    centres, agreeing = layout.numerals.centres, seen.legible.copy()
-    while True:
-        better = corrected(pose, layout.card, centres[agreeing], seen.places[agreeing])
-        misses = agreeing * np.linalg.norm(moved(np.linalg.inv(pose) @ better, centres) - seen.places, axis=1)
-        if misses.max() <= ASTRAY * layout.numerals.radius:
-            return better, agreeing
-        agreeing[misses.argmax()] = False
+    def turns(self, card: Box) -> Iterator[Array]:
+        """The corners in each order that suits a card of that shape."""
+        for turn in range(4 if self.layout is None else 1):
+            corners = np.roll(self.corners, turn, axis=0)
+            width, height = extent_of(corners)
+            if abs(math.log(height / width / card.aspect)) < math.log(MAX_STRETCH):
+                yield corners
 
 
 class Search:
-    """One frame, searched around `middle` (in pixels)."""
+    """Around one point of a frame, for a card whose mean side is about `side` pixels."""
 
-    def __init__(self, frame: Image, middle: Array, share: float) -> None:
-        """`share` is the likeliest size: the card's side over the frame's shorter side."""
-        self._frame, self._middle, self._share = frame, middle, share
-        self._side = share * min(frame.shape[:2])
-        self._pyramid = [cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)]
-        self.saw_print = False  # a card seems to lie in the middle, even if it is no known one
+    def __init__(self, frame: Pyramid, middle: Array, side: float) -> None:
+        self._frame, self._middle, self._side = frame, middle, side
 
-    def find(self, layouts: tuple[Layout, ...]) -> Placed | None:
-        radius = layouts[0].numerals.radius
-        for size, reach in self._tries():
-            scale = size * self._side / CARD_SIDE
-            if scale * radius >= MIN_DISC_PX and (found := self._find_at(layouts, scale, radius, reach)):
-                return found
-        return None
+    def leads(self, landmarks: Sequence[Landmarks]) -> Iterator[Lead]:
+        """The likeliest and cheapest first. An edge vanishes on a table of its colour, and small numbers blur."""
+        yield from self._by_features(landmarks, *LOOKS[0])
+        yield from map(Lead, self._outlines)
+        for look in LOOKS[1:]:
+            yield from self._by_features(landmarks, *look)
 
-    def _tries(self) -> Iterator[tuple[float, float]]:
-        """Sizes against the taught one, each with its reach: the likeliest and cheapest first."""
-        yield 1, USUAL_REACH
-        for step in sorted(range(-12, 13), key=abs):
-            if step == 0 or CARD_SHARES[0] < self._share * SIZE_STEP**step < CARD_SHARES[1]:
-                yield SIZE_STEP**step, REACH if abs(step) <= 1 else OTHER_REACH
+    def _by_features(self, landmarks: Sequence[Landmarks], detail: int, size: float, reach: float) -> Iterator[Lead]:
+        side = size * self._side
+        part, pose = self._frame.zoomed(detail / side, self._middle, (reach + HALF_DIAGONAL) * side)
+        seen = features_of(part, round(FEATURES_PER_CARD * max(1, part[..., 0].size / detail**2)), levels=1)
+        middle = projected(np.linalg.inv(pose), self._middle)
+        for index, own in enumerate(landmarks):
+            for corners in own.corners_among(seen, detail, middle, REACH * detail):
+                if self._is_near(corners := projected(pose, corners)):
+                    yield Lead(corners, index)
 
-    def _find_at(self, layouts: tuple[Layout, ...], scale: float, radius: float, reach: float) -> Placed | None:
-        step = scale * radius / SEARCH_RADIUS / 2  # frame pixels for each pixel of `fine`
-        half = scale * (reach * CARD_SIDE + np.linalg.norm(layouts[0].card.size) / 2 - radius)
-        origin = np.maximum(self._middle - half, 0)
-        fine = self._part(origin, np.minimum(self._middle + half, self._frame.shape[1::-1]), step)
-        roundness = Edges(cv2.pyrDown(fine), SEARCH_RADIUS).roundness(SEARCH_RADIUS)
-        spots = 2 * peaks(roundness, ROUND_ENOUGH, SEARCH_RADIUS, MAX_DISCS)
-        if len(spots) < MIN_CONFIRMING:
-            return None
-        discs = origin + step * spots
-        printed = patterns(softened(fine, 2 * SEARCH_RADIUS), spots, 2 * SEARCH_RADIUS)
-        found = []
-        for layout in layouts:
-            turned = layout.numerals.turned
-            likeness = (printed @ turned.reshape(-1, turned.shape[-1]).T).reshape(len(discs), *turned.shape[:2])
-            for pose in _poses(layout, discs, likeness, scale, self._middle):
-                if placed := place(self._frame, layout, pose):
-                    found.append(placed)
-                    break
-        if not found:
-            self._note_print(fine, spots, sampled(roundness, spots / 2), lengths(discs - self._middle) / self._side)
-        return max(found, key=lambda placed: int(placed.legible.sum()), default=None)
+    def shows_something(self, sphere_radius: float) -> bool:
+        """Whether a card seems to lie there, even if it is no known one. Tokens and sweets are seldom heaped there."""
+        if any(math.dist(one.mean(axis=0), self._middle) < SPHERES_WITHIN * self._side for one in self._outlines):
+            return True
+        around, within = (
+            self._frame.sampled(
+                self._middle + self._side * np.sqrt(np.linspace(*radii, 40))[:, None, None] * SPOKES, 40 / self._side
+            )
+            / 255
+            for radii in np.square([TABLE_AROUND, (0, SPHERES_WITHIN)])
+        )
+        if (Backdrop([around.reshape(-1, 3)], TABLE_COLOUR).strangeness(within) > 1).mean() > NOT_TABLE:
+            return True
+        factor = CARD_SIDE / self._side / 2
+        part, pose = self._frame.zoomed(factor, self._middle, SPHERES_WITHIN * self._side)
+        radius = sphere_radius / 2
+        spots = peaks(Edges(part, radius).roundness(radius), PLAINLY_ROUND, radius, 4 * HEAP)
+        return bool((lengths(projected(pose, spots) - self._middle) < SPHERES_WITHIN * self._side).sum() > HEAP)
 
-    def _note_print(self, fine: Image, spots: Array, roundness: Array, away: Array) -> None:
-        """Tokens and sweets are round too, but they bear no numerals, and are seldom heaped in the very middle."""
-        plain, discs = roundness > PLAINLY_ROUND, roundness > DISC_ROUND
-        circles = (Circle(spot, 2 * SEARCH_RADIUS, 1) for spot in spots[discs & (away < NUMBERS_WITHIN)])
-        numbered = sum(numbered_fill(fine, circle) is not None for circle in circles)
-        self.saw_print |= bool(numbered > 1 or (plain & (away < SPHERES_WITHIN)).sum() > HEAP)
+    @cached_property
+    def _outlines(self) -> list[Array]:
+        found = find_outlines(self._frame, self._middle, (REACH + HALF_DIAGONAL) * self._side, self._side)
+        return [corners for corners in found if self._is_near(corners)]
 
-    def _part(self, origin: Array, end: Array, step: float) -> Image:
-        level = max(0, math.floor(math.log2(step) + 0.25))
-        while len(self._pyramid) <= level:
-            self._pyramid.append(cv2.pyrDown(self._pyramid[-1]))
-        to_level = np.c_[step * np.eye(2), origin] / 2**level
-        size = np.maximum((end - origin) / step, 2).astype(int).tolist()
-        return cv2.warpAffine(self._pyramid[level], to_level, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    def _is_near(self, corners: Array) -> bool:
+        return math.dist(corners.mean(axis=0), self._middle) < REACH * side_of(corners)
 
 
-def _poses(layout: Layout, discs: Array, likeness: Array, scale: float, middle: Array) -> Iterator[Array]:
-    """The likeliest poses, given how like each numeral each disc looks in each turn."""
-    centres, radius = layout.numerals.centres, layout.numerals.radius
-    best_turned = likeness.max(axis=2)
-    disc, numeral = np.nonzero(best_turned > np.maximum(LIKELY, best_turned.max(axis=1, keepdims=True) - 0.1))
-    order = np.argsort(-best_turned[disc, numeral], kind="stable")[:MAX_GUESSES]
-    disc, numeral = disc[order], numeral[order]
-    spin, shift = _similarities(discs[disc], centres[numeral], likeness[disc, numeral], scale)
-    near = np.abs(spin * complex(*layout.card.centre) + shift - complex(*middle)) < REACH * CARD_SIDE * np.abs(spin)
-    spin, shift = spin[near][:MAX_POSES], shift[near][:MAX_POSES]
-    if not len(spin):
-        return
-    gaps = np.abs((spin[:, None] * (centres @ (1, 1j)) + shift[:, None])[..., None] - discs @ (1, 1j))
-    nearest = gaps.argmin(axis=2)  # [pose, numeral]
-    slanted = np.max([np.roll(likeness, turns, axis=2) for turns in (-1, 0, 1)], axis=0)
-    support = slanted[nearest, np.arange(len(centres)), _turn_index(spin)[:, None]]
-    support *= (support > LIKELY) & (gaps.min(axis=2) < 2.5 * radius * np.abs(spin)[:, None])
-    untried = (support > 0).sum(axis=1) >= MIN_CONFIRMING
-    for _ in range(3):
-        if not untried.any():
-            return
-        best = np.argmax(untried * (support**2).sum(axis=1))
-        matched = support[best] > 0
-        untried &= ((nearest == nearest[best]) & matched).sum(axis=1) < 2
-        a, b = spin[best], shift[best]
-        pose = np.array([(a.real, -a.imag, b.real), (a.imag, a.real, b.imag), (0, 0, 1)])
-        seen = moved(np.linalg.inv(pose), discs[nearest[best, matched]])
-        yield corrected(pose, layout.card, centres[matched], seen)
+def leads_all_over(photo: Pyramid, side: float, landmarks: Sequence[Landmarks]) -> Iterator[Lead]:
+    """For cards of that mean side, anywhere in the photo."""
+    part, pose = photo.zoomed(COARSE / side)
+    seen = features_of(part, round(FEATURES_PER_CARD * max(1, part[..., 0].size / COARSE**2)), levels=1)
+    for middle in grid(*(np.arange(0.4 * COARSE, length, 0.5 * COARSE) for length in size_of(part))).reshape(-1, 2):
+        near = seen[lengths(seen.points - middle) < 0.9 * COARSE]
+        for index, own in enumerate(landmarks):
+            for corners in islice(own.corners_among(near, COARSE, middle, 0.4 * COARSE), 1):
+                yield Lead(projected(pose, corners), index)
 
 
-def _similarities(discs: Array, centres: Array, likeness: Array, scale: float) -> tuple[Array, Array]:
-    """Any two guesses at a numeral give a pose, z → spin·z + shift. Keeps those in which both stand as they should."""
-    seen, taught = discs @ (1, 1j), centres @ (1, 1j)
-    one, other = np.nonzero(np.tril(distances(centres, centres) > CARD_SIDE / 5))  # the likeliest pairs first
-    spin = (seen[one] - seen[other]) / (taught[one] - taught[other])
-    turn = _turn_index(spin)
-    upright = np.maximum(likeness, np.maximum(np.roll(likeness, 1, axis=1), np.roll(likeness, -1, axis=1))) > LIKELY
-    keep = (np.abs(np.abs(spin) / scale - 1) < 0.3) & upright[one, turn] & upright[other, turn]
-    return spin[keep], (seen[one] - spin * taught[one])[keep]
-
-
-def _turn_index(spin: Array) -> Array:
-    return np.asarray(np.round(np.angle(spin) / TURNS[1]).astype(int) % len(TURNS))
+def side_of(corners: Array) -> float:
+    return math.sqrt(abs(area_of(corners)))

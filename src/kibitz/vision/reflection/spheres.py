@@ -1,69 +1,150 @@
-"""Finds the spheres and names their colours."""
+"""Finds the spheres, which may have several sizes, and names their colours."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from kibitz.rules.reflection.card import Colour
+from kibitz.vision.base.geometry import Array, lengths
+from kibitz.vision.base.light import BURNT_LEVEL
+from kibitz.vision.base.sampling import sampled
 from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import nearest_rank
-from kibitz.vision.reflection.circles import Circle, Edges, arounds, centres_of, insides, peaks, steps_out, traced
-from kibitz.vision.reflection.colours import Palette, beyond_shadow, tone
-from kibitz.vision.reflection.layout import Layout, Light
-from kibitz.vision.reflection.view import Box, lengths, sampled
+from kibitz.vision.reflection.backdrop import Backdrop
+from kibitz.vision.reflection.circles import (
+    Circle,
+    Edges,
+    arounds,
+    centres_of,
+    insides,
+    peaks,
+    radii_of,
+    steps_out,
+    traced,
+)
+from kibitz.vision.reflection.colours import Palette, tone
+from kibitz.vision.reflection.layout import Placed
+from kibitz.vision.reflection.view import Box
 
+SIZE_STEP = 1.25  # between the radii that are tried; a sphere is still found half a step off
+SIZE_TOLERANCE = 1.25  # times smaller or larger than any taught sphere
 ROUND_ENOUGH = 0.3  # roundness worth tracing
+PLAINLY_ROUND = 0.5
 MAX_CIRCLES = 80
-RIM = 0.6  # share of a sphere's outline that must be seen; a token may overlap the rest
-SUSPECT_RIM = 0.45  # with less than RIM and more than this, it may be a sphere
-VIVID, TRUE_COLOUR = 0.4, 0.25  # tint and unlikeness with which SUSPECT_RIM is enough: knots of lines blur an outline
-MOST_RIM = 0.72  # with this much it may be a sphere even in an unknown colour
-WHOLE_RIM = 0.85  # and with this much its hue is enough
-WASHED_OUT = 0.05  # the contrast that glare may leave to a sphere
-SIZE_TOLERANCE = 0.2  # of the taught radius
+# Shares of an outline that are seen. Lines, a token and a picture of the sphere's own colour take the rest.
+SOME_RIM, MOST_RIM, WHOLE_RIM = 0.45, 0.7, 0.85
+TRUE_COLOUR = 0.25  # unlikeness within which a sphere has its taught colour
 CONTRAST = 0.15  # change of tone from a sphere to what is around it; paper that lines enclose has none
+FAINT_SPHERE = 0.5  # of the contrast that the card's spheres usually have; a highlight or a round ornament has less
+AROUND = 1.35  # radii
+WASHED_OUT = 0.05  # the contrast that glare may leave to a sphere
 
 
 @dataclass(frozen=True)
-class SphereSet:
-    palette: Palette[Colour]
-    radius: float
+class Ball:
+    """A sphere as it was seen, or something that may be one."""
 
-    def circles(self, field: Box, plain: Image, edges: Edges) -> list[Circle]:
-        """Whatever in the field has a sphere's outline. `edges` are those of `plain` at half its size."""
-        spots = 2 * peaks(edges.roundness(self.radius / 2), ROUND_ENOUGH, self.radius / 2, MAX_CIRCLES)
+    colour: Colour
+    circle: Circle
+    sure: bool = True
+
+
+@dataclass(frozen=True)
+class Sizes:
+    smallest: float
+    largest: float
+
+    @property
+    def usual(self) -> float:
+        return math.sqrt(self.smallest * self.largest)
+
+    @property
+    def radii(self) -> Array:
+        steps = round(math.log(self.largest / self.smallest, SIZE_STEP))
+        return np.geomspace(self.smallest, self.largest, steps + 1) if steps else np.array([self.usual])
+
+    def allow(self, radius: float) -> bool:
+        return self.smallest / SIZE_TOLERANCE < radius < self.largest * SIZE_TOLERANCE
+
+    def circles(
+        self, field: Box, plain: Image, edges: Edges, is_telling: Callable[[Array], Array] | None = None
+    ) -> list[Circle]:
+        """Whatever in the field has a sphere's outline. `edges` are those of `plain` at half its size.
+
+        A picture has many faintly round spots, so those are traced only if their colour `is_telling`.
+        """
+        roundness = np.max([edges.roundness(radius / 2) for radius in self.radii], axis=0)
+        spots = 2 * peaks(roundness, ROUND_ENOUGH, self.smallest / 2, MAX_CIRCLES)
+        spots = spots[field.depth(spots) > 0]
+        if is_telling and len(spots):
+            spots = spots[is_telling(spots) | (sampled(roundness, spots / 2) > PLAINLY_ROUND)]
         found: list[Circle] = []
-        for circle in traced(plain, spots[field.depth(spots) > 0], self.radius, steps_out):
-            fits = circle.rim >= SUSPECT_RIM and abs(circle.radius / self.radius - 1) < SIZE_TOLERANCE
-            if fits and all(math.dist(circle.centre, other.centre) > 1.5 * self.radius for other in found):
+        for circle in sorted(self.at(plain, spots), key=_merit, reverse=True):
+            apart = all(math.dist(circle.centre, one.centre) > 0.75 * (circle.radius + one.radius) for one in found)
+            if circle.rim >= SOME_RIM and apart:
                 found.append(circle)
         return found
 
-    def named(
-        self, circles: list[Circle], plain: Image, light: Light, layout: Layout
-    ) -> tuple[list[tuple[Colour, Circle]], list[Circle]]:
-        """Those that are certainly spheres, and those that are neither that nor paper."""
-        spheres: list[tuple[Colour, Circle]] = []
-        suspects: list[Circle] = []
-        whites = light.at(centres_of(circles))
-        colours = nearest_rank(insides(plain, circles), axis=1) / whites
-        around = sampled(plain, arounds(circles, 1.35)) / whites[:, None]
-        paper = nearest_rank(plain[layout.field.slices][::8, ::8].reshape(-1, 3)) / light.white
-        contrasts = nearest_rank(lengths(tone(around) - tone(colours)[:, None]), 0.3, axis=1)
-        tints, from_paper = beyond_shadow(colours, nearest_rank(around, axis=1)), lengths(tone(colours) - tone(paper))
-        unshaded = tone(nearest_rank(around, 0.2, axis=1))[:, 0] > tone(paper)[0] - WASHED_OUT
-        washed = unshaded & (contrasts > WASHED_OUT) & layout.dark_lines  # on dark paper, glare itself is a patch
-        for n, (circle, (name, gap)) in enumerate(zip(circles, self.palette.names(colours), strict=True)):
-            whole, most, vivid = circle.rim >= WHOLE_RIM, circle.rim >= MOST_RIM, tints[n] > VIVID
-            stands_out = contrasts[n] >= CONTRAST and (whole or from_paper[n] >= CONTRAST)
-            coloured = stands_out and name is not None and tints[n] > max(CONTRAST, 0.6 * gap)
-            outlined = circle.rim >= (SUSPECT_RIM if vivid and gap < TRUE_COLOUR else RIM)
-            has_hue = stands_out and ((whole and tints[n] > CONTRAST) or (most and vivid))
-            if name and coloured and outlined and (whole or gap < from_paper[n]):
-                spheres.append((name, circle))
-            elif has_hue and (hue := self.palette.by_hue(colours[n], paper)):
-                spheres.append((hue, circle))
-            elif coloured or (stands_out and whole and tints[n] > CONTRAST / 2) or (most and washed[n]):
-                suspects.append(circle)
-        return spheres, suspects
+    def at(self, plain: Image, spots: Array) -> list[Circle]:
+        """The sphere at each spot. Where none can be made out, the spot stands."""
+        sizes = len(self.radii)
+        rough = traced(plain, spots.repeat(sizes, axis=0), np.tile(self.radii, len(spots)), steps_out)
+        best = [max(rough[first : first + sizes], key=_merit) for first in range(0, len(rough), sizes)]
+        found = []
+        for spot, *tries in zip(spots, best, retraced(plain, best), strict=True):
+            likely = [one for one in tries if one.rim >= SOME_RIM and self.allow(one.radius) and one.holds(spot)]
+            found.append(
+                max(reversed(likely), key=lambda one: min(one.rim, MOST_RIM), default=Circle(spot, self.usual, 0))
+            )
+        return found
+
+
+def _merit(circle: Circle) -> float:
+    """A sphere's highlight is round too, so a larger circle is preferred."""
+    return circle.rim * math.sqrt(circle.radius)
+
+
+def retraced(plain: Image, circles: Sequence[Circle]) -> list[Circle]:
+    """Tracing leans towards the circle that it starts from."""
+    return traced(plain, centres_of(circles), radii_of(circles), steps_out)
+
+
+def colours_of(circles: Sequence[Circle], plain: Image, placed: Placed) -> Array:
+    return np.asarray(nearest_rank(insides(plain, circles), axis=1) / placed.white_at(centres_of(circles)))
+
+
+def contrasts_of(circles: Sequence[Circle], plain: Image, placed: Placed) -> Array:
+    """How far each differs in tone from most of what is around it."""
+    around = sampled(plain, arounds(circles, AROUND)) / placed.white_at(centres_of(circles))[:, None]
+    return nearest_rank(lengths(tone(around) - tone(colours_of(circles, plain, placed))[:, None]), 0.3, axis=1)
+
+
+def named(
+    circles: Sequence[Circle], plain: Image, placed: Placed, palette: Palette[Colour], backdrop: Backdrop
+) -> list[Ball]:
+    """Leaves out what is certainly a part of the backdrop."""
+    if not circles:
+        return []
+    colours, contrasts = colours_of(circles, plain, placed), contrasts_of(circles, plain, placed)
+    strange = backdrop.strangeness(colours) > 1
+    papers = nearest_rank(sampled(plain, arounds(circles, AROUND)), axis=1)
+    in_glare = backdrop.is_outshone(papers / placed.white) | (papers.min(axis=1) >= BURNT_LEVEL)
+    faint = FAINT_SPHERE * nearest_rank(contrasts[strange]) if strange.any() else CONTRAST
+    balls = []
+    for n, (circle, (name, gap)) in enumerate(zip(circles, palette.names(colours), strict=True)):
+        whole, most = circle.rim >= WHOLE_RIM, circle.rim >= MOST_RIM
+        stands_out, true_colour = contrasts[n] >= CONTRAST, name is not None and gap < TRUE_COLOUR
+        if most and not name:
+            name = palette.by_hue(colours[n], papers[n] / placed.white)
+        signs = int(whole) + int(most) + int(true_colour) + int(contrasts[n] >= faint)
+        is_sphere = stands_out and signs >= (2 if strange[n] else 4)
+        may_be_one = stands_out and (strange[n] or (name and signs >= 2) or (whole and signs >= 3))
+        if name and is_sphere:
+            balls.append(Ball(name, circle))
+        elif may_be_one or (most and in_glare[n] and contrasts[n] > WASHED_OUT):
+            balls.append(Ball(name or palette.nearest(colours[n]), circle, sure=False))
+    return balls

@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from kibitz.vision.photo import Image
+from kibitz.vision.base.geometry import Array, distances, lengths, ringed
+from kibitz.vision.base.sampling import Pyramid, sampled
 from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.bodies import BODY, FLAT_REACH, TALL_REACH, Token, extents, lit_colour
 from kibitz.vision.reflection.circles import SPOKES, SUNFLOWER, Circle, Edges, centres_of, insides, peaks, traced
-from kibitz.vision.reflection.colours import ALIKE, SHEENS, Palette, same_surface, tone, unlikeness, without_sheen
-from kibitz.vision.reflection.layout import Light
+from kibitz.vision.reflection.colours import ALIKE, SHEENS, Palette, same_surface, tone, without_sheen
+from kibitz.vision.reflection.layout import Placed
 from kibitz.vision.reflection.numerals import INNER
-from kibitz.vision.reflection.search import Placed
-from kibitz.vision.reflection.view import Array, distances, lengths, ringed, sampled
 
-ON_NUMBER = 1.1  # disc radii between the centres of a token and of the number that it stands on
-OVER_NUMBER = 1.6  # the same, where the token covers the number's centre
-CORNER = 2.2  # token radii from a corner of the card
-PAPERY = 0.05  # unlikeness by which a token may look more like the paper than like itself
+ON_NUMBER = 1.0  # token radii between the centres of a token and of the number that it stands on
+OVER_NUMBER = 1.45  # the same, where the token covers the number's centre
+BLENDING = 0.25  # of the print around a token, that has its colour
 ROUND_ON_NUMBER = 0.12  # roundness worth tracing where a numeral is hidden
 ROUND_ELSEWHERE = 0.35
 MAX_SPOTS = 200
@@ -29,6 +28,7 @@ EVEN = 0.7  # share of a token's middle that has its colour, the rest being high
 BLANK = 0.95  # the same in the discs' colour, since a half-hidden disc still shows a part of its numeral
 COVERED = 0.88  # the same for the part of a numeral that it stands on
 FAINT_RIM = 0.45  # share of a token's outline that must be seen; a cube's is half round
+MOST_RIM = 0.75
 WHOLE_RIM = 0.88  # more than a fingertip has
 BLUR = 3  # px along an edge, in which its two sides mix
 GLARING = 0.6  # log brightness by which the border is lighter than it was taught
@@ -46,11 +46,18 @@ def _is_sphere(foot: Circle, circle: Circle) -> bool:
     return circle.holds(foot.centre) and (foot.radius < 1.2 * circle.radius or foot.rim < circle.rim)
 
 
-def _border(placed: Placed, foot: Circle, white: Array) -> Array:
-    """The colours of the card's border around a token."""
-    layout, around = placed.layout, foot.around(1.5)
-    on_border = (layout.card.depth(around) > BLUR) & (layout.field.depth(around) < -BLUR)
-    return np.asarray(sampled(placed.view, around[on_border]) / white)
+def _beside(placed: Placed, foot: Circle, white: Array) -> tuple[Array, Array]:
+    """The card's colours around a token: as they are seen, and as they are printed."""
+    around = foot.around(1.5)
+    around = around[placed.layout.card.depth(around) >= min(BLUR, placed.layout.card.depth(around).max())]
+    return sampled(placed.view, around) / white, placed.layout.printed_at(around)
+
+
+def _fills(placed: Placed, feet: list[Circle]) -> Array:
+    """The colour behind the numeral that is nearest to each."""
+    layout = placed.layout
+    nearest = layout.centres[distances(centres_of(feet), layout.centres).argmin(axis=1)]
+    return nearest_rank(layout.printed_at(ringed(nearest, 0.85 * layout.radius, SUNFLOWER)), axis=1)
 
 
 def _hides_numeral(placed: Placed, foot: Circle, colour: Array, nearest: int) -> bool:
@@ -69,8 +76,8 @@ def _like_skin(colour: Array, taught: Array) -> bool:
 
 
 def _in_glare(placed: Placed, foot: Circle, colour: Array, white: Array) -> bool:
-    lighter = tone(_border(placed, foot, white))[:, 0] - tone(placed.layout.papers[1])[0]
-    return bool(colour.mean() >= 1 and len(lighter) and nearest_rank(lighter, 0.8) > GLARING)
+    seen, printed = (nearest_rank(tone(colours)[:, 0], 0.8) for colours in _beside(placed, foot, white))
+    return bool(colour.mean() >= 1 and seen - printed > GLARING)
 
 
 @dataclass(frozen=True)
@@ -78,81 +85,100 @@ class TokenSet:
     palette: Palette[str]
     radius: float
     tall: bool
+    unseen: tuple[str, ...]  # at whose taps the lesson showed nothing like a token
 
-    def find(self, frame: Image, placed: Placed, edges: Edges, light: Light, spheres: list[Circle]) -> list[Token]:
-        """`edges` are those of the view at half its size."""
-        feet = traced(cv2.blur(placed.view, (3, 3)), self._spots(placed, edges, spheres), self.radius)
-        feet = [f for f in feet if f.rim >= FAINT_RIM and not any(_is_sphere(f, circle) for circle in spheres)]
+    def round_spots(self, placed: Placed, edges: Edges, spheres: Sequence[Circle]) -> Array:
+        """Where tokens may stand on a card whose own picture is not known. `edges` are the view's at half its size."""
+        layout, roundness = placed.layout, edges.roundness(self.radius / 2)
+        spots = 2 * peaks(roundness, ROUND_ON_NUMBER, self.radius / 4, MAX_SPOTS)
+        on_hidden = (distances(spots, layout.centres[~placed.legible]) < ON_NUMBER * self.radius).any(axis=1)
+        is_round = (layout.card.depth(spots) > 0) & (sampled(roundness, spots / 2) > ROUND_ELSEWHERE)
+        no_sphere = (distances(spots, centres_of([c for c in spheres if c.rim >= WHOLE_RIM])) > self.radius / 2).all(1)
+        return np.asarray(spots[on_hidden | (is_round & no_sphere)])
+
+    def find(self, frame: Pyramid, placed: Placed, spots: Array, spheres: Sequence[Circle]) -> list[Token]:
+        """The tokens near these spots, and those on hidden numbers."""
+        centres = placed.layout.centres
+        spots = spots[(distances(spots, centres[placed.legible]) > self.radius).all(axis=1)]
+        spots = np.vstack([spots, centres[~placed.legible]])
+        if not len(spots):
+            return []
+        feet = traced(cv2.blur(placed.view, (3, 3)), spots, self.radius)
+        # A cube has no round outline, and is taken where it was seen.
+        feet += [Circle(spot, self.radius, 0) for spot in spots[self._near_hidden(placed, spots)]]
+        feet = [f for f in feet if not any(_is_sphere(f, circle) for circle in spheres)]
         feet.sort(key=lambda foot: -foot.rim)
-        whites = light.at(centres_of(feet))
+        whites = placed.white_at(centres_of(feet))
         middles = insides(placed.view, feet) / whites[:, None]
         colours = lit_colour(middles)
-        least = np.where(same_surface(placed.layout.fill, colours), BLANK, EVEN)
-        even = same_surface(middles, colours[:, None]).mean(axis=1) >= least
+        like_fill = same_surface(_fills(placed, feet), colours)
+        even = same_surface(middles, colours[:, None]).mean(axis=1) >= np.where(like_fill, BLANK, EVEN)
+        # Away from the numbers, the card's own print is no token, however round it is.
+        printed = nearest_rank(insides(placed.layout.view, feet), axis=1) / placed.layout.white
+        outlined = np.array([foot.rim >= FAINT_RIM for foot in feet], bool)
+        possible = self._near_hidden(placed, centres_of(feet)) | (outlined & ~same_surface(printed, colours))
         tokens: list[Token] = []
-        for index in np.flatnonzero(even):
+        for index in np.flatnonzero(even & possible):
             foot = feet[index]
             apart = all(math.dist(foot.centre, token.foot.centre) > 1.6 * self.radius for token in tokens)
-            if apart and (token := self._token(frame, placed, foot, colours[index], whites[index])):
+            if apart and (token := self._token(frame, placed, foot, colours[index], whites[index], like_fill[index])):
                 tokens.append(token)
-        tokens = [token for token in tokens if not token.fingertip]
-        placed_names = {token.name for token in tokens if token.number is not None}
-        # Bare paper between lines can look like a token of its colour, but no token is in two places.
-        return [t for t in tokens if t.number is not None or not (t.blends and t.name in placed_names)]
+        return [token for token in tokens if not token.fingertip and not any(token.is_beside(t) for t in tokens)]
 
-    def _spots(self, placed: Placed, edges: Edges, spheres: list[Circle]) -> Array:
-        numerals = placed.layout.numerals
-        roundness = edges.roundness(self.radius / 2)
-        spots = 2 * peaks(roundness, ROUND_ON_NUMBER, self.radius / 4, MAX_SPOTS)
-        gaps = distances(spots, numerals.centres)
-        on_hidden = (gaps[:, ~placed.legible] < ON_NUMBER * numerals.radius).any(axis=1)
-        elsewhere = (placed.layout.card.depth(spots) > 0) & (sampled(roundness, spots / 2) > ROUND_ELSEWHERE)
-        plain_spheres = centres_of([circle for circle in spheres if circle.rim >= WHOLE_RIM])
-        elsewhere &= (distances(spots, plain_spheres) > self.radius / 2).all(axis=1)
-        clear = (gaps[:, placed.legible] > self.radius).all(axis=1)
-        return np.vstack([spots[clear & (on_hidden | elsewhere)], numerals.centres[~placed.legible]])
+    def _near_hidden(self, placed: Placed, points: Array) -> Array:
+        gaps = distances(points, placed.layout.centres[~placed.legible])
+        return np.asarray((gaps < OVER_NUMBER * self.radius).any(axis=1))
 
     def _name(self, placed: Placed, foot: Circle, colour: Array, white: Array) -> str | None:
         """A sheen pales a token towards white, so it must have one name with the sheen and without."""
-        colours = [colour]
-        if len(border := _border(placed, foot, white)):
-            colours.append(without_sheen(colour, nearest_rank(border), placed.layout.papers[1]))
+        colours = [colour, without_sheen(colour, *map(nearest_rank, _beside(placed, foot, white)))]
         names = {name for name, _ in self.palette.names(np.array(colours)) if name}
         # With no sheen, this is white in shade, not black in a sheen.
         if not names and abs(colours[-1] - colour).max() < NO_SHEEN:
             names = {name for name, gap in self.palette.names(colour[None], SHEENS[:1]) if name and gap < ALIKE}
         return names.pop() if len(names) == 1 else None
 
-    def _token(self, frame: Image, placed: Placed, foot: Circle, colour: Array, white: Array) -> Token | None:
+    def _likely_name(self, placed: Placed, foot: Circle, colour: Array, white: Array) -> str | None:
+        """For what has a token's whole shape, and so is no finger and no shadow."""
+        if foot.rim < MOST_RIM:
+            return None
+        seen, printed = map(nearest_rank, _beside(placed, foot, white))
+        lit_evenly = not self.tall and tone(seen)[0] > tone(printed)[0] - EDGE
+        return self.palette.by_hue(colour, seen) or (self.palette.in_even_light(colour) if lit_evenly else None)
+
+    def _token(
+        self, frame: Pyramid, placed: Placed, foot: Circle, colour: Array, white: Array, like_fill: bool
+    ) -> Token | None:
         layout = placed.layout
-        if (name := self._name(placed, foot, colour, white)) is None:
+        sure_name = self._name(placed, foot, colour, white)
+        if (name := sure_name or self._likely_name(placed, foot, colour, white)) is None:
             return None
         spokes = cv2.perspectiveTransform(ringed(foot.centre[None], self.radius, _BODY_POINTS)[0], placed.pose)
-        colours = cv2.blur(sampled(frame, spokes), (2, 1)) / white
+        colours = cv2.blur(frame.sampled(spokes), (2, 1)) / white
         reach, most = extents(colours, colour), TALL_REACH if self.tall else FLAT_REACH
-        blends = bool(same_surface(layout.papers, colour).any())
+        papers = _beside(placed, foot, white)[1]
+        blends = bool(same_surface(papers, colour).mean() > BLENDING)
         endless = tone(colours[reach == BODY[-1]])
         goes_on = (lengths(endless[:, 2:] - endless[:, :-2]) < EDGE).all(axis=1).sum() > 1
         finger = goes_on and _like_skin(colour, self.palette.colours[name])
         closed = not blends and reach.max() <= most and nearest_rank(reach, 0.2) >= 0.8
-        own, *papers = unlikeness(colour, np.vstack([self.palette.colours[name], layout.papers]))
-        # The card's own rounded corner is a part of such an outline.
-        cornered = blends and lengths(layout.card.corners - foot.centre).min() < CORNER * self.radius
-        distinct = bool(closed or (foot.rim >= WHOLE_RIM and min(papers) > own - PAPERY and not cornered))
+        distinct = bool(closed or foot.rim >= WHOLE_RIM)
+        if not (sure_name or closed):
+            return None
         rim = foot.centre + self.radius * SPOKES * np.clip(reach, foot.radius / self.radius, most)[:, None]
         outline = cv2.convexHull(rim.astype(np.float32))[:, 0]
-        gaps = lengths(layout.numerals.centres - foot.centre) / layout.numerals.radius
+        gaps = lengths(layout.numerals.centres - foot.centre) / self.radius
         nearest = gaps.argmin()
         # The roundest part of a cube lies off its middle.
         covers = closed and cv2.pointPolygonTest(outline, layout.numerals.centres[nearest].tolist(), False) > 0
         on_number = gaps[nearest] < (OVER_NUMBER if covers else ON_NUMBER) and not placed.legible[nearest]
         # Glare can leave a number as blank as a token of the discs' colour.
-        blank = on_number and same_surface(layout.fill, colour)
+        blank = on_number and like_fill
         if blank and (placed.traces[nearest] or (not closed and _in_glare(placed, foot, colour, white))):
             return None
         if blends and not distinct and not _hides_numeral(placed, foot, white * colour, int(nearest)):
             return None
-        if not (distinct or on_number):
+        if not ((on_number and foot.rim >= FAINT_RIM) or (distinct and (on_number or not blends))):
             return None
         number = layout.numbers[nearest] if on_number else None
         return Token(name, foot, outline, blends, distinct, number, finger and foot.rim < WHOLE_RIM)

@@ -3,35 +3,31 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 from itertools import chain
 
-import cv2
 import numpy as np
 
-from kibitz.rules.message import Message, say
-from kibitz.rules.reflection.card import CUT_WITHIN, Axis, Card, Sphere
-from kibitz.vision.photo import Image, Point
+from kibitz.rules.message import say
+from kibitz.rules.reflection.card import COLOURS, Axis, Card, Sphere
+from kibitz.vision.base.geometry import Array, as_point, as_quad, projected
+from kibitz.vision.photo import Point
 from kibitz.vision.reflection.layout import Layout
-from kibitz.vision.reflection.reading import ReflectionReading
-from kibitz.vision.reflection.search import Placed
+from kibitz.vision.reflection.lines import Line
+from kibitz.vision.reflection.reading import ReflectionReading, close_calls_of
+from kibitz.vision.reflection.spheres import Ball
 from kibitz.vision.reflection.survey import Survey
-from kibitz.vision.reflection.view import Array
+from kibitz.vision.taught_card import SeenCard
 
-PATCH_AREA = 0.2  # of a sphere: an unexplained patch this large may be one, or hide one
-STROKE_AREA = 40  # px² of one unexplained stroke
-CUT_DOUBT = 0.12  # sphere radii to either side of the cut's limit, within which a measurement cannot decide
 NUMBERS_OFFERED = 3  # for a token between numbers
 
 
-def verdict(placed: Placed, seen: Survey, sphere_radius: float) -> ReflectionReading:
-    layout = placed.layout
-    doubt = next(card_doubts(layout, seen, sphere_radius), None)
-    obstructed = doubt is not None
-    card = _card(layout, seen)
-    close_calls = () if obstructed else _close_calls(card)
+def verdict(seen: Survey, known: str | None = None) -> ReflectionReading:
+    """`known` is the id of the learnt card that the survey compared the frame with."""
+    placed, layout, card = seen.placed, seen.placed.layout, card_of(seen.placed.layout, seen.spheres, seen.lines)
+    close_calls = () if seen.doubts else close_calls_of(card, [ball.circle.rim for ball in seen.spheres])
     # A hand or the mirror has round parts too, so beside them only a token's whole outline counts.
-    found = [token for token in seen.tokens if token.distinct or not obstructed]
+    found = [token for token in seen.tokens if token.distinct or not (seen.overlaid or seen.doubts)]
     names, numbers = Counter(token.name for token in found), Counter(token.number for token in found)
     single = [token for token in found if names[token.name] == 1]
     tokens = {t.name: t.number for t in single if t.number is not None and numbers[t.number] == 1}
@@ -39,73 +35,54 @@ def verdict(placed: Placed, seen: Survey, sphere_radius: float) -> ReflectionRea
         t.name: tuple(layout.by_nearness(t.foot.centre)[:NUMBERS_OFFERED]) for t in single if t.name not in tokens
     }
     hidden = tuple(n for n, shown in zip(layout.numbers, placed.legible, strict=True) if not shown and n not in numbers)
-    lesser_doubts = chain(
+    doubts = chain(
+        (doubt.message for doubt in seen.doubts),
         (say("reflection_token_twice", token=name) for name, count in names.items() if count > 1),
         (say("reflection_token_astray", token=name, number=near[0]) for name, near in strays.items()),
         (say("reflection_number_hidden", number=number) for number in hidden),
         (say("reflection_cut_unclear", colour=card.spheres[n].colour, number=axis) for axis, n in close_calls),
     )
-    doubt = doubt or next(lesser_doubts, None)
-    a, b, c, d = ((float(x), float(y)) for x, y in placed.corners)
+    doubt = next(doubts, None)
     return ReflectionReading(
         status="unsure" if doubt else "ok",
         doubt=doubt,
-        corners=(a, b, c, d),
-        card=None if obstructed else card,
+        in_play=_in_frame(seen, None if seen.doubts else known),
+        corners=as_quad(placed.corners),
+        card=None if seen.doubts else card,
+        guess=card,
+        overlaid=seen.overlaid,
         tokens=tokens,
         strays=strays,
-        spheres=card.spheres,
+        spheres=tuple(sphere for sphere, ball in zip(card.spheres, seen.spheres, strict=True) if ball.sure),
         hidden=hidden,
         close_calls=close_calls,
     )
 
 
-def card_doubts(layout: Layout, seen: Survey, sphere_radius: float) -> Iterator[Message]:
-    for place in _blots(layout, seen.patches, PATCH_AREA * np.pi * sphere_radius**2):
-        yield say("reflection_covered", number=layout.by_nearness(place)[0])
-    for number, line in zip(layout.numbers, seen.lines, strict=True):
-        if line is None:
-            yield say("reflection_line_unclear", number=number)
-    for place in _blots(layout, seen.strokes, STROKE_AREA):
-        yield say("reflection_covered", number=layout.by_nearness(place)[0])
-    for suspect in seen.suspects:
-        yield say("reflection_sphere_unclear", number=layout.by_nearness(suspect.centre)[0])
-    for token in seen.tokens:
-        if token.could_hide(layout.field, sphere_radius):
-            yield say("reflection_token_in_field", token=token.name)
-    if not seen.spheres:
-        yield say("reflection_no_spheres")
-
-
-def _blots(layout: Layout, marks: Image, least_area: float) -> Array:
-    """The centres of the marked regions that large, the largest first."""
-    if layout.artwork is not None:
-        marks = marks & (layout.artwork == 0)
-    if np.count_nonzero(marks) < least_area:
-        return np.empty((0, 2))
-    _, _, stats, centres = cv2.connectedComponentsWithStats(marks)
-    areas = stats[1:, cv2.CC_STAT_AREA]
-    return np.asarray(centres[1:][np.argsort(-areas)[: (areas >= least_area).sum()]])
-
-
-def _card(layout: Layout, seen: Survey) -> Card:
-    (width, height), origin = layout.card.size.tolist(), layout.card.corners[0]
+def card_of(layout: Layout, balls: Sequence[Ball], lines: Sequence[Line]) -> Card:
+    width, origin = float(layout.card.size[0]), layout.card.corners[0]
 
     def on_card(point: Array) -> Point:
         x, y = ((point - origin) / width).tolist()
         return x, y
 
-    lines = zip(layout.numbers, seen.lines, strict=True)
-    axes = tuple(Axis(number, on_card(line.start), on_card(line.end)) for number, line in lines if line)
-    spheres = tuple(Sphere(colour, on_card(c.centre), float(c.radius) / width) for colour, c in seen.spheres)
-    return Card(height / width, axes, spheres)
+    numbered = zip(layout.numbers, lines, strict=True)
+    axes = tuple(Axis(number, on_card(line.start), on_card(line.end)) for number, line in numbered)
+    spheres = tuple(Sphere(one.colour, on_card(one.circle.centre), one.circle.radius / width) for one in balls)
+    return Card(layout.card.aspect, axes, spheres)
 
 
-def _close_calls(card: Card) -> tuple[tuple[int, int], ...]:
-    """A sphere that is cut counts once and not twice or never, so each one at the limit puts a score in doubt."""
-    return tuple(
-        (axis.number, index)
-        for axis in card.axes
-        for index, sphere in enumerate(card.spheres)
-        if abs(abs(axis.leftwards(sphere.centre)) / sphere.radius - CUT_WITHIN) < CUT_DOUBT
-    )
+def _in_frame(seen: Survey, known: str | None) -> SeenCard:
+    placed = seen.placed
+
+    def in_frame(points: list[Array]) -> list[Point]:
+        card = placed.layout.card
+        on_card = np.clip(np.reshape(points, (-1, 2)), card.corners[0], card.corners[2])
+        return list(map(as_point, projected(placed.pose, on_card)))
+
+    starts, ends = in_frame([line.start for line in seen.lines]), in_frame([line.end for line in seen.lines])
+    axes = [{"number": n, "from": a, "to": b} for n, a, b in zip(placed.layout.numbers, starts, ends, strict=True)]
+    spheres = {name: in_frame([one.circle.centre for one in seen.spheres if one.colour == name]) for name in COLOURS}
+    spots = tuple(in_frame([doubt.spot for doubt in seen.doubts]))
+    covered = bool(seen.overlaid or seen.tokens or not placed.legible.all())
+    return SeenCard(as_quad(placed.corners), {"axes": axes, "spheres": spheres}, known, spots, covered)
