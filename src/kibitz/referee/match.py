@@ -47,6 +47,7 @@ class Match(Generic[S]):
         at_once = {kind.do for kind in game.actions if kind.simultaneous}
         self.step = next((entry.seq for entry in reversed(record.entries) if entry.command["do"] not in at_once), 0)
         self.command_id: str | None = None  # of the order being carried out
+        self.command_ids = {entry.command_id for entry in record.entries}
         self.news: list[News] = []
 
     @property
@@ -140,6 +141,7 @@ class Match(Generic[S]):
         )
         self.change(self.record.changed(entries=(*self.record.entries, entry), standing=self.standing(state)))
         self.state, self.history = state, history
+        self.command_ids.add(self.command_id)
         self.step = self.step if action.simultaneous else seq
         self.news += news
         if photo and picture and self._keep_photo:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import replace
-from operator import attrgetter
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -50,7 +49,7 @@ class Orders:
         match = table.match
         if envelope.match and (match is None or match.record.id != envelope.match):
             match = table.opened(table.book.match(envelope.match))
-        logged = map(attrgetter("command_id"), match.record.entries) if match else ()
+        logged = match.command_ids if match else ()
         if envelope.id and (envelope.id in self._done or envelope.id in logged):
             return
         do = fold(order.command.get("do"))

@@ -56,7 +56,7 @@ class MirrorGame(Game[Mirror]):
             "legal": {square: board.targets(square) for square in movable},
             "attack": attack and {"from": attack.origin, "to": attack.target, "guess": attack.guess},
             "early_guess": state.early_guess,
-            "moves": [move.line for move in state.moves],
+            "moves": list(state.lines),
             "registered": [state.has_registered(side) for side in (GOLD, BLUE)],
             "illegal_positions": state.fouls,
         }

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from operator import attrgetter
 from typing import Self
 
 from kibitz.rules.match import Action, Seat, State
@@ -27,6 +26,7 @@ class Played:
     seal: Seal | None = None  # the defender's, once it has been shown
     captured: bool | None = None  # None for a plain move, and until an attack is decided
     lost_red: bool | None = None  # None while nobody has said
+    shown_before: Mapping[str, Seal] = field(default_factory=dict, compare=False)
 
     @property
     def piece(self) -> Piece:
@@ -53,9 +53,8 @@ class Played:
     def outcome(self) -> Json:
         return {"from": self.origin, "to": self.target} | ({} if self.captured is None else {"captured": self.captured})
 
-    @cached_property
+    @property
     def line(self) -> Json:
-        """Its line on the sheet. It is kept, since every later sheet of the match lists it again."""
         mover = {"player": self.piece.side, "kind": self.piece.kind}
         return self.outcome | mover | {"board": self.after.rows, "guess": self.guess, "seal": self.seal}
 
@@ -66,6 +65,7 @@ class Mirror(State):
     board: Board
     next_side: Seat = GOLD  # before any pass
     moves: tuple[Played, ...] = ()
+    lines: tuple[Json, ...] = ()  # the moves as the sheet lists them; kept, so that no move goes through them all
     attack: Played | None = None  # made, but not yet decided
     early_guess: Seal | None = None
     registered: Mapping[str, Seal] = field(default_factory=dict)  # by piece; secret
@@ -87,8 +87,10 @@ class Mirror(State):
     @property
     def shown(self) -> dict[str, Seal]:
         """The seals that attacks have shown to both players, by piece."""
-        attacks = filter(attrgetter("seal"), self.moves)
-        return {move.defender.id: move.seal for move in attacks if move.defender and move.seal}
+        if not self.moves:
+            return {}
+        move = self.moves[-1]
+        return {**move.shown_before, **({move.defender.id: move.seal} if move.defender and move.seal else {})}
 
     @property
     def maybe_red(self) -> Piece | None:
@@ -173,17 +175,22 @@ class Mirror(State):
     def _done(self, move: Played) -> Self:
         if move.lost and (seal := (move.seal if move.captured else None) or self.seal_of(move.lost)):
             move = replace(move, lost_red=seal == "red")
-        moves = (*self.moves, move)
-        return replace(
-            self, board=move.after, next_side=1 - move.piece.side, moves=moves, attack=None, early_guess=None
-        )
+        played = self._with_move(move)
+        return replace(played, board=move.after, next_side=1 - move.piece.side, attack=None, early_guess=None)
+
+    def _with_move(self, move: Played) -> Self:
+        moves = (*self.moves, replace(move, shown_before=self.shown))
+        return replace(self, moves=moves, lines=(*self.lines, move.line))
+
+    def _without_last_move(self) -> Self:
+        return replace(self, moves=self.moves[:-1], lines=self.lines[:-1])
 
     def _shown(self, show: Show) -> Self:
         last = self.last
         if self.abandoned or self.resigned or (self.over and show.of is None):
             raise Refusal("match_over")
         if last and self.maybe_red and show.of != "defender":
-            return replace(self, moves=(*self.moves[:-1], replace(last, lost_red=show.seal == "red")))
+            return self._without_last_move()._with_move(replace(last, lost_red=show.seal == "red"))
         if show.of == "lost" or show.seal is None:
             raise Refusal("no_seal_lacking")
         if self.attack:
@@ -191,7 +198,7 @@ class Mirror(State):
         if last is None or last.guess is None:
             raise Refusal("no_attack")
         # What is shown counts, even where a registered seal has already decided the attack.
-        before = replace(self, board=last.before, moves=self.moves[:-1])
+        before = replace(self._without_last_move(), board=last.before)
         return before._attacking(Played(last.origin, last.target, last.before, last.guess, show.seal))
 
     def _registered(self, register: Register) -> Self:
