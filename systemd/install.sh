@@ -13,6 +13,7 @@ readonly UNIT=/etc/systemd/system/kibitz.service
 readonly POLKIT_RULE=/etc/polkit-1/rules.d/50-kibitz.rules
 readonly HOTSPOT=/etc/NetworkManager/system-connections/kibitz-hotspot.nmconnection
 readonly PYTHON=/usr/bin/python3 # the system's own: apt builds picamera2 and lgpio for no other
+readonly OLDEST_PICAMERA2=0.3.21 # older ones may lack the capture's time limit and cancel_all_and_flush
 
 usage() {
     cat <<'TEXT'
@@ -44,6 +45,12 @@ check_system() {
     [[ -f $HERE/../pyproject.toml ]] || fail "run this script from a whole checkout of kibitz."
 }
 
+is_installed() {
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$1" 2>/dev/null) == installed ]] || return 1
+    [[ $1 != python3-picamera2 ]] ||
+        dpkg --compare-versions "$(dpkg-query -Wf '${source:Upstream-Version}' "$1")" ge "$OLDEST_PICAMERA2"
+}
+
 install_packages() {
     local wanted=(python3-venv python3-numpy espeak-ng avahi-daemon polkitd "$@") missing=() package
     if is_pi; then
@@ -52,7 +59,7 @@ install_packages() {
         echo "This is not a Raspberry Pi: there will be no Pi camera and no panel."
     fi
     for package in "${wanted[@]}"; do
-        [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+        is_installed "$package" || missing+=("$package")
     done
     if ((${#missing[@]})); then
         step "Installing ${missing[*]}"
@@ -60,6 +67,8 @@ install_packages() {
         DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" ||
             fail "apt could not install ${missing[*]}."
     fi
+    ! is_pi || is_installed python3-picamera2 ||
+        fail "kibitz needs picamera2 $OLDEST_PICAMERA2 or newer, and apt has none. Run: sudo apt full-upgrade"
     "$PYTHON" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
         fail "kibitz needs Python 3.11, which comes with Raspberry Pi OS Bookworm or newer."
 }
@@ -155,6 +164,7 @@ print("".join(choice("abcdefghijkmnpqrstuvwxyz23456789") for _ in range(12)))')
     "$PREFIX/current/bin/segno" --compact "WIFI:T:WPA;S:kibitz;P:$password;;"
     echo "From the next start the Pi is the Wi-Fi network \"kibitz\", password $password, at 10.42.0.1."
     echo "The code above joins it. Once there, run \`kibitz invite\` for a code with the new address."
+    echo "It has no internet: on Android, choose to stay connected when the phone asks, or switch mobile data off."
 }
 
 remove_hotspot() {

@@ -29,6 +29,8 @@ class MoodyCamera:
         order = self._orders.read_text()
         if order == "be unplugged":
             raise CameraFault(say("camera_usb_missing"))
+        if order in ("time out", "be busy"):
+            raise CameraFault(say("camera_hung") if order == "time out" else say("camera_busy", cause="half open"))
         if order == "crash":
             os._exit(1)
         if order == "hang":

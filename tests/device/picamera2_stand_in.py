@@ -1,9 +1,11 @@
 """A camera module over a table, with automatics that take time to settle. It records every call made to it."""
 
 import math
+import threading
 import types
 from dataclasses import dataclass, field
 
+import cv2
 import numpy as np
 
 FRAME_S = 0.125
@@ -54,6 +56,9 @@ class Room:
     busy: bool = False
     hung: bool = False
     focusable: bool = True
+    sharp_at: float = 1.5  # the lens position
+    smudged: bool = False
+    may_close: threading.Event | None = None
     now: float = 100.0
     calls: list = field(default_factory=list)  # class, attribute, args, kwargs; None for a property's args
     controls: dict = field(default_factory=dict)
@@ -154,6 +159,8 @@ def module_for(room):
         @recorded
         def close(self):
             assert not self._stuck_job, "this would block for ever"
+            if room.may_close:
+                room.may_close.wait(30)
             room.opened = None
 
     return types.SimpleNamespace(Picamera2=Picamera2)
@@ -192,5 +199,9 @@ class Sensor:
             "ColourGains": tuple(self._colour_gains),
         }
         if "AfMode" in self.limits:
-            metadata |= {"AfState": 2, "LensPosition": 1.5} if room.focusable else {"AfState": 3, "LensPosition": 0.1}
+            metadata |= (
+                {"AfState": 2, "LensPosition": room.sharp_at} if room.focusable else {"AfState": 3, "LensPosition": 0.1}
+            )
+        if room.smudged or (controls.get("AfMode") == 0 and controls["LensPosition"] != room.sharp_at):
+            linear = cv2.GaussianBlur(linear, (0, 0), 4)
         return (255 * np.clip(linear, 0, 1) ** (1 / 2.2)).astype(np.uint8), metadata

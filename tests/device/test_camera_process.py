@@ -58,7 +58,14 @@ def test_frames_cross_whole_and_closing_ends_the_process(camera, orders, monkeyp
 
 
 @pytest.mark.parametrize(
-    ("order", "fault"), [("be unplugged", "camera_usb_missing"), ("crash", "camera_gone"), ("hang", "camera_hung")]
+    ("order", "fault"),
+    [
+        ("be unplugged", "camera_usb_missing"),
+        ("crash", "camera_gone"),
+        ("time out", "camera_hung"),
+        ("be busy", "camera_busy"),
+        ("hang", "camera_hung"),
+    ],
 )
 def test_a_fault_is_named_and_the_camera_is_taken_back(camera, orders, order, fault):
     next_frame(camera)
@@ -86,3 +93,15 @@ def test_a_start_that_never_ends_counts_as_hung(orders):
     camera = CameraProcess(partial(MoodyCamera, orders), patience=0.05, start_limit=0.5)
     assert eventually(lambda: outcome(camera) == "camera_hung")
     camera.close()
+
+
+@pytest.mark.parametrize(
+    ("order", "fault", "kept"), [("be busy", "camera_busy", False), ("be unplugged", "camera_usb_missing", True)]
+)
+def test_only_a_camera_that_is_absent_is_sought_again_by_the_same_process(camera, orders, order, fault, kept):
+    orders.write_text(order)
+    eventually(lambda: outcome(camera) == fault)
+    first_worker = worker_of(orders)
+    orders.write_text("work")
+    next_frame(camera)
+    assert (worker_of(orders) == first_worker) == kept

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -62,6 +63,44 @@ def test_a_video_plays_in_real_time_and_its_last_frame_stays(tmp_path, clock):
     writer.release()
     camera = open_recorded(tmp_path / "game.avi", clock)
     assert levels_at(camera, clock, [0, 0.05, 0.55, 1.25, 5, 60]) == [0, 0, 50, 120, 190, 190]
+
+
+def filmed(path, codec="MJPG"):
+    """Six seconds, which get lighter by 40 each."""
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), 10, (128, 96))
+    for number in range(60):
+        writer.write(grey(40 * (number // 10)))
+    writer.release()
+    data = path.read_bytes()
+    return data, [found.start() for found in re.finditer(b"\xff\xd8", data)]
+
+
+def test_a_video_plays_on_after_a_few_bad_frames(tmp_path, clock):
+    data, frames = filmed(path := tmp_path / "game.avi")
+    spoilt = bytearray(data)
+    for start in frames[12:15]:
+        end = data.index(b"\xff\xd9", start)
+        spoilt[start:end] = bytes(end - start)
+    path.write_bytes(spoilt)
+    assert levels_at(open_recorded(path, clock), clock, [0, 1.1, 2.5, 4.5, 7, 60]) == [0, 40, 80, 160, 200, 200]
+
+
+def test_a_video_that_breaks_off_is_a_fault(tmp_path, clock):
+    data, frames = filmed(path := tmp_path / "game.avi")
+    path.write_bytes(data[: frames[21]])
+    camera = open_recorded(path, clock)
+    assert levels_at(camera, clock, [0, 1.5]) == [0, 40]
+    for _ in range(2):
+        clock.sleep(1)
+        with pytest.raises(CameraFault) as caught:
+            camera.capture()
+        assert caught.value.message == say("camera_video_damaged", file="game.avi", seconds=2)
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.mp4", "mp4v"), ("a.mkv", "MJPG"), ("a.mjpeg", "MJPG")])
+def test_the_end_of_a_whole_video_is_no_fault(tmp_path, clock, name, codec):
+    filmed(tmp_path / name, codec)
+    assert levels_at(open_recorded(tmp_path / name, clock), clock, [0, 10, 20, 30, 40])[-1] == 200
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,12 @@ from click.testing import CliRunner
 
 from kibitz.cli import main
 from kibitz.device.checkup import machine
-from kibitz.device.checkup.picture import check_exposure, check_focus, check_glare, edge_spread
+from kibitz.device.checkup.picture import check_exposure, check_focus, check_glare
 from kibitz.device.checkup.size import check_size
 from kibitz.device.checkup.wiring import walk_through
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import DEFAULT_BUTTONS, Settings
+from kibitz.device.sharpness import edge_spread
 from kibitz.referee.ports import BUTTONS, CameraFault
 from kibitz.referee.words import words
 from kibitz.rules import GAMES

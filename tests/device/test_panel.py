@@ -1,6 +1,9 @@
+import importlib
+import os
 import queue
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,7 +11,7 @@ from hypothesis import strategies as st
 
 from kibitz.device import panel as panel_module
 from kibitz.device.debounce import QUIET_S, Debouncer
-from kibitz.device.gpio import mock_pins
+from kibitz.device.gpio import header_pins, mock_pins
 from kibitz.device.panel import GpioPanel, open_panel
 from kibitz.device.settings import DEFAULT_BUTTONS, DEFAULT_BUZZER, DEFAULT_LEDS, Settings
 from kibitz.referee.ports import BUTTONS, Edge
@@ -163,3 +166,21 @@ def test_a_pis_failing_pins_are_reported_and_let_go(lgpio, busy, chip, code):
 def test_the_demo_leaves_a_pis_pins_alone(lgpio):
     with closing(open_panel(Settings(), mock=True)) as panel:
         assert (panel.is_mock, panel.fault, lgpio.modes) == (True, None, {})
+
+
+@pytest.mark.parametrize("folder", ["home", "home/clone"])
+def test_the_pins_open_from_a_home_that_is_closed_to_this_user(lgpio, tmp_path, monkeypatch, folder):
+    importlib.import_module("gpiozero.pins.lgpio")
+    (tmp_path / "home/clone").mkdir(parents=True)
+    (tmp_path / "home/clone/note").touch()
+    monkeypatch.chdir(tmp_path / folder)
+    (tmp_path / "home").chmod(0)
+    user = os.geteuid()
+    os.seteuid(user or 65534)  # nothing is closed to root
+    try:
+        with closing(header_pins(chip=15)):
+            assert lgpio.open_chips == {15}
+        assert os.access("note", os.F_OK) == (Path(folder).name == "clone")
+    finally:
+        os.seteuid(user)
+        (tmp_path / "home").chmod(0o700)

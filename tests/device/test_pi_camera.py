@@ -1,6 +1,7 @@
 import ast
 import inspect
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -85,6 +86,26 @@ def test_focus_is_not_locked_until_there_is_something_to_focus_on(room):
     assert room.controls["LensPosition"] == 1.5
 
 
+def times_focused(room):
+    return sum(args[1].get("AfMode") == 2 for args, _ in room.called("set_controls"))
+
+
+def test_it_focuses_again_when_the_picture_stays_soft(room):
+    room.table[:], room.table[36:60, 48:80] = 0.1, 0.7
+    camera = opened(room)
+    watch(camera, 20)
+    assert times_focused(room) == 1
+    room.sharp_at = 2.5
+    watch(camera, 30)
+    assert (times_focused(room), room.controls["AfMode"], room.controls["LensPosition"]) == (2, 0, 2.5)
+
+
+def test_a_smudged_lens_is_focused_ever_less_often(room):
+    room.table[:], room.table[36:60, 48:80], room.smudged = 0.1, 0.7, True
+    watch(opened(room), 100)
+    assert times_focused(room) == 4  # at the start, and after 10, 20 and 40 seconds more
+
+
 ONE_SIDE = np.where(np.arange(128)[:, None] < 50, 12.0, 1.0)
 
 
@@ -151,6 +172,12 @@ def test_a_camera_that_stops_sending_can_still_be_closed(room):
     assert fault_of(camera.capture).code == "camera_hung"
     camera.close()
     assert room.opened is None
+
+
+def test_a_close_that_hangs_does_not_hold_back_the_fault(room):
+    room.hung, room.may_close = True, threading.Event()
+    assert (fault_of(lambda: opened(room)).code, room.opened) == ("camera_hung", 0)
+    room.may_close.set()
 
 
 def test_a_webcam_is_not_taken_for_the_module(room):

@@ -8,7 +8,9 @@ import uuid
 
 import pytest
 
+from kibitz.cli.invite import print_invite
 from kibitz.device import addresses
+from kibitz.device.checkup.machine import check_speech
 from kibitz.device.power import PERMISSION, shut_down
 from kibitz.device.settings import Settings
 from kibitz.device.speech import open_speaker, speakable
@@ -109,3 +111,23 @@ def test_the_kernels_answer_is_read_right_and_loopback_is_left_out(monkeypatch):
     assert "127.0.0.1" not in addresses.own_addresses()
     monkeypatch.setattr(addresses, "IFF_LOOPBACK", 0)
     assert "127.0.0.1" in addresses.own_addresses()
+
+
+@pytest.mark.parametrize(
+    ("script", "level"),
+    [
+        ("echo 'ALSA lib pcm.c:2666: Unknown PCM default\nerror: No such file or directory' >&2", "fault"),
+        ("exit 1", "fault"),
+        ("echo 'ALSA lib pcm.c:2666: Unknown PCM cards.pcm.rear' >&2", "ok"),
+    ],
+    ids=["no sound card", "broken", "mere warning"],
+)
+def test_the_doctor_calls_speech_ok_only_if_it_plays(program, script, level):
+    program("espeak-ng", script)
+    assert check_speech(Settings(speech=True)).level == level
+
+
+@pytest.mark.parametrize(("address", "told"), [("http://10.42.0.1/", True), ("http://10.42.0.17:8080/", False)])
+def test_an_invitation_to_the_hotspot_says_what_android_needs(capsys, address, told):
+    print_invite([address], "code")
+    assert ("mobile data" in capsys.readouterr().out) == told

@@ -41,3 +41,22 @@ def test_an_upgrade_replaces_the_program_only_when_it_is_complete(tmp_path):
     assert install(1, "true") == (0, "1", 1)
     assert install(2, "false") == (1, "1", 1)
     assert install(3, "true") == (0, "3", 1)
+
+
+@pytest.mark.skipif(not shutil.which("dpkg"), reason="needs dpkg, to compare versions")
+@pytest.mark.parametrize(
+    ("installed", "offered", "upgraded", "status"),
+    [("0.3.9", "0.3.31", True, 0), ("0.3.18", "0.3.19", True, 1), ("0.3.21", "0.3.31", False, 0)],
+)
+def test_an_old_picamera2_is_upgraded(tmp_path, installed, offered, upgraded, status):
+    stand_ins = f"""
+        version={installed}
+        is_pi() {{ :; }}
+        dpkg-query() {{ if [[ $2 == *Status* ]]; then echo installed; else echo "$version"; fi; }}
+        apt-get() {{ echo "apt-get $*"; [[ $* != *picamera2* ]] || version={offered}; }}
+    """
+    (installer := tmp_path / "install.sh").write_text(
+        (FOLDER / "install.sh").read_text().replace("/usr/bin/python3", "true")
+    )
+    result = run(f"{stand_ins}install_packages", installer)
+    assert ("recommends python3-picamera2" in result.stdout, result.returncode) == (upgraded, status)

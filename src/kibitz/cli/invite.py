@@ -4,15 +4,18 @@ import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 import segno
 
 from kibitz.cli.each import FILE
 from kibitz.cli.options import data_option, port_option, settings_option
-from kibitz.device.addresses import page_addresses
+from kibitz.device.addresses import HOTSPOT_ADDRESS, page_addresses
 from kibitz.device.settings import load_settings
 from kibitz.inputs import blaming, write_atomically
+from kibitz.referee.words import words
+from kibitz.rules.message import say
 from kibitz.scorebook.store import make_folder
 from kibitz.web.access import invite_link
 from kibitz.web.door import Door
@@ -42,3 +45,5 @@ def print_invite(addresses: Sequence[str], code: str, always_draw: bool = False)
         click.echo(drawing.getvalue().encode())
     click.echo(f"Open {link} to play.")
     click.echo(f"Score sheets are at {' and '.join(addresses)}")
+    if any(urlsplit(address).hostname == HOTSPOT_ADDRESS for address in addresses):
+        click.echo(words(say("hotspot_mobile_data")))

@@ -15,6 +15,7 @@ IFREQ = struct.Struct("16s24x")  # the interface's name, then room for the answe
 IFREQ_FLAGS = struct.Struct("16xH")
 IFREQ_ADDRESS = struct.Struct("20x4s")
 
+HOTSPOT_ADDRESS = "10.42.0.1"  # as the installer sets it up
 VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr")  # no phone is on these
 
 

@@ -24,6 +24,14 @@ log = logging.getLogger(__name__)
 PATIENCE_S = 4.0  # the longest that a caller waits; an open camera that takes longer has hung
 START_LIMIT_S = 40.0  # loading the libraries from an SD card, listing the sensor's modes and settling
 CLOSE_LIMIT_S = 1.0  # for a tidy close, before the kill
+# No device has been touched. Only these leave the process alive: a new one each second would take a whole core.
+NOTHING_OPENED = (
+    "camera_none_found",
+    "camera_pi_missing",
+    "camera_usb_missing",
+    "camera_library_missing",
+    "camera_library_broken",
+)
 
 
 class CameraProcess:
@@ -64,6 +72,8 @@ class CameraProcess:
         waiting_since = time.monotonic()
         if worker.has_answered(self._patience):
             answer = worker.answer()
+            if isinstance(answer, Message) and answer.code not in NOTHING_OPENED:
+                return self._give_up(answer)  # a driver that has failed keeps its descriptors, and often the device
             stale = asked_earlier and isinstance(answer, Frame) and answer.at < waiting_since
             return self._next_answer() if stale else answer
         if self._delivering or time.monotonic() - asked_at > self._start_limit:

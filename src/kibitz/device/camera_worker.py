@@ -32,4 +32,6 @@ def answer_questions(line: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    answer_questions(socket.socket(fileno=sys.stdin.fileno()))
+    # Closed before the exit handlers run, which can hang on the camera: kibitz then need not wait to learn of a crash.
+    with socket.socket(fileno=sys.stdin.fileno()) as connection:
+        answer_questions(connection)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+import os
 import tempfile
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +29,26 @@ def header_pins(chip: int | None) -> Any:
     Importing lgpio makes a pipe in the current directory, which may be read-only. The directory is therefore
     changed for a moment: call this before starting threads that use relative paths.
     """
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+    with tempfile.TemporaryDirectory() as folder, _working_in(folder):
         lgpio = importlib.import_module("lgpio")
     from gpiozero.pins.lgpio import LGPIOFactory
 
     return LGPIOFactory(chip=_header_chip(lgpio) if chip is None else chip)
+
+
+@contextlib.contextmanager
+def _working_in(folder: str) -> Iterator[None]:
+    """The way back is a descriptor, since the service's user may not follow the path through the owner's home."""
+    try:
+        way_back = os.open(".", os.O_PATH)
+    except OSError:  # the directory itself is closed to this user, so no relative path has worked in it either
+        way_back = os.open("/", os.O_PATH)
+    try:
+        os.chdir(folder)
+        yield
+    finally:
+        os.fchdir(way_back)
+        os.close(way_back)
 
 
 def _header_chip(lgpio: Any) -> int | None:

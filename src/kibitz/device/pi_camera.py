@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -14,6 +15,7 @@ FRAME_TIMEOUT_S = 2.0  # thirty frames at the slowest rate
 FRAME_DURATION_US = (33_333, 65_000)  # the upper one caps the exposure: beyond it, a moving token smears
 MIN_WIDTH_PX = 1280  # the smallest full view above this is read fastest and has the least noise
 FULL_VIEW_SHARE = 0.98  # of the largest crop; a binned mode may lose a few border pixels
+CLOSE_LIMIT_S = 1.0  # a close that takes longer has hung, and must not keep the fault from being reported
 BUFFERS = 4  # enough to keep the sensor running; each takes up to 13 MB of contiguous memory
 
 
@@ -37,6 +39,11 @@ class PiCamera:
             raise _fault(error) from error
 
     def close(self) -> None:
+        closing = threading.Thread(target=self._close, name="camera-close", daemon=True)
+        closing.start()
+        closing.join(CLOSE_LIMIT_S)
+
+    def _close(self) -> None:
         self._camera.cancel_all_and_flush()  # or else stopping waits behind a capture that timed out
         self._camera.close()
 

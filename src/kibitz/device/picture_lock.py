@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from kibitz.device.focus import Focus
 from kibitz.device.light_watch import LightWatch
 from kibitz.referee.ports import Frame
 from kibitz.rules.message import Json
@@ -17,10 +18,7 @@ STEADY_S = 0.8  # ... for this long, which is also longer than a new control tak
 SETTLE_LIMIT_S = 5.0  # candles and televisions never hold still
 PERIOD_SLACK = 0.05  # of a flicker period: the sensor counts whole lines, so 30 ms is reported as 29.98
 
-# libcamera's enumerations, which picamera2 takes and reports as plain numbers
-AF_MODE_MANUAL, AF_MODE_CONTINUOUS = 0, 2
-AF_STATE_FOCUSED = 2
-FLICKER_MANUAL = 1
+FLICKER_MANUAL = 1  # of libcamera's enumeration, which picamera2 takes as a plain number
 
 
 class PictureLock:
@@ -32,15 +30,16 @@ class PictureLock:
         self._limits, self._set_controls = limits, set_controls
         self._flicker_us = 1e6 / (2 * mains_hz)  # a lamp peaks twice in each cycle
         self._set({"AeFlickerMode": FLICKER_MANUAL, "AeFlickerPeriod": round(self._flicker_us)})
+        self._focus = Focus(self._set)
         self._release()
 
     def _release(self) -> None:
         self.locked = False
-        self._focusing = "AfMode" in self._limits
+        self._focus.release()
         self._light = LightWatch()
         self._settling_since: float | None = None
         self._steady: tuple[float, list[float]] | None = None  # since when, and at which values
-        self._set({"ExposureTime": 0, "AnalogueGain": 0, "AwbEnable": True, "AfMode": AF_MODE_CONTINUOUS})  # 0: auto
+        self._set({"ExposureTime": 0, "AnalogueGain": 0, "AwbEnable": True})  # 0: auto
 
     def follow(self, frame: Frame, metadata: Json) -> None:
         self._light.see(frame)
@@ -48,10 +47,8 @@ class PictureLock:
             self._settle(frame.at, metadata)
         elif self._light.has_changed:
             self._release()
-        elif self._focusing and self._light.is_still and metadata.get("AfState") == AF_STATE_FOCUSED:
-            # On a bare table this may come long after the exposure, with the first card.
-            self._set({"AfMode": AF_MODE_MANUAL, "LensPosition": metadata["LensPosition"]})
-            self._focusing = False
+        elif self._light.is_still:
+            self._focus.follow(frame, metadata)
 
     def _settle(self, now: float, metadata: Json) -> None:
         values = [metadata["ExposureTime"] * metadata["AnalogueGain"], *metadata.get("ColourGains", ())]

@@ -21,6 +21,9 @@ PHOTO_SHOWN_S = 2.0  # long enough for the referee to trust that the table is st
 FALLBACK_FPS = 30.0  # for a bare stream that states no rate, or a senseless one
 MAX_FPS = 240.0
 MAX_SKIPPED_FRAMES = 30  # in one capture, so that a machine too slow for the video plays it late and does not stall
+MAX_BAD_FRAMES = 1000  # in a row; OpenCV answers alike for a bad frame and for the end, so only this tells them apart
+LENGTH_SLACK_S = 2.0  # a file's stated length includes its sound, which may go on after the last frame
+BARE_STREAMS = (".mjpeg", ".mjpg", ".h264")  # they state no length; FFmpeg makes one up
 FFMPEG_QUIET = "-8"
 
 
@@ -87,21 +90,36 @@ class Video:
         self._image: Image = first
         fps = self._video.get(cv2.CAP_PROP_FPS)
         self._fps = fps if 0 < fps <= MAX_FPS else FALLBACK_FPS
-        self._position = 0
+        frames = self._video.get(cv2.CAP_PROP_FRAME_COUNT)
+        states_length = fps == self._fps and path.suffix.lower() not in BARE_STREAMS
+        self._length = frames / fps if states_length else 0.0  # seconds
+        self._played = 0.0  # seconds, by the stamp of the last frame
+        self._name, self._position = path.name, 0
         self._started_at: float | None = None
 
     def capture(self) -> Frame:
         now = self._clock()
         if self._started_at is None:
             self._started_at = now
-        behind = int((now - self._started_at) * self._fps) - self._position
-        for _ in range(min(behind, MAX_SKIPPED_FRAMES)):
-            decoded, image = self._video.read()
-            if not decoded:
-                self.close()
+        due = int((now - self._started_at) * self._fps)
+        for _ in range(MAX_SKIPPED_FRAMES):
+            if self._position >= due or not self._next_good_frame():
                 break
-            self._image, self._position = image, self._position + 1
+        if not self._video.isOpened() and self._played < self._length - LENGTH_SLACK_S:
+            raise CameraFault(say("camera_video_damaged", file=self._name, seconds=round(self._played)))
         return Frame(self._image, now)
+
+    def _next_good_frame(self) -> bool:
+        """False at the end, where the file is closed."""
+        for _ in range(MAX_BAD_FRAMES if self._video.isOpened() else 0):
+            decoded, image = self._video.read()
+            self._position += 1
+            if decoded:
+                self._image = image
+                self._played = max(self._video.get(cv2.CAP_PROP_POS_MSEC) / 1000, self._position / self._fps)
+                return True
+        self.close()
+        return False
 
     def close(self) -> None:
         self._video.release()

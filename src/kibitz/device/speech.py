@@ -31,6 +31,19 @@ def open_speaker(settings: Settings) -> Speaker | None:
     return None
 
 
+def sound_fault(program: str) -> str | None:
+    """Says something at no volume. With no sound card espeak-ng still ends with 0, so its complaints are read."""
+    try:
+        trial = subprocess.run([program, "-a", "0", "kibitz"], capture_output=True, timeout=SENTENCE_LIMIT_S)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return str(error)
+    # ALSA also warns of devices that it tries and passes over; only espeak-ng's own line means silence.
+    errors = re.findall(r"(?im)^error: *(.*)", trial.stderr.decode(errors="replace"))
+    if errors:
+        return str(errors[-1])
+    return f"exit status {trial.returncode}" if trial.returncode else None
+
+
 def speakable(text: str) -> str:
     """espeak-ng reads [[...]] as phonemes and control characters as commands, and "-4" as "dash four"."""
     return re.sub(r"(?<!\w)-(?=\d)", "−", re.sub(r"[\[\]\x00-\x1f]", " ", text))

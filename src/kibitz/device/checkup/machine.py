@@ -11,7 +11,7 @@ from pathlib import Path
 
 from kibitz.device.checkup.finding import Finding
 from kibitz.device.settings import Settings
-from kibitz.device.speech import PROGRAM
+from kibitz.device.speech import PROGRAM, sound_fault
 from kibitz.inputs import MEGABYTE
 from kibitz.rules.message import say
 
@@ -60,7 +60,11 @@ def check_power() -> Finding:
 def check_speech(settings: Settings) -> Finding:
     if not settings.speech:
         return Finding("skipped", say("doctor_speech_off"))
-    return Finding("ok", say("doctor_speech_ok")) if shutil.which(PROGRAM) else Finding("fault", say("speech_missing"))
+    if (program := shutil.which(PROGRAM)) is None:
+        return Finding("fault", say("speech_missing"))
+    if cause := sound_fault(program):
+        return Finding("fault", say("doctor_speech_silent", cause=cause))
+    return Finding("ok", say("doctor_speech_ok"))
 
 
 def service_is_running() -> bool:
