@@ -52,6 +52,16 @@ def test_the_database_opens_and_so_do_the_spares_and_the_match_resumes(tmp_path,
         assert phone.do("judge", correct=True)["match"]["totals"] == [0, 1]
 
 
+@pytest.mark.parametrize("left_out", ["spares", "scorebook.sqlite"])
+def test_a_match_that_was_cut_off_while_stored_in_steps_resumes(tmp_path, left_out):
+    sample = SAMPLES.with_name("version-1-steps")
+    expected = json.loads((sample / "expected.json").read_text())
+    shutil.copytree(sample / "data", tmp_path / "data", ignore=shutil.ignore_patterns(left_out))
+    with closing(Station(tmp_path / "data")) as station:
+        assert_holds((phone := station.phone()).ok("GET", f"/matches/{expected['id']}"), expected)
+        assert phone.do("move", **{"from": "a3", "to": "b2"})["match"]["sheet"]["attack"]["guess"] == "red"
+
+
 def test_the_backup_is_restored(tmp_path):
     with closing(Station(tmp_path)) as station:
         added = station.phone().ok("POST", "/restore", data=(SAMPLES / "backup.zip").read_bytes())

@@ -7,6 +7,8 @@ import { t } from "../words.js";
 import { openDialog } from "./dialog.js";
 import { button, section } from "./widgets.js";
 
+const HOTSPOT = "10.42.0.1"; // as the installer sets it up
+
 export function doorCard(view) {
   if (view.you.admitted || view.television) return null;
   const running = view.match && !view.match.over;
@@ -23,6 +25,7 @@ export function showInvite({ link, qr }, explanation) {
   openDialog(t("page_invite"), () => [
     h("img.qr", { src: qr, alt: t("page_qr_code") }),
     h("p", explanation),
+    new URL(link).hostname === HOTSPOT && h("p", t("hotspot_mobile_data")),
     h("p.muted.link", link),
   ]);
 }

@@ -1,7 +1,7 @@
 // One kept match: its sheet, its plot, a review step by step, and its exports.
 
 import { loading, resource } from "../api.js";
-import { asOwner } from "../commands.js";
+import { asOwner, send } from "../commands.js";
 import { h } from "../dom.js";
 import { GAMES } from "../games/index.js";
 import { confirm } from "../parts/dialog.js";
@@ -27,6 +27,7 @@ export function matchScreen(view, id) {
   return [
     h("section.waiting.ended", h("p.context", when), h("h1", outcomeOf(match))),
     h("div.chips", match.players.map(player)),
+    admitted && isSetAside(view, match) && unfinished(match),
     h(
       "div.columns",
       h(
@@ -34,9 +35,23 @@ export function matchScreen(view, id) {
         section(t("page_sheet"), game.sheet(match, admitted)),
         match.points.length > 0 && section(t("page_running_totals"), plot(match)),
       ),
-      h("div.stack.unprinted", review(match, game), exports(match, game, admitted)),
+      h("div.stack.unprinted", review(match, game), exports(view, match, game)),
     ),
   ];
+}
+
+/** Unfinished but not at the table, as after a restore. */
+const isSetAside = (view, match) => !match.over && view.match?.id !== match.id;
+
+function unfinished(match) {
+  const resume = async () => (await send({ do: "continue" }, match)) && go("/");
+  const abandon = async () =>
+    (await confirm(t("page_abandon_sure"), t("page_abandon"))) && send({ do: "abandon" }, match);
+  return h(
+    "div.choices.unprinted",
+    button(t("page_continue_match"), resume, "primary"),
+    button(t("page_abandon"), abandon, "danger"),
+  );
 }
 
 function review(match, game) {
@@ -63,7 +78,7 @@ function review(match, game) {
   );
 }
 
-function exports(match, game, admitted) {
+function exports(view, match, game) {
   const path = `/matches/${match.id}`;
   const remove = async () => {
     if (!(await confirm(t("page_delete_match_sure"), t("page_delete")))) return;
@@ -80,6 +95,6 @@ function exports(match, game, admitted) {
       match.over && link("BG Stats", match.bg_stats),
       (match.over || !game.secret) && download(t("page_recording"), `${path}/recording.json`),
     ),
-    admitted && match.over && button(t("page_delete"), remove, "danger"),
+    view.you.admitted && (match.over || isSetAside(view, match)) && button(t("page_delete"), remove, "danger"),
   );
 }
