@@ -8,6 +8,7 @@ import pytest
 
 from kibitz.referee.report import reading_report
 from kibitz.rules.message import Refusal
+from kibitz.simulator.cards.design import INKS
 from kibitz.simulator.cards.setups import laid_out
 from kibitz.simulator.optics import Optics
 from kibitz.simulator.rig import Rig
@@ -69,6 +70,13 @@ def test_a_near_twin_that_was_not_taught_has_no_name(pack):
         twins = [pack.design.twin(face, Random(1)), replace(face, hollow=not face.hollow)]
         assert not set(twins) & set(pack.design.taught)
         assert pack.names([face, *twins]) == [face.name, None, None]
+
+
+@pytest.mark.parametrize("camera", CAMERAS)
+def test_one_symbol_of_several_in_any_other_ink_makes_another_card(plain, camera):
+    for face in [one for one in plain.design.taught if one.count > 2][:2]:
+        twins = [replace(face, odd_colour=ink) for ink in INKS if ink != face.colour]
+        assert plain.names(twins, [*PLACES, Pose((0, -62), 90)], CAMERAS[camera]) == [None] * 4
 
 
 def test_cards_that_touch_are_found_by_their_features():

@@ -77,7 +77,7 @@ class Comparison:
 
 def compare(picture: Image, seen: Image, in_frame: Array | None = None) -> Comparison:
     """Both are straightened to one size and aligned. The limits suit print whose thinnest lines are a pixel wide."""
-    known, found = equally_sharp(_burnt_like(picture, seen), _burnt_like(seen, picture))
+    known, found = equally_sharp(*equally_burnt(picture, seen))
     light = fit_light(known, found, in_frame)
     levels = np.minimum(light.shining_on(known), 255)
     expected, found_tones = tones(log_levels(levels)), tones(log_levels(found))
@@ -98,6 +98,10 @@ def compare(picture: Image, seen: Image, in_frame: Array | None = None) -> Compa
     if in_frame is not None:
         unclear |= in_frame == 0
     return Comparison(seen, light, expected, found_tones, colour, shade, detail, unclear)
+
+
+def equally_burnt(picture: Image, seen: Image) -> tuple[Image, Image]:
+    return _burnt_like(picture, seen), _burnt_like(seen, picture)
 
 
 def _burnt_like(picture: Image, other: Image) -> Image:

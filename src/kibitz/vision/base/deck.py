@@ -20,7 +20,7 @@ from kibitz.vision.photo import Image
 THUMBNAIL_PX = 32
 THUMBNAIL_RIM = 2  # px that are left out, since the corners are rough
 COLOUR_WEIGHT = 1.5  # against brightness, which shadows change
-MAX_STRETCH = 1.35  # of a card's shape, by a slanted view
+MAX_STRETCH = 1.6  # of a card's shape, between two slanted views
 MIN_LIKENESS = 0.25  # correlation of thumbnails; a card half under a hand has about 0.4
 REFERENCES_KEPT = 80  # ready for use; the others are made again when they are asked for
 VOTERS = 2000  # features of the whole deck

@@ -13,16 +13,17 @@ import cv2
 import numpy as np
 
 from kibitz.vision.base.anchors import RIM_PX
-from kibitz.vision.base.comparison import detail_of, equally_sharp, gap_between
-from kibitz.vision.base.geometry import Array, lengths, size_of
+from kibitz.vision.base.comparison import detail_of, equally_burnt, equally_sharp, gap_between
+from kibitz.vision.base.geometry import Array, size_of
 from kibitz.vision.base.light import brightness, log_levels, tones
 from kibitz.vision.base.sampling import halved, resized
 from kibitz.vision.photo import Image
 
 PRINT_BLURS = (0.8, 2.5)  # px at half size; the print is what lies between: finer is hatching, and coarser is light
+SYMBOL_BLUR = 2.5  # px at half size: the smallest symbol whose colour is judged by itself
 SHEEN_BLUR = 7  # px at half size, over which a sheen may weaken the print
 SHEEN_RANGE = 1.5  # the factor by which it may do so
-SATURATION_RANGE = 2.0  # the factor by which one colour may be stronger or paler than the card's others
+LAMP_ON_INK = 0.3  # how reluctantly a tint is put down to the lamp, against the print's whole brightness
 CONTRAST_RANGE = 3.2  # the factor between the whole print's contrast in two photos, from glare to deep shade
 GREY = 0.12  # of the print's brightness: a weaker tint is a lamp's on black ink, and has no hue of its own
 SPOT = (3, 3)  # px: the smallest difference that counts
@@ -32,9 +33,9 @@ FAINT = 0.02  # in tone: less is noise
 # What the same card reaches in another light and camera; twins lie beyond.
 SHADING_LIMIT = 0.19  # of the print's brightness, over all of it: a hatched symbol against a hollow one
 SHAPE_LIMIT = 0.7  # of the strongest detail, in the worst spot: another suit or numeral
-COLOUR_LIMIT = 0.4  # of the print's strength there, in the worst spot: one symbol of another colour
+COLOUR_LIMIT = 0.29  # of the print's strength there, in the worst spot: one symbol of another colour
 SATURATION_LIMIT = 2.9  # the factor between the whole print's colourfulness: black ink against blue
-HUE_LIMIT = 37  # degrees by which all of the print has turned: thin lines in another ink, whose colour JPEG has paled
+HUE_LIMIT = 35  # degrees by which all of the print has turned: thin lines in another ink, whose colour JPEG has paled
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Unlikeness:
 def unlikeness(picture: Image, seen: Image) -> Unlikeness:
     """Both are straightened to one size, and aligned."""
     inner = np.s_[RIM_PX:-RIM_PX, RIM_PX:-RIM_PX]
-    known, found = equally_sharp(picture[inner], seen[inner])
+    known, found = equally_sharp(*equally_burnt(picture[inner], seen[inner]))
     known_detail, found_detail = (detail_of(log_levels(brightness(one))) for one in (known, found))
     known_print, found_print = _print_of(known), _print_of(found)
 
@@ -87,7 +88,7 @@ def unlikeness(picture: Image, seen: Image) -> Unlikeness:
 
 
 def _hue_turn(known: Array, found: Array, weights: Array) -> float:
-    known_tint, found_tint = (one[..., 1] + 1j * one[..., 2] for one in (known, found))
+    known_tint, found_tint = _tint(known), _tint(found)
     return float(abs(np.angle((weights * found_tint * known_tint.conj()).sum(), deg=True)))
 
 
@@ -98,17 +99,29 @@ def _colourfulness(print_tones: Array, weights: Array) -> float:
 
 
 def _colour_difference(known: Array, found: Array, weights: Array) -> float:
-    """How far the print's colour is from any paler or stronger shade of the known one, in the worst spot."""
-    known_tint, found_tint = known[..., 1:], found[..., 1:]
-    known_size, found_size = lengths(known_tint), lengths(found_tint)
-    saturation = ((weights * found_size).sum() + 1e-3) / ((weights * known_size).sum() + 1e-3)
-    saturation = float(np.clip(saturation, 1 / SATURATION_RANGE, SATURATION_RANGE))
-    along = np.einsum("yxc,yxc->yx", known_tint, found_tint) / (known_size**2 + 1e-9)
-    nearest = np.clip(along, saturation / SATURATION_RANGE, saturation * SATURATION_RANGE)
-    off = lengths(found_tint - nearest[..., None] * known_tint)
-    strength = np.maximum(found_size, saturation * known_size) + 0.3 * np.abs(found[..., 0])
-    strength += FAINT + SHADOW_TINT * (1 - weights)
-    return float((_blurred(off, 1.5) / _blurred(strength, 1.5)).max())
+    """How far the print's colour is off in the worst spot, once the camera's way with all colours is taken out."""
+    found_tint, trust = _tint(found), weights
+    least = 2 * GREY * np.abs(found[..., 0]) + FAINT + SHADOW_TINT * (1 - weights)
+    for _ in range(2):  # the second time without what stood out, so that an odd symbol cannot pull the others along
+        expected = _as_this_camera_shows(known, found_tint, trust)
+        strength = np.maximum(np.abs(found_tint), np.abs(expected)) + least
+        off = _blurred(np.abs(found_tint - expected), SYMBOL_BLUR) / _blurred(strength, SYMBOL_BLUR)
+        trust = weights * (1.01 - off / (off.max() + 1e-6)) ** 2
+    return float(off.max())
+
+
+def _as_this_camera_shows(known: Array, found_tint: Array, trust: Array) -> Array:
+    """The known print's tints. A camera turns and scales all of them alike, and a lamp tints dark ink."""
+    causes = np.stack([_tint(known).ravel(), known[..., 0].ravel()])
+    weighted = causes.conj() * trust.ravel()
+    normal = weighted @ causes.T
+    normal += np.diag([1e-3, 1]) * (normal[1, 1].real + 1e-6) * LAMP_ON_INK
+    return np.asarray(np.linalg.solve(normal, weighted @ found_tint.ravel()) @ causes).reshape(trust.shape)
+
+
+def _tint(print_tones: Array) -> Array:
+    """As complex numbers, whose angle is the hue."""
+    return np.asarray(print_tones[..., 1] + 1j * print_tones[..., 2])
 
 
 def _print_of(picture: Image) -> Array:
