@@ -67,3 +67,10 @@ def test_values_are_put_into_words_and_never_read_as_placeholders():
     assert words(say("win_shared", players=["A", say("player_number", number=2).as_json()]), "de").endswith(
         "A, Spieler 2!"
     )
+
+
+def test_the_wizard_knows_the_step_only_of_refusals_that_there_are():
+    script = (SOURCE / "web/static/js/teach/refusals.js").read_text(encoding="utf-8")
+    listed = set(re.findall(r'"((?:reflection|leaves|mirror)_\w+)"', script))
+    raised = {node.value for _, node in NODES if isinstance(node, ast.Constant)}
+    assert len(listed) > 10 and listed - raised == set()

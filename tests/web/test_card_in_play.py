@@ -157,6 +157,7 @@ def test_a_covered_card_is_learnt_from_its_first_uncovered_frame(playing):
     playing.lay("under a hand", covered=True)
     playing.send(playing.fixed())
     assert len(playing.watch.confirmed) == 1 and playing.learnt() == []
+    assert playing.phone.view["news"][-1]["message"]["code"] == "card_awaits_picture"
     playing.lay("turned", in_doubt=False)
     [card] = playing.learnt()
     assert playing.shows_its_spheres(card) and card["spheres"]["red"] == []

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from kibitz.referee.events import CardFixed
+from kibitz.referee.prompt import News
 from kibitz.referee.snapshot import ShownCard
 from kibitz.referee.watch import CardInPlay, Watch
-from kibitz.rules.message import Json, Refusal
+from kibitz.rules.message import Json, Refusal, say
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.card_transfer import transferred
 from kibitz.vision.taught_card import ID_LENGTH, SeenCard, TaughtCard
@@ -71,7 +72,9 @@ class CardFixes:
             self._last = _Fixed(fix.appearance, card, fix.covered, awaits_picture)
         elif awaits_picture:
             raise Refusal("card_gone")
-        if not awaits_picture:
+        if awaits_picture:
+            watch.match.news.append(News(say("card_awaits_picture")))
+        else:
             self._hand_on(watch, card, fix.covered)
 
     def look_for_picture(self, watch: Watch[Any, Any]) -> None:

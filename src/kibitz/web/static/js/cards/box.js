@@ -115,10 +115,11 @@ function checkingStep(box, photo, edition) {
     button(t("page_card_is_right"), settle("right"), "primary", { disabled: !complete }),
   ];
   const left = box.cards.filter(({ status }) => status === "unchecked").length;
+  const prompt = draft.known ? "page_card_is_known" : left ? "page_check_card" : "page_check_the_card";
   return h(
     "div.stack",
     { key: box.index },
-    !draft.marking && h("p.prompt", t(draft.known ? "page_card_is_known" : "page_check_card", { left })),
+    !draft.marking && h("p.prompt", t(prompt, { left })),
     draft.covered && h("p.warning", t("page_card_covered")),
     cardEditor(draft, photo, edition, { choices }),
   );

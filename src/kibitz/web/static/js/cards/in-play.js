@@ -58,7 +58,7 @@ export function cardCheck({ card, match, you }) {
   return h(
     "section.card.card-check",
     { key: appearance, mounted: () => scrollTo(0, 0) },
-    h("div.row.spread", h("h2", t("page_check_card_in_play")), iconButton("close", t("page_close"), close)),
+    h("div.row.spread", h("h2", t("page_check_the_card")), iconButton("close", t("page_close"), close)),
     progressAndRefusal(check),
     draft && photo && edition && cardEditor(draft, photo, edition, { choices, fixedCorners: true }),
   );
