@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from kibitz.referee import eye
-from kibitz.referee.events import Order, Tick
+from kibitz.referee.events import Order, Refiled, Tick
 from kibitz.referee.eye import BUFFERED, Eye
 from kibitz.referee.leaves.game import LeavesGame
 from kibitz.referee.loop import Loop
@@ -107,6 +107,20 @@ def test_behind_slow_vision_few_frames_wait_in_order_and_the_last_is_among_them(
     until(lambda: 240 in rig.seen)
     assert len(rig.seen) == 1 + BUFFERED and rig.seen == sorted(rig.seen)
     until(lambda: rig.referee.table.watch.seen_until == rig.clock())
+
+
+def test_a_new_version_of_the_edition_loses_no_frame_and_has_the_table_read_again(rig):
+    rig.may_read.clear()
+    rig.show(0)
+    rig.reading.wait()
+    rig.show(100)
+    until(lambda: rig.loop.eye._frames)
+    table, watch = rig.referee.table, rig.referee.table.watch
+    table.shelf.editions = (table.shelf.editions[0].model_copy(update={"hash": "1" * 64}),)
+    rig.loop.submit(Refiled())
+    rig.show(100)
+    rig.may_read.set()
+    assert until(lambda: len(rig.seen) == 3) and rig.seen == [0, 100, 100] and table.watch is watch
 
 
 def test_a_still_table_is_read_once(rig):
