@@ -1,8 +1,10 @@
 """A full disk, damaged files and a date that jumps, at a running table."""
 
+import resource
 import shutil
 import sqlite3
 import tempfile
+from contextlib import closing
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -49,6 +51,21 @@ def test_a_backup_needs_no_room_and_a_restore_with_none_says_so(stations, phone,
     assert refusal(phone.post("/restore", data=backup)) == (507, "file_unwritable")
     monkeypatch.undo()
     assert stations().phone().ok("POST", "/restore", data=backup)["matches"] == 1
+
+
+def test_a_start_on_a_disk_with_no_byte_free_can_still_read_the_sheets(station, phone):
+    match = phone.play("pad")["id"]
+    station.close()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with closing(Store(station.folder)) as store:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+        try:
+            store.book.check()
+            record = store.book.latest()
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        store.book.save(record)
+        assert (record.id, store.faults) == (match, [])
 
 
 def test_photos_give_way_to_the_sheet_on_a_full_disk(photographed, station, phone, monkeypatch):

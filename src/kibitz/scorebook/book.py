@@ -130,9 +130,8 @@ class Scorebook:
 
     def latest(self) -> Record | None:
         """The match last started or continued at this table; those that were only restored do not count."""
-        with self._database.lock:
-            match = self._database.run(tables.latest_id)
-            return self.match(match) if match else None
+        kept = self._database.run(lambda db: tables.whole(db, match) if (match := tables.latest_id(db)) else None)
+        return kept.record if kept else None
 
     def history(self, before: int = NEWEST, limit: int = 20) -> list[tuple[int, Record]]:
         """Numbered matches without their entries, the newest first. The order does not depend on the clock."""

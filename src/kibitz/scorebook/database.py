@@ -41,6 +41,7 @@ REVISIONS = "CREATE TABLE IF NOT EXISTS revisions (subject TEXT PRIMARY KEY, rev
 # The statements are fixed, so an unknown column or a broken constraint also means that the file has changed.
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+NO_ROOM_TO_SHARE = (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)  # for the -shm file
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +61,7 @@ class Database:
         self._path, self._refill, self._make_room = path, refill, make_room
         self._connection: sqlite3.Connection | None = None
         self._damaged: Path | None = None
+        self._shared = True  # whether a second connection can read the file
         self.lock = threading.RLock()
         self.repair: Message | None = None
         self.failure: Message | None = None  # stands until something has been written again
@@ -87,11 +89,13 @@ class Database:
     def check(self) -> None:
         """Looks for the damage that no query trips over. It reads the whole file, on a connection of its own."""
         checked = self.run(lambda db: db)
+        if not self._shared:
+            self.run(_require_intact)
+            return
         try:
             with closing(sqlite3.connect(self._path or ":memory:")) as connection:
-                connection.text_factory = bytes
-                if (verdict := connection.execute("PRAGMA integrity_check(1)").fetchone()[0]) != b"ok":
-                    raise DamagedRow(verdict)
+                connection.text_factory = bytes.decode
+                _require_intact(connection)
         except (sqlite3.DatabaseError, DamagedRow, UnicodeDecodeError) as error:
             damage = error
 
@@ -118,9 +122,21 @@ class Database:
         return result
 
     def _open(self) -> sqlite3.Connection:
+        """A connection that shares the file needs room even to read. A backup has to work without any."""
+        try:
+            return self._connect(shared=True)
+        except sqlite3.OperationalError as error:
+            if getattr(error, "sqlite_errorcode", 0) not in NO_ROOM_TO_SHARE:
+                raise
+        return self._connect(shared=False)
+
+    def _connect(self, shared: bool) -> sqlite3.Connection:
+        self._shared = shared
         connection = sqlite3.connect(self._path or ":memory:", check_same_thread=False)
         connection.text_factory = bytes.decode  # sqlite3's own error would quote the row, seals and all
         try:
+            if not shared:
+                connection.execute("PRAGMA locking_mode = EXCLUSIVE")
             version = connection.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
                 cause = say("newer_format", version=version, newest=VERSION)
@@ -147,6 +163,12 @@ class Database:
             if (part := Path(f"{self._path}{suffix}")).exists():
                 part.rename(f"{target}{suffix}")
         self._damaged, self.repair = target, say("scorebook_repaired", matches=0)
+
+
+def _require_intact(connection: sqlite3.Connection) -> None:
+    verdict = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
+    if verdict != "ok":
+        raise DamagedRow(verdict)
 
 
 def _code(error: Exception) -> int:
