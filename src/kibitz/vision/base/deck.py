@@ -147,7 +147,7 @@ def _fingerprint(picture: Image) -> Array:
     small = tones(log_levels(resized(picture, (THUMBNAIL_PX,) * 2)))[
         THUMBNAIL_RIM:-THUMBNAIL_RIM, THUMBNAIL_RIM:-THUMBNAIL_RIM
     ]
-    detail = cv2.GaussianBlur(small, (0, 0), 0.7) - cv2.GaussianBlur(small, (0, 0), 3)
+    detail = cv2.GaussianBlur(small, (5, 5), 0.7) - cv2.GaussianBlur(small, (15, 15), 3)
     detail[..., 1:] *= COLOUR_WEIGHT
     return np.asarray(detail / (np.linalg.norm(detail) + 1e-6))
 

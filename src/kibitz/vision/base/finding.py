@@ -10,10 +10,12 @@ import numpy as np
 
 from kibitz.vision.base.deck import Deck
 from kibitz.vision.base.features import features_of
-from kibitz.vision.base.geometry import Array, area_of, overlap, projected, size_of
+from kibitz.vision.base.geometry import Array, area_of, overlap, projected
 from kibitz.vision.base.identity import unlikeness
+from kibitz.vision.base.light import log_levels
 from kibitz.vision.base.outlines import SEARCH_PX, each_outline
 from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.photo import Image
 
 ALIKE = 0.45  # likeness of thumbnails from which an outline is compared with a card
 OF_THE_DECK = 0.6  # and from which it is taken for a card, even if none is found to be the same
@@ -25,6 +27,9 @@ SAME_PLACE = 0.6  # share of an outline that lies within another
 SIZE_RANGE = 2.0  # the factor between the areas of cards in one photo
 SEARCH_FEATURES = 900
 FEATURE_TRIES = 6
+BUSY_STEP = 0.2  # log brightness, within
+BUSY_REACH = 5  # px
+MIN_BUSY = 0.15  # of a card's area: less print than that has too few features
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,15 +103,26 @@ def _by_features(deck: Deck, photo: Pyramid, known: list[Found]) -> list[Found]:
     else:
         factor, levels = SEARCH_PX / max(photo.size), 6
     part, pose = photo.zoomed(min(factor, 1.5 * SEARCH_PX / max(photo.size)))
-    free = np.full(size_of(part)[::-1], 255, np.uint8)
+    free = _busy_parts(part)
     for card in known:
-        cv2.fillConvexPoly(free, projected(np.linalg.inv(pose), card.corners).round().astype(np.int32), 0)
+        outline = projected(np.linalg.inv(pose), card.corners).round().astype(np.int32)
+        cv2.fillConvexPoly(free, outline, 0)
+        cv2.polylines(free, [outline], True, 0, 3 * BUSY_REACH)
     found: list[Found] = []
+    if cv2.countNonZero(free) < MIN_BUSY * card_px**2:
+        return found
     for corners in deck.outlines_by_features(features_of(part, SEARCH_FEATURES, levels, free), FEATURE_TRIES):
         card = identify(deck, photo, projected(pose, corners))
         if card.index is not None or card.likeness >= ALIKE:
             found.append(card)
     return found
+
+
+def _busy_parts(picture: Image) -> Image:
+    """Marks what lies near an edge. A plain table has nothing else to find, and is not searched."""
+    logs, square = log_levels(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)), np.ones((BUSY_REACH,) * 2, np.uint8)
+    steps = cv2.morphologyEx(cv2.blur(logs, (3, 3)), cv2.MORPH_GRADIENT, square)
+    return (steps > BUSY_STEP).astype(np.uint8) * 255
 
 
 def _of_a_size(outlines: list[Found], cards: list[Found]) -> list[Found]:

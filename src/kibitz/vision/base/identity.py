@@ -7,7 +7,7 @@ against its own strength, where a comparison looks for what covers a card in fix
 from __future__ import annotations
 
 import math
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -33,7 +33,7 @@ FAINT = 0.02  # in tone: less is noise
 # What the same card reaches in another light and camera; twins lie beyond.
 SHADING_LIMIT = 0.19  # of the print's brightness, over all of it: a hatched symbol against a hollow one
 SHAPE_LIMIT = 0.7  # of the strongest detail, in the worst spot: another suit or numeral
-COLOUR_LIMIT = 0.29  # of the print's strength there, in the worst spot: one symbol of another colour
+COLOUR_LIMIT = 0.23  # of the print's strength there, in the worst spot: one symbol of another colour
 SATURATION_LIMIT = 2.9  # the factor between the whole print's colourfulness: black ink against blue
 HUE_LIMIT = 35  # degrees by which all of the print has turned: thin lines in another ink, whose colour JPEG has paled
 
@@ -51,7 +51,7 @@ class Unlikeness:
 
     @property
     def worst(self) -> float:
-        return float(max(astuple(self)))
+        return float(max(vars(self).values()))
 
 
 def unlikeness(picture: Image, seen: Image) -> Unlikeness:
@@ -102,10 +102,15 @@ def _colour_difference(known: Array, found: Array, weights: Array) -> float:
     """How far the print's colour is off in the worst spot, once the camera's way with all colours is taken out."""
     found_tint, trust = _tint(found), weights
     least = 2 * GREY * np.abs(found[..., 0]) + FAINT + SHADOW_TINT * (1 - weights)
+    is_ink = -np.sign(known[..., 0] + found[..., 0])  # 1 where darker than around it, and -1 where lighter
     for _ in range(2):  # the second time without what stood out, so that an odd symbol cannot pull the others along
         expected = _as_this_camera_shows(known, found_tint, trust)
         strength = np.maximum(np.abs(found_tint), np.abs(expected)) + least
-        off = _blurred(np.abs(found_tint - expected), SYMBOL_BLUR) / _blurred(strength, SYMBOL_BLUR)
+        error = (found_tint - expected) * is_ink  # another ink adds up over a symbol, where JPEG's fringes cancel
+        warmer, pinker, whole = cv2.split(
+            _blurred(np.dstack([error.real, error.imag, strength]).astype(np.float32), SYMBOL_BLUR)
+        )
+        off = cv2.magnitude(warmer, pinker) / whole
         trust = weights * (1.01 - off / (off.max() + 1e-6)) ** 2
     return float(off.max())
 
@@ -116,7 +121,9 @@ def _as_this_camera_shows(known: Array, found_tint: Array, trust: Array) -> Arra
     weighted = causes.conj() * trust.ravel()
     normal = weighted @ causes.T
     normal += np.diag([1e-3, 1]) * (normal[1, 1].real + 1e-6) * LAMP_ON_INK
-    return np.asarray(np.linalg.solve(normal, weighted @ found_tint.ravel()) @ causes).reshape(trust.shape)
+    return np.asarray(np.linalg.solve(normal, weighted @ found_tint.ravel()).astype(causes.dtype) @ causes).reshape(
+        trust.shape
+    )
 
 
 def _tint(print_tones: Array) -> Array:
@@ -135,7 +142,7 @@ def _print_of(picture: Image) -> Array:
 
 
 def _blurred(values: Array, blur: float) -> Array:
-    return cv2.GaussianBlur(values, (0, 0), blur)
+    return cv2.GaussianBlur(values, (2 * round(2.5 * blur) + 1,) * 2, blur)
 
 
 def _high(values: Array, share: float) -> float:
