@@ -49,7 +49,7 @@ class Scorebook:
             return
         self._database.run(mender.compare_people)
         taken = 0
-        for match in sorted(mender.ids() | set(self._database.run(tables.ids))):
+        for match in sorted(self._database.run(lambda db: mender.ids() | set(tables.ids(db)))):
             try:
                 with self._database.lock:
                     if self._database.run(partial(mender.compare, match=match)):
@@ -118,8 +118,8 @@ class Scorebook:
             with self._database.lock:
                 written = self._database.run(lambda db: _put_waiting(db, newcomers, waiting))
                 self._saved = None
-                for match in written if self._mender else ():
-                    self._mender.found_again(match)
+                if self._mender:
+                    self._mender.found_again(written)
         self._copy([PEOPLE, *written])
         return len(written)
 

@@ -100,10 +100,11 @@ class Mender:
         self.roll.add(kept.record)
         self.spares.keep_match(kept)
 
-    def found_again(self, match: str) -> None:
-        self._deleted.discard(match)
-        self._lost.pop(match, None)
-        self._cut_short.pop(match, None)
+    def found_again(self, matches: list[str]) -> None:
+        for match in matches:
+            self._deleted.discard(match)
+            self._lost.pop(match, None)
+            self._cut_short.pop(match, None)
 
     def forget(self, match: str) -> None:
         """For a match that the owner has deleted. What cannot be removed now goes at the next start."""

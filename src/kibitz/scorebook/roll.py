@@ -21,28 +21,34 @@ log = logging.getLogger(__name__)
 class Roll:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._listed: dict[str, str] | None = None  # file names by match; a usual start does not wait for them
 
     def add(self, record: Record) -> None:
-        game = re.sub(r"\W", "_", record.setup.game)
+        name = f"{record.id}-{int(record.started_at)}-" + re.sub(r"\W", "_", record.setup.game)
         try:
             self._folder.mkdir(exist_ok=True)
-            if not (path := self._folder / f"{record.id}-{int(record.started_at)}-{game}").exists():
-                path.touch()
+            if not (self._folder / name).exists():
+                (self._folder / name).touch()
         except OSError as error:
             log.warning("The match %s was not put on the roll: %s", record.id, error)
+        if self._listed is not None:
+            self._listed[record.id] = name
 
     def strike(self, match: str) -> None:
-        for path in self._folder.glob(f"{match}-*"):
-            path.unlink()
+        if name := self._names().pop(match, None):
+            (self._folder / name).unlink(missing_ok=True)
 
     def ids(self) -> set[str]:
-        return {found["id"] for found in self._names("*")}
+        return set(self._names())
 
     def describe(self, match: str) -> Message:
-        for found in self._names(f"{match}-*"):
-            date = datetime.fromtimestamp(int(found["started"]))
-            return say("match_of_date", game=found["game"], date=f"{date:%Y-%m-%d %H:%M}", id=match)
-        return say("match_with_id", id=match)
+        if (found := NAME.fullmatch(self._names().get(match, ""))) is None:
+            return say("match_with_id", id=match)
+        date = datetime.fromtimestamp(int(found["started"]))
+        return say("match_of_date", game=found["game"], date=f"{date:%Y-%m-%d %H:%M}", id=match)
 
-    def _names(self, pattern: str) -> list[re.Match[str]]:
-        return [found for path in self._folder.glob(pattern) if (found := NAME.fullmatch(path.name))]
+    def _names(self) -> dict[str, str]:
+        if self._listed is None:
+            names = (NAME.fullmatch(path.name) for path in self._folder.glob("*"))
+            self._listed = {found["id"]: found[0] for found in names if found}
+        return self._listed

@@ -29,7 +29,7 @@ WAITING_BYTES, SPILL_BYTES = MEGABYTE, 2 * LARGEST_BODY
 class _RoomyServer(TcpWSGIServer):
     """At its limit, waitress would accept nobody until idle connections time out, two minutes later."""
 
-    active_channels: dict[int, HTTPChannel]
+    active_channels: dict[int, HTTPChannel]  # type: ignore[assignment]  # its stubs have this wrong
 
     def handle_accept(self) -> None:
         super().handle_accept()
