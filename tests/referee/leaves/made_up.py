@@ -8,7 +8,9 @@ import numpy as np
 from kibitz.referee.ports import Edge
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import say
+from kibitz.vision.leaves.card import as_rows
 from kibitz.vision.leaves.reading import Leaf, Leaves, LeavesReading
+from kibitz.vision.taught_card import SeenCard
 
 KINDS = ("r", "y", "g", "b")
 SIZE, PITCH, MIDDLE = (1600, 1200), 90, (800, 600)
@@ -58,6 +60,7 @@ def reading(pattern=None, layouts=(), arms=(), **more):
     made = LeavesReading(
         status="ok" if shown else "empty",
         pattern=shown,
+        in_play=shown and SeenCard(shown.corners, {"rows": as_rows(shown.rows)}, covered=MIDDLE in arms),
         layouts=found,
         arms=tuple(map(arm, arms)),
         frame_size=SIZE,
@@ -70,7 +73,7 @@ def reading(pattern=None, layouts=(), arms=(), **more):
 
 class Game(VirtualTable):
     def __init__(self, places=PLACES, puzzle=None):
-        facts = {"middle": [0.5, 0.5], "square": True, "puzzle": puzzle}
+        facts = {"middle": [0.5, 0.5], "square": True, "puzzle": puzzle, "kinds": dict.fromkeys(KINDS)}
         super().__init__(SimpleNamespace(game="leaves", name="Made up", reader=SimpleNamespace(facts=lambda: facts)))
         players = [{"name": name, "place": place} for name, place in zip("SWNE", places, strict=False)]
         assert self.command({"do": "start", "game": "leaves", "players": players}) is None

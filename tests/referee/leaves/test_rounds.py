@@ -87,11 +87,13 @@ def test_a_pattern_that_was_taken_away_is_forgotten():
     assert game.stop("S") == "not_revealed"
 
 
-@pytest.mark.parametrize(("unreadable", "arms"), [("???? ???? bybr gbyy", []), (None, [MIDDLE])])
-def test_a_pattern_that_cannot_be_read_leaves_the_claims_to_the_table(unreadable, arms):
+@pytest.mark.parametrize(
+    ("unreadable", "arms", "waiting"), [("???? ???? bybr gbyy", [], "card_in_doubt"), (None, [MIDDLE], "cannot_see")]
+)
+def test_a_pattern_that_cannot_be_read_leaves_the_claims_to_the_table(unreadable, arms, waiting):
     game = won(NEXT_PATTERN)
     game.see(unreadable, [(PATTERN, SOUTH)], arms, seconds=5)
-    assert game.waiting == "cannot_see"
+    assert game.waiting == waiting
     game.stop("S")
     assert game.asked == "leaves_pattern_unseen"
     game.tap("blue")

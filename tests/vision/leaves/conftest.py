@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -6,7 +7,8 @@ from kibitz.simulator.leaves.design import DARK_STOCKS, INKS, Design, Kind
 from kibitz.simulator.optics import Optics
 from kibitz.simulator.paint import rgb
 from kibitz.simulator.rig import Rig
-from kibitz.simulator.table import Table, practice_table, taught
+from kibitz.simulator.table import Table, practice_table, random_table, taught
+from kibitz.vision.edition import teach
 
 
 def _edition(table):
@@ -35,3 +37,24 @@ def oblong():
 @pytest.fixture(scope="session")
 def dark():
     return _oblong(("red", "orange", "green", "yellow"), DARK_STOCKS[0])
+
+
+def _with_deck(table):
+    table = replace(table, rig=Rig(Optics(table.design.span * 1.05, tilt=8), table.rig.surface)).with_deck(4)
+    box = SimpleNamespace(design=table.design, rig=table.rig, deck=table.deck())
+    box.unlearnt = teach(table.lessons()[0])
+    box.edition = teach(box.deck, onto=box.unlearnt)
+    box.reader = box.edition.reader
+    return box
+
+
+@pytest.fixture(scope="session")
+def by_shape():
+    """Two of its kinds have one colour, and hills lie behind the leaves."""
+    return _with_deck(random_table("leaves", 0, illustrated=True))
+
+
+@pytest.fixture(scope="session")
+def painted():
+    """Shaded leaves on dark stock with brush strokes."""
+    return _with_deck(random_table("leaves", 15, illustrated=True))

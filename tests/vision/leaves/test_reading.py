@@ -20,6 +20,7 @@ from kibitz.simulator.surfaces import Surface
 from kibitz.simulator.table import random_table
 from kibitz.simulator.things import Pose
 from kibitz.vision.edition import teach
+from kibitz.vision.leaves.doubts import layouts_doubt
 from kibitz.vision.photo import decode_photo
 
 
@@ -158,7 +159,8 @@ def test_noise_of_any_shape_shows_no_pattern(square, shape):
 def test_what_a_hand_leaves_of_a_layout_raises_a_doubt(seed, number):
     table = random_table("leaves", seed)
     reading = teach(table.lessons()[0]).reader.read(decode_photo(random_scene(table, number).jpeg))
-    assert reading.doubt.code in ("leaves_layout_hidden", "leaves_cards_hidden")
+    assert layouts_doubt(reading.scene).code in ("leaves_layout_hidden", "leaves_cards_hidden")
+    assert reading.status == "unsure"
 
 
 def test_a_layout_is_found_that_is_foreshortened_the_other_way_than_the_taught_card():

@@ -86,17 +86,18 @@ def _examine(player: Seat, pattern: Shown | None, build: Build, frame: Image) ->
         return ask(say("leaves_some_leaves", player=player), picture)
     if not comparison.correct:
         return Finding(False, say("leaves_differing", count=len(ringed)), picture)
-    if build.loose:
+    if build.loose and not layout.fifth_card:
         return Finding(None, say("leaves_fifth_card", player=player), whole_frame)
     return Finding(True, say("leaves_all_agree"), picture)
 
 
 def _proves(comparison: Comparison, layout: Leaves, covered: bool) -> bool:
     """What hides a leaf, a finger or a crooked card, can change how the one beside it looks."""
+    sure = tuple(tuple((r, c) in layout.seen and layout.seen[r, c].sure for c in range(SIZE)) for r in range(SIZE))
+    surely_differs = any(turned(sure, comparison.quarters)[row][column] for row, column in comparison.differing)
     if layout.unseen:
-        return not covered and layout.unseen <= CARD and len(comparison.differing) > 1
-    sure = turned(tuple(tuple(layout.seen[r, c].sure for c in range(SIZE)) for r in range(SIZE)), comparison.quarters)
-    return not covered or any(sure[row][column] for row, column in comparison.differing)
+        return surely_differs and not covered and layout.unseen <= CARD and len(comparison.differing) > 1
+    return surely_differs or not covered
 
 
 def _moved(earlier: Build, now: Build) -> bool:

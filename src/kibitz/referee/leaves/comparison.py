@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from itertools import product
 
-from kibitz.rules.leaves.pattern import SIZE, Cell, turned
+from kibitz.rules.leaves.pattern import SIZE, Cell, Pattern, turned
 from kibitz.vision.leaves.reading import Leaves
+
+ANOTHER_CARD = 3  # differing leaves; fingers spoil one or two
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,13 @@ def compare(pattern: Leaves, layout: Leaves) -> Comparison:
         )
 
     return min(map(turned_by, range(4)), key=lambda one: (len(one.differing), len(one.doubtful)))
+
+
+def unlike(one: Pattern, other: Pattern) -> int:
+    """In how many leaves they differ, turned the way that suits them best."""
+    cells = list(product(range(SIZE), repeat=2))
+    ways = (turned(other, quarters) for quarters in range(4))
+    return min(sum(one[row][column] != way[row][column] for row, column in cells) for way in ways)
 
 
 def either(one: Leaves, other: Leaves) -> Leaves:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kibitz.referee.events import Sighting
-from kibitz.referee.leaves.comparison import compare, could_be_same, either
+from kibitz.referee.leaves.appearance import Appearance, View
+from kibitz.referee.leaves.comparison import ANOTHER_CARD, compare, could_be_same, either
 from kibitz.referee.leaves.places import under_arm
-from kibitz.referee.watch import PATIENCE
+from kibitz.referee.watch import PATIENCE, CardInPlay
+from kibitz.rules.leaves.pattern import Pattern
 from kibitz.vision.leaves.reading import Leaves, LeavesReading
-from kibitz.vision.photo import Image, Point
+from kibitz.vision.photo import Image, Point, Quad
 
 TAKEN_AWAY = 1.5  # seconds of an empty middle; a hand the colour of the table lies there for less before its press
-ANOTHER_CARD = 3  # differing leaves; fingers spoil one or two
 MOST_DOUBTS = 3  # leaves; with more, the grid may have slipped onto the gaps between fingers
+ARM_PATIENCE = 2 * PATIENCE  # seconds before a card is asked about that an arm may be hiding part of
 HAND_MARGIN = 0.25  # layouts from the middle within which an arm may be what hides the card
 
 
@@ -33,6 +35,9 @@ class Middle:
         self._bare = self._under_arm = False
         self._empty_since: float | None = None
         self._unreadable_since: float | None = None
+        self.appearance: Appearance | None = None  # kept until the next card, so that the table can still object
+        self._taken_away = self._overdue = False
+        self._waiting_since = 0.0  # for the card to become clear, with the arm as it is now
 
     @property
     def revealed(self) -> bool:
@@ -53,24 +58,74 @@ class Middle:
         self._empty_since = None
         (width, height), (x, y) = reading.frame_size, self._at
         covered = under_arm((x * width, y * height), reading, HAND_MARGIN * reading.layout_px)
-        if reading.pattern and reading.pattern.doubts <= MOST_DOUBTS:
-            self.pattern = _updated(self.pattern, Shown(reading.pattern, sighting.frame), covered)
-            self._bare, self._unreadable_since = False, None
-            self._spent = self._spent if self._still_spent else None
+        is_readable = reading.pattern is not None and reading.pattern.doubts <= MOST_DOUBTS
+        confirmed = self._follow_card(sighting, covered, is_readable)
+        if confirmed:
+            self._show(confirmed)
+        elif reading.pattern and is_readable:
+            self._show(_updated(self.pattern, Shown(reading.pattern, sighting.frame), covered))
         elif self._unreadable_since is None or covered != self._under_arm:
-            self._unreadable_since, self._under_arm = sighting.at, covered
+            self._unreadable_since = sighting.at
+        if covered != self._under_arm:
+            self._waiting_since, self._under_arm = sighting.at, covered
+
+    def _follow_card(self, sighting: Sighting[LeavesReading], covered: bool, is_readable: bool) -> Shown | None:
+        """Returns what the table has confirmed, if this is that card."""
+        card, leaves = sighting.reading.in_play, sighting.reading.pattern or sighting.reading.guess
+        if card is None or leaves is None:
+            return None
+        view = View(sighting.frame, replace(card, covered=card.covered or (covered and not leaves.certain)), leaves)
+        current = None if self._taken_away else self.appearance
+        if current and covered and not is_readable:
+            return None
+        if current and not current.is_replaced_by(view, played=self._still_spent):
+            current.see(view)
+            return Shown(current.confirmed, current.view.frame) if current.confirmed else None
+        if current and current.confirmed:
+            self.pattern = None
+        self.appearance = Appearance(sighting.at, view)
+        self._taken_away, self._overdue, self._waiting_since = False, False, sighting.at
+        return None
+
+    def _show(self, pattern: Shown) -> None:
+        self.pattern, self._bare, self._unreadable_since = pattern, False, None
+        self._spent = self._spent if self._still_spent else None
+
+    def in_play(self) -> CardInPlay | None:
+        if self.appearance is None:
+            return None
+        in_doubt = self._overdue and self._lacks_pattern and self.revealed
+        return CardInPlay(self.appearance.view.frame, self.appearance.card, in_doubt, self.appearance.since)
+
+    @property
+    def _lacks_pattern(self) -> bool:
+        """Whether a card lies there that neither the camera nor the table has settled."""
+        is_open = self.appearance is not None and self.appearance.confirmed is None and not self._taken_away
+        return is_open and not (self.pattern and self.pattern.leaves.certain)
+
+    def confirm(self, rows: Pattern, corners: Quad, played: bool) -> Shown:
+        assert self.appearance
+        self.appearance.confirm(rows, corners)
+        assert self.appearance.confirmed
+        shown = Shown(self.appearance.confirmed, self.appearance.view.frame)
+        self._spent = shown.leaves if played and self._spent else self._spent
+        if not self._taken_away:
+            self._show(shown)
+        return shown
 
     def settle(self, lasted: Callable[[float, float], bool]) -> None:
         """`lasted` says whether so many seconds have been seen to pass since a moment."""
         if self._empty_since is not None:
             if lasted(self._empty_since, TAKEN_AWAY):
-                self.pattern, self._bare = None, True
+                self.pattern, self._bare, self._taken_away = None, True, True
             if lasted(self._empty_since, PATIENCE):
                 self._spent = None
         elif self._unreadable_since is not None and lasted(self._unreadable_since, PATIENCE):
             self._bare = False
             if self._still_spent or not self._under_arm:
                 self.pattern = None  # what lies there now may be another card
+        if self._lacks_pattern and not self._overdue and self._empty_since is None:
+            self._overdue = lasted(self._waiting_since, ARM_PATIENCE if self._under_arm else PATIENCE)
 
     def best_view(self, of: Shown | None) -> Shown | None:
         """A leaf that was in doubt at the press may have been made out since."""

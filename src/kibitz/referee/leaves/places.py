@@ -60,7 +60,7 @@ class Build:
         """Only on the evidence of leaves that no layout explains: not to find a layout proves nothing."""
         if self.layouts or self.disputed or not self.heap:
             return False
-        lined_up = most_lined_up(np.array(self.heap) @ (1, 1j), self.pitch)
+        lined_up = most_lined_up(np.array(self.heap), self.pitch)
         astray = len(self.heap) - lined_up
         if lined_up >= UNTIDY:
             return astray >= CARD

@@ -8,18 +8,22 @@ from functools import partial
 
 from kibitz.referee.commands import Undo
 from kibitz.referee.events import Sighting
+from kibitz.referee.leaves.appearance import Appearance
 from kibitz.referee.leaves.claims import Evidence, Finding
 from kibitz.referee.leaves.comparison import could_be_same
 from kibitz.referee.leaves.middle import Middle, Shown
 from kibitz.referee.leaves.places import Places
 from kibitz.referee.match import Match
 from kibitz.referee.prompt import PUT_RIGHT, News, Prompt, lit, yes_or_no
-from kibitz.referee.watch import Watch
+from kibitz.referee.watch import CardInPlay, Watch
 from kibitz.rules.leaves.match import Judge, Leaves, Overrule, Stop
+from kibitz.rules.leaves.pattern import SIZE
 from kibitz.rules.leaves.solver import Solution, solve
 from kibitz.rules.match import Action, Seat
 from kibitz.rules.message import Json, Refusal, say
 from kibitz.vision.leaves import reading as vision
+from kibitz.vision.leaves.card import LeavesCard
+from kibitz.vision.taught_card import TaughtCard
 
 GATHER = 0.025  # seconds for which a verdict waits for presses of the same instant, which may arrive out of order
 TOO_LATE = 2.0  # seconds after a round's end in which a press has lost the race, and is no mistake
@@ -39,6 +43,15 @@ class _Queue:
 
 
 @dataclass(frozen=True)
+class _Verdict:
+    """One of the camera's, kept in case the table says that the pattern was misread."""
+
+    claim: int  # of the match, from 1
+    evidence: Evidence
+    card: Appearance | None
+
+
+@dataclass(frozen=True)
 class _Hint:
     pattern: vision.Leaves
     solution: Solution
@@ -54,6 +67,8 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading]):
         self._queue: _Queue | None = None
         self._round, self._round_ended = self.state.round, -TOO_LATE
         self._hint: _Hint | None = None
+        self._verdicts: list[_Verdict] = []
+        self._played: Appearance | None = None  # the card of the last round
 
     def accepts(self, action: Action) -> bool:
         if not isinstance(action, Stop):
@@ -74,7 +89,39 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading]):
                     self._witness(self._queue, seen, pattern)
         elif isinstance(action, Undo | Overrule):
             self._queue = None  # the table has taken over: the camera must not give the same verdict again
-            self._round_ended = -TOO_LATE
+            self._round_ended, self._verdicts = -TOO_LATE, []
+
+    def card_in_play(self) -> CardInPlay | None:
+        return self._middle.in_play()
+
+    def card_confirmed(self, card: TaughtCard) -> None:
+        kinds, appearance = list(self.facts["kinds"]), self._middle.appearance
+        rows = card.grid(kinds) if isinstance(card, LeavesCard) and len(card.rows) == SIZE else None
+        if rows is None:
+            raise Refusal("leaves_rows_misnamed", count=SIZE, kinds=kinds)
+        if appearance is None:
+            raise Refusal("leaves_no_pattern")
+        pattern = self._middle.confirm(rows, card.corners, played=appearance is self._played)
+        self._recent = deque(
+            ((seen, pattern if seen.at >= appearance.since else was) for seen, was in self._recent), RECENT
+        )
+        if self._queue and self._queue.pressed_at >= appearance.since:
+            self._queue.pattern = pattern
+        self._judge_again([one for one in self._verdicts if one.card is appearance], pattern)
+
+    def _judge_again(self, verdicts: list[_Verdict], pattern: Shown) -> None:
+        """Turning one verdict round ends or reopens the round, so those after it no longer stand."""
+        for verdict in verdicts:
+            claim = self.state.claims[verdict.claim - 1]
+            finding = verdict.evidence.finding(claim.player, pattern)
+            if finding.correct is None:
+                self.match.news.append(News(say("leaves_verdict_open", player=claim.player)))
+            elif finding.correct != claim.correct:
+                self.match.do(Overrule(verdict.claim), "camera", finding.picture, News(finding.message))
+                self._queue, self._round_ended = None, -TOO_LATE
+                self._verdicts = [one for one in self._verdicts if one.claim <= verdict.claim]
+                self._follow_round()
+                return
 
     def hint(self, whole: bool) -> None:
         if not self.facts["puzzle"]:
@@ -135,15 +182,23 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading]):
             if finding.correct is None:
                 return self._ask(player, queue, finding)
             self.match.do(Judge(finding.correct), "camera", finding.picture, News(finding.message))
+            self._keep_verdict(queue, player)
             self._follow_round()
-        return None if self.state.queue or self.state.over else self._waiting(sighting)
+        return None if self.state.queue or self.state.over else self._ask_about_card() or self._waiting(sighting)
+
+    def _keep_verdict(self, queue: _Queue, player: Seat) -> None:
+        card = self._middle.appearance
+        if card and card.since <= queue.pressed_at:
+            earlier = [one for one in self._verdicts if one.card is card]
+            self._verdicts = [*earlier, _Verdict(len(self.state.claims), queue.evidence[player], card)]
 
     def _follow_round(self) -> None:
         if self.state.round > self._round:
             self._middle.spend((self._queue and self._queue.pattern) or self._middle.pattern)
-            self._round_ended, self._hint = self.now, None
+            self._round_ended, self._hint, self._played = self.now, None, self._middle.appearance
         elif self.state.round < self._round:
             self._middle.play_again()
+            self._played = None
         self._round = self.state.round
         if not self.state.queue:
             self._queue = None

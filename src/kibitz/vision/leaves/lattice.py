@@ -1,7 +1,11 @@
-"""Finds 4×4 lattices and 2×2 blocks among points. Pure geometry: it knows nothing of colours."""
+"""Finds 4×4 lattices and 2×2 blocks among points. Pure geometry: it knows nothing of colours.
+
+Within a function, points may become complex numbers, in which turning and scaling are one multiplication.
+"""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,18 +14,16 @@ import cv2
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.leaves.spots import Array, as_point
-from kibitz.vision.photo import Quad
+from kibitz.vision.base.geometry import Array, distances, grid, lengths, outline_of, projected
 
 Pitch = tuple[float, float]  # from leaf to leaf across and along an upright card; the first is never the longer
 
 LAST = SIZE - 1
-CELLS = (np.arange(SIZE) + 1j * np.arange(SIZE)[:, None]).ravel()  # column + i·row, row by row
-CROSSINGS = CELLS[(CELLS.real < LAST) & (CELLS.imag < LAST)] + (0.5 + 0.5j)  # where four cells meet
-MIDDLE = LAST / 2 * (1 + 1j)
-CLOCKWISE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
+CELLS = grid(range(SIZE), range(SIZE)).reshape(-1, 2).astype(float)  # (column, row), row by row
+CROSSINGS = CELLS[(CELLS < LAST).all(1)] + 0.5  # where four cells meet
+MIDDLE = CELLS.mean(0)
 MISSING = -1
-_TERMS = np.column_stack([CELLS.real, CELLS.imag, np.ones(len(CELLS))])  # of an affine view
+_WINDOWS = sum(np.eye(2 * LAST + 1, SIZE, -row) for row in range(SIZE))  # sums each four neighbouring rows of seven
 
 SLACK = 0.34  # short pitches from a leaf to its place: the print's own scatter, gaps, and a crooked fifth card
 MAX_SCALE = 1.5  # either way: nearer to a tilted camera, or farther from it
@@ -30,80 +32,84 @@ MAX_SKEW = 0.24  # cosine of the angle between rows and columns
 BEYOND_CHANCE = 14  # points that no heap lines up
 LEEWAY = 1.7  # on stretch and skew, for so many: a steep camera shortens the taught card one way and a layout the other
 MAX_TRIES = 12  # lattices refined in one search: four layouts, and what heaps suggest
+MIN_SEED_WORTH = 3  # points in view that fit a first guess at a lattice, less those that speak against it
 HIDDEN_WORTH = 0.3  # of a leaf: puts the unseen part of a lattice under the arm and not beside it
 SETTLE_FROM = 9  # points around a block; with fewer, a fit would follow chance
 PERSPECTIVE_FROM = 13  # leaves; fewer do not pin down a homography
+GAP_SCALES = (0.8, 1.28)  # of the pitch: a tilted camera changes it either way, and gaps widen it
+IN_LINE = 0.25  # short pitches from a cell's middle; with more, chance lines up most of a heap
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lattice:
-    view: Array  # the homography from (column, row) to pixels
+    pose: Array  # from (column, row) to pixels
     members: Array  # for each of CELLS the index of its point, or MISSING
 
     @cached_property
     def found(self) -> Array:
         return np.asarray(self.members != MISSING)
 
-    @property
-    def centre(self) -> complex:
-        return complex(self.pixels(np.array([MIDDLE]))[0])
+    @cached_property
+    def places(self) -> Array:
+        return projected(self.pose, CELLS)
 
     @property
-    def corners(self) -> Quad:
-        first, second, third, fourth = map(as_point, self.pixels(MIDDLE + SIZE / 2 * CLOCKWISE))
-        return first, second, third, fourth
+    def centre(self) -> Array:
+        return projected(self.pose, MIDDLE)
+
+    @property
+    def corners(self) -> Array:
+        return projected(self.pose, outline_of((SIZE, SIZE)))
 
     @cached_property
-    def sides(self) -> tuple[complex, complex]:
+    def sides(self) -> Array:
         """One step along a row and one down a column, in the middle."""
-        left, right, top, bottom = self.pixels(MIDDLE + np.array([-0.5, 0.5, -0.5j, 0.5j]))
-        return right - left, bottom - top
+        before, after = projected(self.pose, MIDDLE + np.array([-np.eye(2), np.eye(2)]) / 2)
+        return np.asarray(after - before)
 
     def scale(self, pitch: Pitch) -> float:
-        across, down = self.sides
-        return float(np.sqrt(abs(across * down) / (pitch[0] * pitch[1])))
-
-    def pixels(self, cells: Array) -> Array:
-        return projected(self.view, cells)
+        return float(np.sqrt(lengths(self.sides).prod() / (pitch[0] * pitch[1])))
 
     def covers(self, points: Array, margin: float = 0) -> Array:
         """Whether the points lie on its cells, or within so many cells of them."""
-        cells = projected(cv2.invert(self.view)[1], points) - MIDDLE
-        return np.asarray(np.maximum(np.abs(cells.real), np.abs(cells.imag)) < SIZE / 2 + margin)
-
-
-def projected(view: Array, points: Array) -> Array:
-    if not len(points):
-        return np.zeros(0, complex)
-    flat = np.ascontiguousarray(points, complex).view(float).reshape(-1, 1, 2)
-    return np.asarray(cv2.perspectiveTransform(flat, view).view(complex).ravel())
-
-
-def pairs(points: Array) -> Array:
-    return np.column_stack([points.real, points.imag]).astype(np.float32)
+        cells = projected(cv2.invert(self.pose)[1], points)
+        return np.asarray(np.abs(cells - MIDDLE).max(axis=-1) < SIZE / 2 + margin)
 
 
 def fitted(members: Array, at: Array) -> Lattice:
     found = members != MISSING
-    cells, points = CELLS[found], at[members[found]]
-    view = cv2.findHomography(pairs(cells), pairs(points))[0] if len(cells) >= PERSPECTIVE_FROM else None
-    if view is None:
-        view = np.eye(3)
-        view[:2] = cv2.solve(_TERMS[found], points.astype(complex).view(float).reshape(-1, 2), flags=cv2.DECOMP_SVD)[
-            1
-        ].T
-    return Lattice(view, members)
+    cells, points = CELLS[found], at[members[found]].astype(float)
+    pose = cv2.findHomography(cells, points)[0] if len(cells) >= PERSPECTIVE_FROM else None
+    if pose is None:
+        pose = np.eye(3)
+        pose[:2] = cv2.solve(np.column_stack([cells, np.ones(len(cells))]), points, flags=cv2.DECOMP_SVD)[1].T
+    return Lattice(pose, members)
 
 
-def lattices(at: Array, pitch: Pitch, fewest: int, hidden: Callable[[Array], Array], free: Array) -> Iterator[Lattice]:
-    """Lattices of at least `fewest` points, the fullest first. The caller clears `free` for those that it keeps."""
-    ends, places, worth = _seeds(at, pitch, hidden)
+def lattices(
+    at: Array,
+    pitch: Pitch,
+    fewest: int,
+    free: Array,
+    hidden: Callable[[Array], Array] | None = None,
+    telling: Array | None = None,
+) -> Iterator[Lattice]:
+    """Lattices of at least `fewest` free points, the fullest first. The caller clears `free` for those that it keeps.
+
+    Without `hidden`, which says where a point could not be seen, only those with a whole row are found: that is quick.
+    A `telling` point counts against a lattice in which it lies on no cell.
+    """
+    among = np.flatnonzero(free)
+    if len(among) < fewest:
+        return
+    ends, places, worth = _seeds(at[among], pitch, hidden, (free & False if telling is None else telling)[among])
+    ends = among[ends]
     for _ in range(MAX_TRIES):
         worth[~free[ends].all(1)] = 0
         if worth.max(initial=0) < 0.7 * fewest:
             return
         best = worth.argmax()
-        lattice = _settled(places[best], np.where(free, at, np.inf), pitch, fewest)
+        lattice = _settled(places[best], only(at, free), pitch, fewest)
         spent = np.zeros(len(at), bool)
         spent[ends[best]] = True
         if lattice:
@@ -112,19 +118,23 @@ def lattices(at: Array, pitch: Pitch, fewest: int, hidden: Callable[[Array], Arr
         worth[spent[ends].all(1)] = 0
 
 
+def only(at: Array, free: Array) -> Array:
+    """The points, with those that are not free out of any reach."""
+    return np.where(free[:, None], at, np.inf)
+
+
 def lattices_around(block: Array, at: Array, pitch: Pitch, bare: Callable[[Array], Array]) -> Iterator[Lattice]:
     """Of the nine lattices that a 2×2 block can be part of, those with room, and whichever other points lie on them."""
-    centre, (across, down) = at[block].mean(), _block_sides(at[block])
-    origins = centre - across * CROSSINGS.real - down * CROSSINGS.imag
-    places = origins[:, None] + across * CELLS.real + down * CELLS.imag
-    members = _nearest(places.ravel(), at, slack(places[0])).reshape(places.shape)
+    sides = np.array(_block_sides(at[block]))
+    origins = at[block].mean(0) - CROSSINGS @ sides
+    places = origins[:, None] + CELLS @ sides
+    members = nearest(places.reshape(-1, 2), at, slack(places[0])).reshape(len(origins), -1)
     counts = (members != MISSING).sum(1)
     if counts.max() >= SETTLE_FROM and (settled := _settled(places[counts.argmax()], at, pitch, SETTLE_FROM)):
         yield settled
     room = (bare(places) & (members == MISSING)).sum(1) <= np.maximum(counts - SIZE, 1)
     for origin, found in zip(origins[room], members[room], strict=True):
-        affine = np.array([across, down, origin])
-        yield Lattice(np.array([affine.real, affine.imag, (0, 0, 1)]), found)
+        yield Lattice(np.vstack([np.column_stack([*sides, origin]), (0, 0, 1)]), found)
 
 
 def _block_sides(corners: Array) -> tuple[Array, Array]:
@@ -132,63 +142,86 @@ def _block_sides(corners: Array) -> tuple[Array, Array]:
     return (second - first + fourth - third) / 2, (third - first + fourth - second) / 2
 
 
-def _seeds(at: Array, pitch: Pitch, hidden: Callable[[Array], Array]) -> tuple[Array, Array, Array]:
+def _seeds(
+    at: Array, pitch: Pitch, hidden: Callable[[Array], Array] | None, telling: Array
+) -> tuple[Array, Array, Array]:
     """Takes any two points a whole row or column apart for its ends, and says how well the others then fit."""
-    apart = np.triu(np.abs(at[:, None] - at))
+    at = at.astype(np.float32)
+    apart = distances(at, at)
     ends, aspects = [], []
     for along, across in {pitch, pitch[::-1]}:
-        ends.append(np.argwhere((apart > LAST * along / MAX_SCALE) & (apart < LAST * along * MAX_SCALE)))
-        aspects.append(np.full(len(ends[-1]), across / along))
+        could_be_ends = np.triu((apart > LAST * along / MAX_SCALE) & (apart < LAST * along * MAX_SCALE))
+        pairs = np.argwhere(could_be_ends)
+        if hidden is None and len(pairs):
+            for step in range(1, LAST):
+                between = at[pairs[:, 0]] + (at[pairs[:, 1]] - at[pairs[:, 0]]) * step / LAST
+                pairs = pairs[nearest(between, at, SLACK * pitch[0]) != MISSING]
+        ends.append(pairs)
+        aspects.append(np.full(len(pairs), across / along, np.float32))
     end, aspect = np.concatenate(ends), np.concatenate(aspects)[:, None]
-    start = at[end[:, :1]]
-    step = (at[end[:, 1:]] - start) / LAST
+    points = _complex(at)
+    start = points[end[:, :1]]
+    step = (points[end[:, 1:]] - start) / LAST
 
-    local = (at.astype(np.complex64) - start.astype(np.complex64)) * (1 / step).astype(np.complex64)
+    local = (points - start) * (1 / step)  # [seed, point]: columns from the start, and rows times the aspect
     seed, point = np.nonzero((np.abs(local.real - LAST / 2) < SIZE / 2) & (np.abs(local.imag) < (LAST + 0.49) * aspect))
     inside = local[seed, point]
     column, row = np.rint(inside.real), np.rint(inside.imag / aspect[seed, 0])
     miss = np.abs(inside - column - 1j * row * aspect[seed, 0]) / np.minimum(aspect[seed, 0], 1)
-    rows = np.arange(-LAST, LAST + 1)
-    places = start[..., None] + step[..., None] * (np.arange(SIZE) + 1j * (rows * aspect)[..., None])
-    fits = HIDDEN_WORTH * hidden(places)
-    np.maximum.at(fits, (seed, row.astype(int) + LAST, column.astype(int)), 1 - (miss / (1.5 * SLACK)) ** 2)
+    shape = (len(end), 2 * LAST + 1, SIZE)  # seed, row, column
+    cell = np.ravel_multi_index((seed, row.astype(int) + LAST, column.astype(int)), shape)
+    fits = np.zeros(np.prod(shape), np.float32)
+    np.maximum.at(fits, cell, 1 - (miss / (1.5 * SLACK)) ** 2)
+    against = np.bincount(cell[telling[point] & (miss > 1.2 * SLACK)] // SIZE, minlength=len(fits) // SIZE)
+    fits, against = fits.reshape(shape), against.reshape(shape[:2])
+    promising = ((fits.sum(2) - against) @ _WINDOWS).max(1, initial=0) > MIN_SEED_WORTH
+    end, start, step, aspect, fits, against = (one[promising] for one in (end, start, step, aspect, fits, against))
 
-    worth = np.lib.stride_tricks.sliding_window_view(fits.sum(2), SIZE, axis=1).sum(2)
+    rows, columns = np.arange(-LAST, LAST + 1, dtype=np.float32), np.arange(SIZE, dtype=np.float32)
+    places = _points(start[..., None] + step[..., None] * (columns + 1j * (rows * aspect)[..., None]))
+    if hidden:
+        fits = np.maximum(fits, HIDDEN_WORTH * hidden(places))
+    worth = (fits.sum(2) - against) @ _WINDOWS
     window = worth.argmax(1)[:, None] + np.arange(SIZE)
-    return end, places[np.arange(len(end))[:, None], window].reshape(-1, SIZE * SIZE), worth.max(1)
+    return end, places[np.arange(len(end))[:, None], window].reshape(-1, SIZE * SIZE, 2), worth.max(1)
 
 
 def _settled(places: Array, at: Array, pitch: Pitch, fewest: int) -> Lattice | None:
     """Matches points to places and places to points in turn, until neither changes."""
     lattice = None
     for _ in range(SIZE):
-        members = _nearest(places, at, slack(places))
+        members = nearest(places, at, slack(places))
         if lattice and (members == lattice.members).all():
             break
         if (members != MISSING).sum() <= SIZE:
             return None
         lattice = fitted(members, at)
-        places = lattice.pixels(CELLS)
+        places = lattice.places
     if lattice is None or lattice.found.sum() < fewest:
         return None
-    across, down = sorted(lattice.sides, key=abs)
+    across, down = sorted(_complex(lattice.sides), key=abs)
     leeway = LEEWAY if lattice.found.sum() >= BEYOND_CHANCE else 1
     return lattice if _is_cell(np.array(across), np.array(down), pitch, leeway) else None
 
 
 def slack(places: Array) -> float:
     """How far in pixels a leaf may lie from its place among these 4×4."""
-    grid = places.reshape(SIZE, SIZE)
-    return float(SLACK * min(abs(grid[1, 2] - grid[1, 1]), abs(grid[2, 1] - grid[1, 1])))
+    inner, beside, below = SIZE + 1, SIZE + 2, 2 * SIZE + 1
+    return SLACK * min(math.dist(places[inner], places[beside]), math.dist(places[inner], places[below]))
 
 
-def _nearest(places: Array, at: Array, within: float) -> Array:
-    apart = np.abs(places[:, None] - at)
-    return np.where(apart.min(1) < within, apart.argmin(1), MISSING)
+def nearest(places: Array, at: Array, within: float) -> Array:
+    """For each place the index of the nearest point, or MISSING."""
+    if not len(at):
+        return np.full(len(places), MISSING)
+    across, down = places[:, :1] - at[:, 0], places[:, 1:] - at[:, 1]
+    squares = across * across + down * down
+    closest = squares.argmin(1)
+    return np.where(squares[np.arange(len(places)), closest] < within**2, closest, MISSING)
 
 
 def _is_cell(across: Array, down: Array, pitch: Pitch, leeway: float = 1) -> Array:
-    """Whether the two sides make a cell of this pitch, as some camera could see it."""
+    """Whether two sides, as complex numbers, make a cell of this pitch as some camera could see it."""
     width, height = np.log(np.abs(across) / pitch[0] + 1e-9), np.log(np.abs(down) / pitch[1] + 1e-9)
     upright = np.abs((across * down.conj()).real) < leeway * MAX_SKEW * np.abs(across * down)
     sized = np.abs(width + height) / 2 < np.log(MAX_SCALE)
@@ -196,46 +229,54 @@ def _is_cell(across: Array, down: Array, pitch: Pitch, leeway: float = 1) -> Arr
 
 
 def blocks(at: Array, pitch: Pitch) -> list[Array]:
-    """Those of `all_blocks` that share no point with a more regular one."""
+    """The indexes of 2×2 blocks of points, each row by row and upright. The most regular get their points first."""
+    apart = distances(at, at)
+    top = np.argwhere((apart > pitch[0] / MAX_SCALE) & (apart < pitch[0] * MAX_SCALE))
+    points = _complex(at)
+    heading = np.diff(points[top]) / apart[top[:, 0], top[:, 1], None]
+    below = nearest(_points(points[top] + 1j * heading * pitch[1]).reshape(-1, 2), at, 1.5 * SLACK * pitch[0])
+    block = np.hstack([top, below.reshape(-1, 2)])
+    block = block[(block != MISSING).all(1)]
+    across, down = _block_sides(points[block].T)
+    twist = np.abs(points[block] @ np.array([1, -1, -1, 1])) / 2
+    # Cards that lie side by side make further blocks between them, which are wider.
+    misfit = twist + np.abs(down - 1j * across * pitch[1] / pitch[0]) + np.abs(across) + np.abs(down)
+    fair = _is_cell(across, down, pitch) & (twist < SLACK * pitch[0] * 0.6)
     chosen: list[Array] = []
     taken = np.zeros(len(at), bool)
-    for one in all_blocks(at, pitch):
+    for one in block[fair][np.argsort(misfit[fair], kind="stable")]:
         if not taken[one].any():
             taken[one] = True
             chosen.append(one)
     return chosen
 
 
-def all_blocks(at: Array, pitch: Pitch) -> list[Array]:
-    """The indexes of 2×2 blocks of points, each row by row and upright, the most regular first."""
-    if len(at) < 4:
-        return []
-    block, _ = _blocks_begun(at, pitch)
-    block = block[(block != MISSING).all(1)]
-    across, down = _block_sides(at[block].T)
-    twist = np.abs(at[block] @ np.array([1, -1, -1, 1])) / 2
-    misfit = twist + np.abs(down - 1j * across * pitch[1] / pitch[0])
-    fair = _is_cell(across, down, pitch) & (twist < SLACK * pitch[0] * 0.6)
-    first: dict[frozenset[int], Array] = {}
-    for one in block[fair][np.argsort(misfit[fair], kind="stable")]:
-        first.setdefault(frozenset(one.tolist()), one)
-    return list(first.values())
+def placings(at: Array, pitch: Pitch) -> tuple[int, Array]:
+    """How many of the points can be on one layout's cells, and [way, cell] where these cells then are."""
+    points, cells = _complex(at), _complex(CELLS * pitch)
+    first, second = np.triu_indices(len(at), 1)
+    columns, rows = np.mgrid[-LAST:SIZE, :SIZE].reshape(2, -1)
+    steps = (columns * pitch[0] + 1j * rows * pitch[1])[(rows > 0) | (columns > 0)]
+    # Any two points, taken to be any number of cells apart, say how the layout is turned and scaled.
+    turns = (points[second] - points[first])[:, None] / steps
+    pair, step = np.nonzero((np.abs(turns) > GAP_SCALES[0]) & (np.abs(turns) < GAP_SCALES[1]))
+    anchors, turns = points[first[pair], None], turns[pair, step, None]
+    if len(at) == 1:
+        turns = np.exp(1j * np.linspace(0, np.pi, 12, endpoint=False))[:, None]
+        anchors = np.full(turns.shape, points[0])
+    local = (points - anchors) / turns
+    column, row = np.rint(local.real / pitch[0]), np.rint(local.imag / pitch[1])
+    fits = np.abs(local - column * pitch[0] - 1j * row * pitch[1]) < IN_LINE * pitch[0]
+    across, down = column[:, None] + CELLS[:, :1], row[:, None] + CELLS[:, 1:]  # [way, the anchor's cell, point]
+    counts = (fits[:, None] & (across >= 0) & (across < SIZE) & (down >= 0) & (down < SIZE)).sum(2)
+    most = int(counts.max(initial=min(len(at), 1)))
+    way, anchor_cell = np.nonzero(counts == most)
+    return most, _points(anchors[way] + turns[way] * (cells - cells[anchor_cell, None]))
 
 
-def fourth_corners(at: Array, pitch: Pitch) -> Array:
-    """Where a point would make a 2×2 block of three others."""
-    if len(at) < 3:
-        return at[:0]
-    block, places = _blocks_begun(at, pitch)
-    lacking = block[:, 2:] == MISSING
-    return np.asarray(places[lacking & ~lacking[:, ::-1]])
+def _complex(points: Array) -> Array:
+    return np.ascontiguousarray(points, np.float32).view(np.complex64)[..., 0]
 
 
-def _blocks_begun(at: Array, pitch: Pitch) -> tuple[Array, Array]:
-    """For any two points that could be a block's top row: its four members, and the places of the lower two."""
-    apart = np.abs(at[:, None] - at)
-    top = np.argwhere((apart > pitch[0] / MAX_SCALE) & (apart < pitch[0] * MAX_SCALE))
-    across = np.diff(at[top])
-    places = at[top] + 1j * across / np.abs(across) * pitch[1]
-    below = _nearest(places.ravel(), at, 1.5 * SLACK * pitch[0]).reshape(-1, 2)
-    return np.hstack([top, below]), places
+def _points(numbers: Array) -> Array:
+    return np.ascontiguousarray(numbers, np.complex64)[..., None].view(np.float32)

@@ -7,9 +7,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.leaves.lattice import BEYOND_CHANCE, CELLS, LAST, Lattice, Pitch, blocks, lattices, lattices_around
+from kibitz.vision.base.geometry import Array, distances, lengths
+from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.leaves.lattice import BEYOND_CHANCE, LAST, Lattice, Pitch, blocks, lattices, lattices_around, only
 from kibitz.vision.leaves.search import Patch, Print, beyond_doubt, completed, usual_radius
-from kibitz.vision.leaves.spots import Array, Pyramid, Spots
+from kibitz.vision.leaves.spots import Spots
 from kibitz.vision.leaves.table import Table
 
 MIN_LINED_UP = 6  # leaves, for a lattice to be worth fitting
@@ -19,6 +21,7 @@ NEARLY_WHOLE = 12  # leaves that a layout keeps if one card is out of place
 MAX_SCATTER = 0.17  # short pitches, the root mean square from leaf to place; chance gives 0.24
 MAX_MISFIT = 1.16  # either way, between the size of a lattice and that of its leaves; gaps widen it by a tenth
 CLEARLY_FRAMED = 0.65  # share of the outline; stock between two fingers can pass for a leaf, but not so well
+FINGER_GAPS = 2  # that pass for leaves on one hand
 RESTRETCH = 1.12  # of each side: a steep camera may have shortened the taught card one way and a layout the other
 SURROUNDINGS = 0.8  # cells around a layout in which a leaf says that this is a heap
 
@@ -34,12 +37,12 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
         return bool(free[lattice.members[lattice.found]].all())
 
     def keep(patch: Patch) -> None:
-        inside = patch.lattice.covers(leaves.at)
+        inside = free & patch.lattice.covers(leaves.at)
         if len(set(kinds[inside & sure])) > 1 or patch.shows_several_kinds(style.palette):
             layouts.append(_without_fingertips(_uncontested(patch, leaves[inside & sure]), style, table))
         free[inside] = False
 
-    for lattice in _all_lattices(leaves, style, table, free):
+    for lattice in _all_lattices(leaves, style, table, free, sure & ~table.hides(leaves.at)):
         promising = lattice.found.sum() >= NEARLY_WHOLE and is_free(lattice)
         if promising and (patch := completed(pyramid, style, lattice, leaves)).whole:
             keep(patch)
@@ -48,9 +51,12 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
 
     telling = (leaves.framed > CLEARLY_FRAMED) & ~table.hides(leaves.at)
     for lattice in sorted(partial, key=lambda one: -one.found.sum()):
-        # So many sure leaves in line outweigh what may only be gaps between the fingers beside them.
+        # So many sure leaves in line outweigh what may only be the gaps between a hand's fingers beside them.
         against = telling & sure if sure[lattice.members[lattice.found]].sum() >= MIN_LINED_UP else telling
-        if not is_free(lattice) or _has_strays(lattice, leaves.at, free & against):
+        is_heap = (
+            _strays(lattice, leaves.at, free & against) > 0 or _strays(lattice, leaves.at, free & telling) > FINGER_GAPS
+        )
+        if not is_free(lattice) or is_heap:
             continue
         # Glare can hide half a layout from the search, and pass for table.
         if lattice.found.sum() >= HALF or not _lacks_a_card(lattice, table):
@@ -64,8 +70,8 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
 
 def _uncontested(patch: Patch, sure: Spots) -> Patch:
     """A crooked fifth card can bare a leaf that lies nearer to the cell's middle than its own. Then neither counts."""
-    rivals = sure.at[np.abs(sure.at[:, None] - patch.leaves.at).min(1) > sure.radius]
-    return patch.without(np.abs(rivals[:, None] - patch.lattice.pixels(CELLS)).argmin(1))
+    rivals = sure.at[distances(sure.at, patch.leaves.at).min(1) > sure.radius]
+    return patch.without(distances(rivals, patch.lattice.places).argmin(1))
 
 
 def _without_fingertips(patch: Patch, style: Print, table: Table) -> Patch:
@@ -73,38 +79,39 @@ def _without_fingertips(patch: Patch, style: Print, table: Table) -> Patch:
     return patch.without(np.flatnonzero(patch.lattice.found)[table.is_arm(patch.leaves.at) & ~patch.sure(style)])
 
 
-def _all_lattices(leaves: Spots, style: Print, table: Table, free: Array) -> Iterator[Lattice]:
+def _all_lattices(leaves: Spots, style: Print, table: Table, free: Array, sure: Array) -> Iterator[Lattice]:
     """By their rows and columns, and then by their cards: an arm may leave no whole row or column in view."""
-    yield from lattices(leaves.at, style.pitch, MIN_LINED_UP, table.hides, free)
+    yield from lattices(leaves.at, style.pitch, BEYOND_CHANCE, free)
+    yield from lattices(leaves.at, style.pitch, MIN_LINED_UP, free, table.hides, sure)
     if _crowded(leaves.at[free], style.pitch):
         short, long = style.pitch
         for stretch in (RESTRETCH, 1 / RESTRETCH):
             across, down = sorted((short * stretch, long / stretch))
-            yield from lattices(leaves.at, (across, down), BEYOND_CHANCE, table.hides, free)
+            yield from lattices(leaves.at, (across, down), BEYOND_CHANCE, free)
     rest = np.flatnonzero(free)
     for block in blocks(leaves.at[rest], style.pitch):
         if free[rest[block]].all():
-            yield from lattices_around(rest[block], np.where(free, leaves.at, np.inf), style.pitch, table.is_bare)
+            yield from lattices_around(rest[block], only(leaves.at, free), style.pitch, table.is_bare)
 
 
 def _crowded(at: Array, pitch: Pitch) -> bool:
     """Whether a whole layout's leaves lie within its reach of one of them. A heap shows fewer."""
-    return bool(((np.abs(at[:, None] - at) < LAST * pitch[1]).sum(1) >= SIZE * SIZE).any())
+    return bool(((distances(at, at) < LAST * pitch[1]).sum(1) >= SIZE * SIZE).any())
 
 
-def _has_strays(lattice: Lattice, at: Array, telling: Array) -> bool:
-    """Whether telling leaves lie in and around it on no cell."""
+def _strays(lattice: Lattice, at: Array, telling: Array) -> int:
+    """How many telling leaves lie in and around it on no cell, beyond those that a layout may have."""
     found = int(lattice.found.sum())
     strays = telling & lattice.covers(at, SURROUNDINGS)
     strays[lattice.members[lattice.found]] = False
     # One card out of place leaves its own leaves astray.
     excused = SIZE * SIZE - found if found >= NEARLY_WHOLE else found > MIN_LINED_UP
-    return bool(found < BEYOND_CHANCE and strays.sum() > excused)
+    return int(strays.sum()) - excused if found < BEYOND_CHANCE else 0
 
 
 def _lacks_a_card(lattice: Lattice, table: Table) -> bool:
     """Whether table shows where a card should lie."""
-    lacking = lattice.pixels(CELLS[~lattice.found & ~_flanked(lattice.found)])
+    lacking = lattice.places[~lattice.found & ~_flanked(lattice.found)]
     return bool(table.is_bare(lacking).sum() > (lattice.found.sum() > MIN_LINED_UP))
 
 
@@ -119,7 +126,7 @@ def _flanked(found: Array) -> Array:
 def _is_regular(patch: Patch, style: Print) -> bool:
     if len(patch.leaves) < FEWEST:
         return False
-    misses = np.abs(patch.leaves.at - patch.lattice.pixels(CELLS[patch.lattice.found]))
+    misses = lengths(patch.leaves.at - patch.lattice.places[patch.lattice.found])
     scale = patch.lattice.scale(style.pitch)
     misfit = scale * style.radius / usual_radius(patch.leaves, style.palette)
     return bool(

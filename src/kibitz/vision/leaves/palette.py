@@ -7,7 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from kibitz.vision.leaves.spots import HARMONICS, Array, Spots, log_levels
+from kibitz.vision.base.geometry import Array, distances
+from kibitz.vision.base.light import log_levels
+from kibitz.vision.leaves.spots import HARMONICS, Spots
 from kibitz.vision.quantiles import median
 
 GAMMA = 2.2
@@ -38,7 +40,7 @@ MARGIN = 9  # a kind that costs this much more than the best is ruled out
 MAX_COLOUR_COST = 30  # beyond this it is no taught leaf
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Palette:
     names: tuple[str, ...]
     colours: Array  # BGR, a row for each kind
@@ -58,20 +60,23 @@ class Palette:
     def rated(self, spots: Spots) -> Spots:
         return replace(spots, costs=self.resemblance(spots))
 
-    def separation(self, kind: int, other: int) -> float:
-        """The cost of taking a perfect leaf of one kind for the other."""
-        one = np.ones(1)
-        leaf = Spots(one, one, self.colours[[kind]], self.stock[None], self.shapes[[kind]], one, one)
-        costs = self._colour_costs(self._deviations(leaf), LEAF_SCATTER).min(0) + self._shape_costs(leaf)
-        return float(costs[0, other])
+    @cached_property
+    def of_one_colour(self) -> Array:
+        """[kind, kind]: whether colour alone might take a leaf of the one for the other."""
+        count = len(self.names)
+        none, stocks = np.zeros(count), np.tile(self.stock, (count, 1))
+        perfect = Spots(none, none, self.colours, stocks, self.shapes, none, none)
+        costs = self._colour_costs(self._deviations(perfect), LEAF_SCATTER)[VEIL_COSTS.argmin()]
+        return np.asarray(np.minimum(costs, costs.T) < MARGIN)
 
-    def candidates(self, spots: Spots) -> list[tuple[str, ...]]:
-        """What each of the spots, which lie under one light, could be: the likeliest kind first.
+    def candidates(self, spots: Spots, by_shape: bool = True) -> list[list[int]]:
+        """The kinds that each of the spots, which lie under one light, could be: the likeliest first.
 
         Each way of naming one spot suggests a light. A kind is ruled out only if no such light makes it fit, so
-        that a card of red and orange leaves is not taken for one of orange and yellow.
+        that a card of red and orange leaves is not taken for one of orange and yellow. Kinds of one colour are
+        never told apart here: the rough outline is not good enough for that. A spot of no taught colour has none.
         """
-        deviations, shape = self._deviations(under_one_lamp(spots)), self._shape_costs(spots)
+        deviations, shape = self._deviations(under_one_lamp(spots)), self._shape_costs(spots) * by_shape
         light_scatter = np.hypot(LIGHT_SCATTER, self._stock_scatter)
         loose = self._colour_costs(deviations, np.hypot(LEAF_SCATTER, light_scatter))
         uneven = self._uneven_veil_costs(spots.at, (loose + shape).min(2).argmin(0))[..., None]
@@ -87,15 +92,13 @@ class Palette:
         excess = np.where(named - shape > MARGIN, np.minimum(excess, MARGIN / 2), excess)
         order = excess.argsort(1, kind="stable")
         known = colour[totals.argmin(), np.arange(len(spots)), order[:, 0]] < MAX_COLOUR_COST
-        return [
-            tuple(self.names[kind] for kind in kinds if more[kind] < MARGIN or not fits)
-            for kinds, more, fits in zip(order, excess, known, strict=True)
-        ]
+        possible = ((excess < MARGIN) & known[:, None]) @ self.of_one_colour
+        return [kinds[open_[kinds]].tolist() for kinds, open_ in zip(order, possible, strict=True)]
 
     def _uneven_veil_costs(self, at: Array, veils: Array) -> Array:
         """By veil and spot, given each spot's likeliest veil. A veiled yellow may look green, but not on its own."""
         contrast = np.log(np.linalg.norm(self._expected, axis=0).mean(1))
-        neighbours = np.abs(at[:, None] - at).argsort(1)[:, :VEIL_NEIGHBOURS]
+        neighbours = distances(at, at).argsort(1)[:, :VEIL_NEIGHBOURS]
         steps = (contrast[:, None] - median(contrast[veils][neighbours], axis=1)) / VEIL_SCATTER
         return np.asarray(np.minimum(steps**2, MARGIN), np.float32)
 

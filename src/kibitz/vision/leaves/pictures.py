@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection
 
 import cv2
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
+from kibitz.vision.base.drawing import BLACK, SURE, UNSURE, WHITE, draw_label, draw_outline
+from kibitz.vision.base.geometry import extent_of, outline_of, pose_between, projected
 from kibitz.vision.leaves.reading import Leaves, LeavesReading
 from kibitz.vision.photo import Image, Point
 
@@ -15,7 +18,6 @@ PANEL_PX = 440  # the longer side of 4×4 leaves; two panels fill a phone's widt
 MARGIN_PX = 28  # room for a ring at the edge, and for a crooked card
 GUTTER_PX = 12
 UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 
 
 def side_by_side(
@@ -35,11 +37,10 @@ def side_by_side(
 
 
 def _panel(frame: Image, corners: Image, ringed: Collection[tuple[int, int]]) -> Image:
-    top, right, bottom, left = np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1)
-    size = np.array([top + bottom, left + right])
+    size = np.array(extent_of(corners))
     size *= PANEL_PX / size.max()
     upright = MARGIN_PX + size * UNIT_SQUARE
-    view = cv2.getPerspectiveTransform(corners.astype(np.float32), upright.astype(np.float32))
+    view = pose_between(corners, upright)
     width, height = (round(side) + 2 * MARGIN_PX for side in size)
     panel = cv2.warpPerspective(frame, view, (width, height), flags=cv2.INTER_CUBIC)
     cell = size / SIZE
@@ -57,46 +58,28 @@ def _padded(panel: Image, height: int) -> Image:
     return cv2.copyMakeBorder(panel, above, height - len(panel) - above, 0, 0, cv2.BORDER_CONSTANT, value=WHITE)
 
 
-def annotated(frame: Image, reading: LeavesReading, colours: Mapping[str, tuple[int, ...]]) -> Image:
-    """Outlines what was found, and tags each leaf with its kind's colour and first letters, or a question mark."""
+def annotated(frame: Image, reading: LeavesReading) -> Image:
+    """Outlines what was found, and labels each leaf with its kind's first letters, or a question mark."""
     picture = frame.copy()
-    unit = max(frame.shape[:2]) / 1600
     for arm in reading.arms:
-        _outline(picture, np.array(arm), unit)
+        draw_outline(picture, np.array(arm), WHITE)
     for leaf in reading.strays:
         if leaf.sure:
-            _tag(picture, leaf.at, 5 * unit, WHITE, "")
+            draw_label(picture, ".", np.array(leaf.at))
     for centre in reading.loose:
-        cv2.drawMarker(picture, _pixel(centre), BLACK, cv2.MARKER_DIAMOND, round(30 * unit), round(6 * unit) + 1)
-    for leaves in filter(None, (reading.pattern, *reading.layouts)):
-        corners = np.array(leaves.corners)
-        _outline(picture, corners, unit)
-        view = cv2.getPerspectiveTransform((SIZE * UNIT_SQUARE).astype(np.float32), corners.astype(np.float32))
-        radius = np.sqrt(cv2.contourArea(corners.astype(np.float32))) / SIZE / 4
+        draw_label(picture, "1", np.array(centre))
+    for leaves in filter(None, (reading.pattern or reading.guess, *reading.layouts)):
+        draw_outline(picture, np.array(leaves.corners), SURE if leaves.certain else UNSURE)
+        pose = pose_between(outline_of((SIZE, SIZE)), leaves.corners)
         for row, column in np.ndindex(SIZE, SIZE):
-            x, y, w = view @ (column + 0.75, row + 0.75, 1)
             kind, *others = leaves.kinds[row][column]
-            text = "?" if others else kind[:2].encode("ascii", "ignore").decode()
-            _tag(picture, (x / w, y / w), radius, WHITE if others else colours[kind], text)
+            draw_label(picture, "?" if others else _initials(kind), projected(pose, (column + 0.25, row + 0.3)))
     return picture
 
 
-def _outline(picture: Image, points: Image, unit: float) -> None:
-    for colour, thickness in ((BLACK, 6), (WHITE, 2)):
-        cv2.polylines(
-            picture, [points.round().astype(np.int32)], True, colour, round(thickness * unit) + 1, cv2.LINE_AA
-        )
-
-
-def _tag(picture: Image, at: Point, radius: float, colour: tuple[int, ...], text: str) -> None:
-    cv2.circle(picture, _pixel(at), round(radius) + 1, BLACK, -1, cv2.LINE_AA)
-    cv2.circle(picture, _pixel(at), round(radius), colour, -1, cv2.LINE_AA)
-    size = radius / 28
-    (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, size, 1)
-    start = _pixel((at[0] - width / 2, at[1] + height / 3))
-    cv2.putText(
-        picture, text, start, cv2.FONT_HERSHEY_SIMPLEX, size, BLACK if sum(colour) > 380 else WHITE, 1, cv2.LINE_AA
-    )
+def _initials(kind: str) -> str:
+    words = re.findall("[a-z0-9]+", kind)
+    return "".join(word[0] for word in words[:2]) if len(words) > 1 else "".join(words)[:2]
 
 
 def _pixel(point: Point) -> tuple[int, int]:

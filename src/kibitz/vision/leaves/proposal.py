@@ -9,20 +9,18 @@ import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
 from kibitz.rules.message import Json
-from kibitz.vision.leaves.lattice import MAX_SKEW
-from kibitz.vision.leaves.lesson import MAX_KINDS, leaves_on_card, palette_of
+from kibitz.vision.base.geometry import Array, as_point, as_quad, lengths, overlap
+from kibitz.vision.base.outlines import find_outlines
+from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.leaves.card import PUZZLE_SIZE
+from kibitz.vision.leaves.design import leaves_on_card, palette_of
+from kibitz.vision.leaves.lesson import MAX_KINDS
 from kibitz.vision.leaves.palette import under_one_lamp
-from kibitz.vision.leaves.spots import Array, Pyramid, Spots, as_point
+from kibitz.vision.leaves.spots import Spots
 from kibitz.vision.lesson import tapped_corners
-from kibitz.vision.photo import Image, Quad, shrunk
+from kibitz.vision.photo import Image, Quad
 
-OUTLINE_PX = 1100  # the longer side of the picture in which outlines are traced
-EDGE_STRENGTHS = (90, 45, 20)  # Canny's upper thresholds: a cloth's pattern needs the first, a faint card the last
-CARD_AREAS = (0.002, 0.3)  # shares of the picture
-MIN_FILL = 0.94  # of a card's quadrilateral; its corners are rounded
-MIN_ASPECT = 0.45
-MAX_TAPER = 0.05  # what perspective does to something as small as a card; more is a crack in the table beside it
-MOST_TRIED = 8  # outlines, for each of the two cards
+MOST_TRIED = 16  # outlines, for each of the two cards
 WELL_FRAMED = 0.75  # the mean over a card's leaves; the squares of a cloth stay below it
 NEW_KIND = 16  # the cost as any kind so far that makes a leaf another; a mismeasured outline alone stays below it
 # The colours that the catalogue has words for, in RGB.
@@ -40,7 +38,7 @@ INKS = {
 
 def propose(photo: Image, known: Json) -> Json:
     pyramid = Pyramid(photo)
-    outlines = [] if known.get("corners") and known.get("puzzle_corners") else _card_outlines(photo)
+    outlines = [] if known.get("corners") and known.get("puzzle_corners") else _card_outlines(pyramid)
     found: Json = {}
     if tapped := tapped_corners(known):
         leaves = leaves_on_card(pyramid, tapped, SIZE)
@@ -50,54 +48,27 @@ def propose(photo: Image, known: Json) -> Json:
         found["leaves"] = _kinds(leaves)
     if not known.get("puzzle_corners"):
         apart = [one for one in outlines if not leaves or not _encloses(one, leaves.at[0])]
-        found["puzzle_corners"], _ = _first_card(pyramid, apart, 2)
+        found["puzzle_corners"], _ = _first_card(pyramid, apart, PUZZLE_SIZE)
     return {field: value for field, value in found.items() if value}
 
 
-def _card_outlines(photo: Image) -> list[Quad]:
-    """Whatever has four straight sides, clockwise, and the largest first."""
-    small = shrunk(photo, OUTLINE_PX)
-    smooth, area = cv2.GaussianBlur(small, (0, 0), 1), small.shape[0] * small.shape[1]
-    quads = []
-    for strength in EDGE_STRENGTHS:
-        edges = cv2.morphologyEx(cv2.Canny(smooth, strength / 2, strength), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-        for contour in cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            hull = cv2.convexHull(contour)
-            if len(hull) < 4 or not CARD_AREAS[0] < cv2.contourArea(hull) / area < CARD_AREAS[1]:
-                continue
-            quad = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(4, 2)
-            if cv2.contourArea(hull) > MIN_FILL * cv2.contourArea(quad) and _is_card_shaped(quad @ (1, 1j)):
-                quads.append((quad + 0.5) * photo.shape[1] / small.shape[1] - 0.5)
-    distinct: list[Quad] = []
-    for quad in sorted(quads, key=cv2.contourArea, reverse=True):
-        inside = (quad >= 0).all() and (quad <= photo.shape[1::-1]).all()
-        if inside and not any(_encloses(other, complex(*quad.mean(0))) for other in distinct):
-            distinct.append(_clockwise(quad))
-    return distinct
+def _card_outlines(photo: Pyramid) -> list[Quad]:
+    """Each from its top left, and none that lies within another."""
+    outer: list[Array] = []
+    for corners in find_outlines(photo):
+        if photo.holds(corners).all() and all(overlap(corners, other) < 0.5 for other in outer):
+            outer.append(corners)
+    return [as_quad(np.roll(corners, -corners.sum(1).argmin(), axis=0)) for corners in outer]
 
 
-def _is_card_shaped(corners: Array) -> bool:
-    first, second, third, fourth = corners
-    short, long = sorted([second - first + third - fourth, fourth - first + third - second], key=abs)
-    taper, skew = abs(first - second + third - fourth) / abs(short), abs(np.cos(np.angle(short / long)))
-    return bool(abs(short / long) > MIN_ASPECT and taper < MAX_TAPER and skew < MAX_SKEW)
-
-
-def _clockwise(quad: Array) -> Quad:
-    """From the top left."""
-    at = quad @ (1, 1j)
-    first, second, third, fourth = map(as_point, at[np.angle(at - at.mean()).argsort()].round(1))
-    return first, second, third, fourth
-
-
-def _encloses(outline: Quad, at: complex) -> bool:
+def _encloses(outline: Quad, at: Array) -> bool:
     return cv2.pointPolygonTest(np.array(outline, np.float32), as_point(at), False) > 0
 
 
 def _first_card(pyramid: Pyramid, outlines: list[Quad], across: int) -> tuple[list[list[float]] | None, Spots | None]:
     """The card with so many leaves across that lies nearest to the picture's centre."""
     centre = np.array([pyramid.width, pyramid.height]) / 2
-    for outline in sorted(outlines, key=lambda one: float(np.linalg.norm(np.mean(one, axis=0) - centre)))[:MOST_TRIED]:
+    for outline in sorted(outlines, key=lambda one: float(lengths(np.mean(one, axis=0) - centre)))[:MOST_TRIED]:
         leaves = leaves_on_card(pyramid, outline, across)
         if leaves and leaves.framed.mean() > WELL_FRAMED:
             return [list(corner) for corner in outline], leaves

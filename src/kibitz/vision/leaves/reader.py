@@ -1,104 +1,93 @@
-"""Turns what a frame shows into a reading, and says what is in doubt."""
+"""Turns what a frame shows into a reading, and a photo of laid-out cards into proposals."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
-from kibitz.rules.message import Json, Message, Refusal, say
-from kibitz.vision.base import sampling
-from kibitz.vision.base.geometry import as_quad, overlap
-from kibitz.vision.base.outlines import find_outlines
-from kibitz.vision.leaves.card import LeavesCard, as_rows, puzzle_of
-from kibitz.vision.leaves.heaps import hidden_layout, loose_cards
-from kibitz.vision.leaves.lattice import CELLS, MIDDLE
-from kibitz.vision.leaves.lesson import Design, LeavesLesson, learn_design, leaves_on_card
-from kibitz.vision.leaves.palette import MARGIN
+from kibitz.rules.leaves.pattern import SIZE
+from kibitz.rules.message import Json, Refusal, say
+from kibitz.vision.base.geometry import as_point, as_quad, grid, outline_of, pose_between, projected
+from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.leaves.box import Box
+from kibitz.vision.leaves.card import LeavesCard, Puzzle, as_rows, puzzle_of
+from kibitz.vision.leaves.cards import LaidOut, card_within, cards_laid_out
+from kibitz.vision.leaves.design import Design, learn_design
+from kibitz.vision.leaves.doubts import doubt_in
+from kibitz.vision.leaves.lesson import LeavesLesson
+from kibitz.vision.leaves.locating import find_scene
+from kibitz.vision.leaves.middle import PatternCard
+from kibitz.vision.leaves.naming import named, roughly_named
 from kibitz.vision.leaves.pictures import annotated
-from kibitz.vision.leaves.puzzle import Puzzle, learn_puzzle
-from kibitz.vision.leaves.reading import Leaf, Leaves, LeavesReading
-from kibitz.vision.leaves.scene import MIN_WITNESSES, Scene, find_scene
-from kibitz.vision.leaves.search import Print, beyond_doubt
-from kibitz.vision.leaves.spots import Pyramid, Spots, as_point
+from kibitz.vision.leaves.puzzle import TurnedOver
+from kibitz.vision.leaves.reading import Leaf, LeavesReading
+from kibitz.vision.leaves.recognition import best_face
+from kibitz.vision.leaves.scene import Scene
 from kibitz.vision.photo import Image, Quad
 from kibitz.vision.taught_card import SeenCard
 
-SQUARE_FROM = 0.83  # width over height; a tilted camera and loose taps shorten a square card by up to a seventh
-MAX_COVERED = 0.2  # share of the middle that may differ from the table while it still counts as empty
-HAND_REACH = 2  # times as far from the middle as the points that must be bare: to about the edge of a card
-DARK_LEVEL = 20  # the frame's brightest parts; below it a card would not be seen
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class LeavesReader:
-    design: Design
+    box: Box
     puzzle: Puzzle | None
+    turned_over: TurnedOver | None  # the last lesson of fronts and backs
+
+    @property
+    def design(self) -> Design:
+        return self.box.design
 
     def read(self, frame: Image, previous: LeavesReading | None = None) -> LeavesReading:
         pyramid = Pyramid(frame)
-        size = (pyramid.width, pyramid.height)
-        if previous is None or previous.frame_size != size:
-            previous = LeavesReading(status="empty")
-        scale = previous.scale or max(size) / self.design.photo_px
-        scene = find_scene(pyramid, self.design, scale, previous.brightness)
+        before = previous.scene if previous and previous.frame_size == pyramid.size else None
+        before = before if before and before.box is self.box else None
+        scene = find_scene(pyramid, self.box, before, look_again=bool(previous and previous.doubt))
         if scene is None:
-            return LeavesReading(status="unsure", doubt=say("leaves_frame_too_small"), frame_size=size)
-        pattern = scene.pattern.named(self.design.pattern) if scene.pattern else None
-        layouts = tuple(one.named(self.design.puzzle) for one in scene.layouts)
-        strays = _strays(scene.strays, scene.style)
-        sure = scene.strays.at[[leaf.sure for leaf in strays]]
-        doubt = _doubt(scene, pattern, layouts) if pattern else _doubt_without_pattern(scene, frame)
-        return LeavesReading(
-            status="unsure" if doubt else "ok" if pattern else "empty",
-            doubt=doubt,
-            pattern=pattern,
-            layouts=layouts,
-            strays=strays,
-            loose=tuple(map(as_point, loose_cards(sure, scene.style.pitch))),
-            arms=scene.table.arms,
-            frame_size=size,
-            pitch=scene.style.pitch,
-            scale=scene.scale if scene.witnesses >= MIN_WITNESSES else previous.scale,
-            brightness=scene.table.brightness,
-        )
+            return LeavesReading(status="unsure", doubt=say("leaves_frame_too_small"), frame_size=pyramid.size)
+        return reading_of(scene, pyramid)
 
     def cards_in(self, photo: Image, outlines: Sequence[Quad] | None = None) -> list[SeenCard]:
-        pyramid, cards = Pyramid(photo), list[SeenCard]()
-        for corners in outlines or map(as_quad, find_outlines(sampling.Pyramid(photo))):
-            if any(overlap(corners, card.corners) > 0.5 for card in cards):
-                continue
-            for across, style in ((4, self.design.pattern), (2, self.design.puzzle)):
-                if leaves := leaves_on_card(pyramid, corners, across):
-                    kinds = style.palette.candidates(leaves)
-                    rows = as_rows(np.reshape([one[0] for one in kinds], (across, across)).tolist())
-                    doubts = tuple(as_point(at) for at, one in zip(leaves.at, kinds, strict=True) if len(one) > 1)
-                    cards.append(SeenCard(corners, {"rows": rows}, doubts=doubts))
-                    break
-        return cards
+        frame = Pyramid(photo)
+        if outlines is None:
+            return [self._proposed(frame, laid) for laid in cards_laid_out(frame, self.design)]
+        return [self._proposed(frame, card_within(frame, np.array(corners), self.design)) for corners in outlines]
+
+    def _proposed(self, frame: Pyramid, laid: LaidOut) -> SeenCard:
+        card, across = laid.card, laid.card.style.across
+        read = named(card.picture, card.leaves, card.style)
+        places = map(as_point, laid.in_photo(card.leaves.at))
+        leaves = [Leaf(at, leaf.kinds, found) for at, leaf, found in zip(places, read, card.found, strict=True)]
+        face = best_face(frame, laid.corners, self.box.patterns if across == SIZE else self.box.puzzles)
+        if face and face.whole.all() and face.middle_same:
+            return SeenCard(as_quad(face.corners), {"rows": as_rows(face.grid)}, face.id)
+        rows = np.reshape([leaf.kinds[0] for leaf in leaves], (across, across)).tolist()
+        doubts = tuple(leaf.at for leaf in leaves if len(leaf.kinds) > 1 or not leaf.sure)
+        return SeenCard(as_quad(laid.corners), {"rows": as_rows(rows)}, doubts=doubts)
 
     def check_cards(self, cards: Sequence[LeavesCard]) -> None:
-        kinds = self.design.pattern.palette.names
+        kinds = self.design.kinds
         for card in cards:
             if card.grid(kinds) is None:
                 raise Refusal("leaves_rows_misnamed", count=len(card.rows), kinds=list(kinds), field="rows")
+        for card in cards:
+            faces = self.box.patterns if len(card.rows) == SIZE else self.box.puzzles
+            if rival := faces.contradicting(card):
+                raise Refusal("leaves_cards_alike", rows=list(card.rows), others=as_rows(rival), field="rows")
 
     def draw(self, frame: Image, reading: LeavesReading) -> Image:
-        return annotated(frame, reading, self._colours)
+        return annotated(frame, reading)
 
     def sample(self, kind: str) -> Image:
         """A small picture of that leaf, as it was taught."""
         return self.design.samples[kind].copy()
 
     def facts(self) -> Json:
-        short, long = self.design.puzzle.pitch
-        square = short / long >= SQUARE_FROM
         return {
             "kinds": {name: "#" + bytes(colour[::-1]).hex() for name, colour in self._colours.items()},
-            "square": square,
-            "aspect": 1.0 if square else round(short / long, 3),
+            "square": self.design.aspect == 1,
+            "aspect": round(self.design.aspect, 3),
             "middle": [round(share, 4) for share in self.design.middle],
             "puzzle": np.array(self.puzzle).tolist() if self.puzzle else None,
         }
@@ -110,59 +99,39 @@ class LeavesReader:
 
 
 def learn(lessons: Sequence[LeavesLesson], cards: Sequence[LeavesCard]) -> LeavesReader:
-    """A later lesson replaces an earlier one of its sort."""
+    """A later lesson replaces an earlier one of its sort. Confirmed puzzle cards go before any that were only read."""
     tapped = [lesson for lesson in lessons if lesson.corners]
     if not tapped:
         raise Refusal("leaves_puzzle_before_leaves")
     design = learn_design(tapped[-1])
-    puzzles = [(lesson.photo, lesson.backs_photo) for lesson in lessons if lesson.backs_photo]
-    short, long = design.puzzle.pitch
-    puzzle = puzzle_of(cards, design.pattern.palette.names, short / long >= SQUARE_FROM)
-    return LeavesReader(design, puzzle or (learn_puzzle(design, *puzzles[-1]) if puzzles else None))
+    photos = [(lesson.photo, lesson.backs_photo) for lesson in lessons if lesson.backs_photo]
+    turned_over = TurnedOver(design, *photos[-1]) if photos else None
+    puzzle = puzzle_of(cards, design.kinds, design.aspect == 1) or (turned_over.puzzle if turned_over else None)
+    return LeavesReader(Box(design, cards), puzzle or None, turned_over)
 
 
-def _strays(spots: Spots, style: Print) -> tuple[Leaf, ...]:
-    kinds = (
-        tuple(compress(style.palette.names, row)) for row in spots.costs < spots.costs.min(1, keepdims=True) + MARGIN
+def reading_of(scene: Scene, frame: Pyramid) -> LeavesReading:
+    doubt, card = doubt_in(scene, frame.frame), scene.card
+    return LeavesReading(
+        status="unsure" if doubt else "ok" if scene.pattern else "empty",
+        doubt=doubt,
+        in_play=_in_play(card, scene) if card else None,
+        pattern=scene.pattern.leaves if scene.pattern else None,
+        guess=card.leaves if card and card.guessed else None,
+        layouts=tuple(one.leaves for one in scene.layouts),
+        strays=tuple(roughly_named(scene.strays, scene.style)),
+        loose=tuple(map(as_point, scene.loose)),
+        arms=scene.table.arms,
+        frame_size=frame.size,
+        pitch=scene.style.pitch,
+        scene=scene,
     )
-    return tuple(map(Leaf, map(as_point, spots.at), kinds, beyond_doubt(spots, style).tolist()))
 
 
-def _doubt_without_pattern(scene: Scene, frame: Image) -> Message | None:
-    if np.percentile(frame[::16, ::16], 99) < DARK_LEVEL:
-        return say("leaves_too_dark")
-    card = (CELLS - MIDDLE) * scene.card_px / 6
-    taken = (~scene.table.is_bare(scene.middle + card)).mean() > MAX_COVERED
-    # The back of a hand can be just the colour of the table, while its fingers or its shadow show.
-    reached = scene.table.is_arm(scene.middle + HAND_REACH * card).any()
-    return say("leaves_middle_covered") if taken or reached else None
-
-
-def _doubt(scene: Scene, pattern: Leaves, layouts: tuple[Leaves, ...]) -> Message | None:
-    assert scene.pattern
-    if not scene.pattern.whole:
-        return say("leaves_pattern_hidden")
-    if not pattern.certain:
-        return say("leaves_pattern_unclear", kinds=_first_open(pattern))
-    for patch, layout in zip(scene.layouts, layouts, strict=True):
-        where = _side(patch.lattice.centre - scene.middle).as_json()
-        if not patch.whole:
-            return say("leaves_layout_hidden", where=where)
-        if not layout.certain:
-            return say("leaves_layout_unclear", where=where, kinds=_first_open(layout))
-    if hidden := hidden_layout(scene.strays, scene.style, scene.table):
-        return say("leaves_cards_hidden", where=_side(hidden - scene.middle).as_json())
-    if scene.table.glare.any():
-        y, x = np.argwhere(scene.table.glare).mean(0) / scene.table.zoom
-        return say("leaves_glare", where=_side(complex(x, y) - scene.middle).as_json())
-    return None
-
-
-def _first_open(leaves: Leaves) -> list[str]:
-    return next(list(kinds) for row in leaves.kinds for kinds in row if len(kinds) > 1)
-
-
-def _side(offset: complex) -> Message:
-    if abs(offset.real) > abs(offset.imag):
-        return say("leaves_side_right") if offset.real > 0 else say("leaves_side_left")
-    return say("leaves_side_bottom") if offset.imag > 0 else say("leaves_side_top")
+def _in_play(card: PatternCard, scene: Scene) -> SeenCard:
+    leaves = card.leaves
+    places = projected(pose_between(outline_of((SIZE, SIZE)), leaves.corners), grid(range(SIZE), range(SIZE)))
+    doubtful = np.array([[len(kinds) > 1 for kinds in row] for row in leaves.kinds])
+    covered = bool(scene.table.hides(places).any())
+    doubts = tuple(map(as_point, places[doubtful]))
+    return SeenCard(as_quad(card.corners), {"rows": as_rows(leaves.rows)}, card.known, doubts, covered)

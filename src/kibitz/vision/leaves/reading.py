@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from kibitz.rules.leaves.pattern import SIZE, Cell, Grid, Pattern, matches
 from kibitz.rules.message import Json
+from kibitz.vision.leaves.card import as_rows
 from kibitz.vision.leaves.lattice import Pitch
-from kibitz.vision.photo import Image, Point, Quad
+from kibitz.vision.photo import Point, Quad
 from kibitz.vision.reading import Reading
+
+if TYPE_CHECKING:
+    from kibitz.vision.leaves.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Leaves:
     corners: Quad  # pixels, clockwise from the outer corner of row 0, column 0
     centre: Point
     seen: Mapping[Cell, Leaf]  # the leaves that were made out; the others could be any kind
+    fifth_card: bool = False  # was seen on top, by its learnt face; not to see it proves nothing
 
     @property
     def unseen(self) -> int:
@@ -55,14 +61,14 @@ class LeavesReading(Reading):
     """An unsure reading still holds whatever was found: at a claim, a hand covers the pattern but not the layout."""
 
     pattern: Leaves | None = None  # the card at the taught middle
+    guess: Leaves | None = None  # where only the outline of one was made out there
     layouts: tuple[Leaves, ...] = ()  # a partly hidden one too, where each hidden leaf could be any kind
     strays: tuple[Leaf, ...] = ()  # the leaves of puzzle cards that are part of no layout
     loose: tuple[Point, ...] = ()  # the centres of puzzle cards that lie on their own
     arms: tuple[tuple[Point, ...], ...] = ()  # outlines of hands and sleeves over the table, in pixels
     frame_size: tuple[int, int] = (0, 0)  # width, height
     pitch: Pitch = (0.0, 0.0)  # of the puzzle cards' leaves in this frame
-    scale: float | None = None  # the size of cards here against the taught photo, once any were seen
-    brightness: Image | None = field(default=None, compare=False, repr=False)  # a thumbnail, to tell what moves next
+    scene: Scene | None = field(default=None, compare=False, repr=False)  # spares reading again what stays as it is
 
     @property
     def layout_px(self) -> float:
@@ -73,11 +79,7 @@ class LeavesReading(Reading):
         assert self.pattern is not None
         pattern = self.pattern.rows
         layouts = [
-            {"centre": [round(v) for v in one.centre], "rows": _words(one.rows), "matches": matches(pattern, one.rows)}
+            {"centre": [round(v) for v in one.centre], "rows": as_rows(one.rows), "matches": matches(pattern, one.rows)}
             for one in self.layouts
         ]
-        return {"pattern": _words(pattern), "layouts": layouts}
-
-
-def _words(rows: Pattern) -> list[str]:
-    return [" ".join(row) for row in rows]
+        return {"pattern": as_rows(pattern), "layouts": layouts}

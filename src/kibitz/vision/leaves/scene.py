@@ -1,118 +1,141 @@
-"""Everything of the game that one frame shows, given how large its cards are."""
+"""What lies on the table, given where the middle is and how large the cards are."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.leaves.lattice import blocks, lattices
+from kibitz.vision.base.geometry import Array, lengths, outline_of, pose_between, projected
+from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.leaves.box import Box
+from kibitz.vision.leaves.changes import Changes
+from kibitz.vision.leaves.design import Design
+from kibitz.vision.leaves.heaps import loose_cards
+from kibitz.vision.leaves.lattice import CELLS, LAST, MISSING, Lattice, nearest
 from kibitz.vision.leaves.layouts import find_layouts
-from kibitz.vision.leaves.lesson import Design
-from kibitz.vision.leaves.search import (
-    DIVIDED,
-    MIN_LEAF_RADIUS_PX,
-    PLAIN,
-    Patch,
-    Print,
-    completed,
-    find_leaves,
-    usual_radius,
-)
-from kibitz.vision.leaves.spots import Array, Pyramid, Spots
+from kibitz.vision.leaves.middle import MIDDLE_REACH, PatternCard, is_bare, pattern_card_by_outline, pattern_card_near
+from kibitz.vision.leaves.naming import named_grid
+from kibitz.vision.leaves.reading import Leaves
+from kibitz.vision.leaves.recognition import settled_layout, shows_fifth_card
+from kibitz.vision.leaves.search import PLAIN, Patch, Print, beyond_doubt, leaves_among, spots_at
+from kibitz.vision.leaves.spots import REACH, Spots, peaks
 from kibitz.vision.leaves.table import Table, survey_table
 
-# From the taught middle, in long sides of a pattern card:
-MIDDLE_REACH = 0.85  # to the centre of a card that lies there, carelessly put down and under a bumped camera
-SEARCH_REACH = MIDDLE_REACH + 0.7  # to the far corner of that card
-FIRST_REACH = 0.8  # to the far corner of a card that lies about where it should; searched first, as it is quick
-MIN_PATTERN_LEAVES = 9  # fewer could be chance among the ends of dividers
 NEAREST = 1.4  # times its taught size: a pattern card close to a tilted camera, which could pass for a layout
-
-SIZE_TOLERANCE = 1.15  # leaves that differ more from their expected size are looked for again at their own
-CORRECTIONS = 2  # the first is too small, since only the leaves nearest to the expected size were found
-OTHER_SCALES = (1.45, 1 / 1.45, 2.1, 1 / 2.1)  # tried where no card is found: the camera may hang elsewhere now
-MIN_WITNESSES = 8  # leaves in cards, to believe a scale
+LOOSE_REACH = 1.2  # layouts from one, within which a loose card may be taken for its fifth
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """Where to look."""
+
+    middle: Array  # pixels
+    scale: float  # the size of cards here against the taught photo
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    lattice: Lattice
+    leaves: Leaves
+
+
+@dataclass(frozen=True, eq=False)
 class Scene:
-    scale: float  # against the taught photo
-    middle: complex
-    card_px: float  # a pattern card's long side
-    pattern: Patch | None
-    layouts: list[Patch]
-    strays: Spots  # on puzzle cards that are part of no layout
-    style: Print  # of the puzzle cards, at this scale
+    box: Box
+    outlook: Outlook
+    changes: Changes
+    card: PatternCard | None  # at the middle
+    middle_bare: bool
+    layouts: list[Layout]
+    spots: Spots  # everything of the size of a puzzle card's leaf
+    strays: Spots  # the leaves among them that are part of no layout
+    loose: list[Array]
     table: Table
-    size: float  # of the leaves that were found, against those that were looked for
+    scale_known: bool = False  # cards have borne it out, in this frame or an earlier one
+
+    @property
+    def pattern(self) -> PatternCard | None:
+        return None if self.card is None or self.card.guessed else self.card
 
     @cached_property
-    def witnesses(self) -> int:
-        """How many leaves speak for this scale. A layout on the middle is a pattern card seen from closer."""
-        apart = [one for one in self.layouts if not one.lattice.covers(np.array([self.middle]))[0]]
-        cards = 3 * len(self.pattern.leaves) if self.pattern else 4 * len(blocks(self.strays.at, self.style.pitch))
-        return cards + sum(len(one.leaves) for one in apart)
+    def style(self) -> Print:
+        """Of the puzzle cards."""
+        return self.box.design.puzzle.scaled(self.outlook.scale)
 
 
-def find_scene(pyramid: Pyramid, design: Design, scale: float, before: Array | None) -> Scene | None:
-    """Starts from the given scale. There is no scene in a frame too small to show leaves."""
+def scene_at(frame: Pyramid, box: Box, outlook: Outlook, changes: Changes, before: Scene | None) -> Scene:
+    """What `before`, a scene with the same outlook, found is kept wherever nothing has changed since."""
+    small, large = box.design.pattern.scaled(outlook.scale), box.design.puzzle.scaled(outlook.scale)
+    kept = None if changes.everywhere else before
+    middle_stays = kept is not None and _middle_stays(kept, changes, small)
+    card = kept.card if kept and middle_stays else pattern_card_near(frame, box, outlook.middle, small)
+    spots = _spots(frame, large, changes, kept)
+    leaves = leaves_among(spots, large)
+    if card and not card.guessed:
+        leaves = leaves[~card.covers(leaves.at)]
+    on_cards = leaves + card.spots if card and card.spots else leaves
+    table = survey_table(frame, large.side, on_cards, before.table.brightness if before else None)
+    bare = card is None and is_bare(table, outlook.middle, small)
+    if not (middle_stays or bare or (card and card.leaves.anchored)):
+        card = pattern_card_by_outline(frame, box, outlook.middle, small, card)
 
-    def look(scale: float) -> Scene | None:
-        too_small = design.pattern.radius * scale < MIN_LEAF_RADIUS_PX
-        too_large = design.puzzle.pitch[1] * scale * 2 > min(pyramid.width, pyramid.height)
-        return None if too_small or too_large else _scene(pyramid, design, scale, before)
+    layouts = [one for one in (kept.layouts if kept else ()) if _is_untouched(one, changes, large)]
+    for layout in layouts:
+        leaves = leaves[~layout.lattice.covers(leaves.at)]
+    # Leaves that were part of no layout still are, unless something has changed within a layout's reach.
+    settled = np.zeros(len(leaves), bool)
+    if kept:
+        was_stray = nearest(leaves.at, kept.strays.at, large.radius) != MISSING
+        settled = was_stray & ~changes.near(leaves.at, LAST * large.pitch[1])
+    patches, strays = find_layouts(frame, large, leaves[~settled], table)
+    strays += leaves[settled]
+    for patch in patches:
+        if not _is_pattern_card(frame, patch, box.design, outlook.scale):
+            read = named_grid(frame, patch, large)
+            layouts.append(Layout(patch.lattice, settled_layout(frame, read, box.puzzles, large, table)))
+    loose = loose_cards(strays.at[beyond_doubt(strays, large)], large.pitch)
+    layouts = [_with_fifth_card(frame, one, box, loose) for one in layouts]
+    return Scene(box, outlook, changes, card, bare, layouts, spots, strays, loose, table)
 
-    scene = look(scale)
-    if scene is None or scene.witnesses < MIN_WITNESSES or _crowds_middle(scene):
-        others = [one for factor in OTHER_SCALES if (one := look(scale * factor)) and one.witnesses >= MIN_WITNESSES]
-        scene = max(filter(None, [scene, *others]), key=lambda one: one.witnesses, default=None)
-    for _ in range(CORRECTIONS):
-        if scene and scene.witnesses >= MIN_WITNESSES and not 1 / SIZE_TOLERANCE < scene.size < SIZE_TOLERANCE:
-            scene = look(scene.scale * scene.size)
-    return scene
+
+def _middle_stays(before: Scene, changes: Changes, style: Print) -> bool:
+    if before.card:
+        places = projected(pose_between(outline_of((SIZE, SIZE)), before.card.corners), CELLS)
+        return not changes.near(places, style.pitch[1]).any()
+    return not changes.near(before.outlook.middle[None], MIDDLE_REACH * style.card[1]).any()
 
 
-def _crowds_middle(scene: Scene) -> bool:
-    return any(one.lattice.covers(np.array([scene.middle]))[0] for one in scene.layouts)
+def _spots(frame: Pyramid, style: Print, changes: Changes, kept: Scene | None) -> Spots:
+    if kept and changes.nowhere:
+        return kept.spots
+    at = peaks(frame, style.radius, style.palette.contrasts)
+    if kept is None:
+        return spots_at(frame, style, at)
+    # A peak lies beside its leaf's middle, so some leaves are both kept and measured again, and none is neither.
+    unchanged = kept.spots[~changes.near(kept.spots.at, style.radius)]
+    return unchanged + spots_at(frame, style, at[changes.near(at, REACH * style.radius)])
 
 
-def _scene(pyramid: Pyramid, design: Design, scale: float, before: Array | None) -> Scene:
-    small, large = design.pattern.scaled(scale), design.puzzle.scaled(scale)
-    middle = complex(design.middle[0] * pyramid.width, design.middle[1] * pyramid.height)
-    card_px = SIZE * small.pitch[1]
-    pattern = _pattern(pyramid, small, middle, card_px, FIRST_REACH)
-    if not (pattern and pattern.whole):
-        pattern = _pattern(pyramid, small, middle, card_px, SEARCH_REACH)
-    if pattern and design.plain and pattern.clutter(pyramid) > DIVIDED and pattern.whole:
-        pattern = None
-    leaves = find_leaves(pyramid, large)
-    if pattern:
-        leaves = leaves[~pattern.lattice.covers(leaves.at)]
-    known = leaves + pattern.leaves if pattern else leaves
-    table = survey_table(pyramid, 2 * np.sqrt(large.pitch[0] * large.pitch[1]), known, before)
-    layouts, rest = find_layouts(pyramid, large, leaves, table)
+def _is_untouched(layout: Layout, changes: Changes, style: Print) -> bool:
+    return layout.leaves.certain and not changes.near(layout.lattice.places, style.pitch[1] / 2).any()
+
+
+def _is_pattern_card(frame: Pyramid, patch: Patch, design: Design, scale: float) -> bool:
+    """The deck or a won card. A picture behind the leaves hides dividers, so then its size has to say more."""
+    as_pattern, as_layout = (patch.lattice.scale(style.pitch) / scale for style in (design.pattern, design.puzzle))
     if design.plain:
-        layouts = [one for one in layouts if one.lattice.scale(small.pitch) > NEAREST or one.clutter(pyramid) > PLAIN]
-    size = pattern.lattice.scale(small.pitch) if pattern else _size(leaves, large)
-    return Scene(scale, middle, card_px, pattern, layouts, rest, large, table, size)
+        return as_pattern <= NEAREST and patch.clutter(frame) <= PLAIN
+    return as_pattern * as_layout < 1 and patch.clutter(frame) <= 1.5 * design.clutter
 
 
-def _size(leaves: Spots, style: Print) -> float:
-    return usual_radius(leaves, style.palette) / style.radius if len(leaves) else 1.0
-
-
-def _pattern(pyramid: Pyramid, style: Print, middle: complex, card_px: float, reach: float) -> Patch | None:
-    """The card nearest to the middle; the deck and won cards show patterns too."""
-    leaves = find_leaves(pyramid, style, middle, reach * card_px)
-    free = np.ones(len(leaves), bool)
-    cards = []
-    for lattice in lattices(leaves.at, style.pitch, MIN_PATTERN_LEAVES, lambda at: ~pyramid.holds(at), free):
-        cards.append(completed(pyramid, style, lattice, leaves))
-        free &= ~lattice.covers(leaves.at)
-    nearest = min(cards, key=lambda card: abs(card.lattice.centre - middle), default=None)
-    if nearest is None or abs(nearest.lattice.centre - middle) >= MIDDLE_REACH * card_px:
-        return None
-    return nearest if nearest.whole or nearest.shows_several_kinds(style.palette) else None
+def _with_fifth_card(frame: Pyramid, layout: Layout, box: Box, loose: list[Array]) -> Layout:
+    """Only a loose card raises the question."""
+    reach = LOOSE_REACH * lengths(layout.lattice.corners[0] - layout.lattice.corners[2]) / np.sqrt(2)
+    in_question = any(lengths(centre - layout.lattice.centre) < reach for centre in loose)
+    if layout.leaves.fifth_card or not (in_question and layout.leaves.certain):
+        return layout
+    seen = shows_fifth_card(frame, layout.leaves, box.puzzles)
+    return replace(layout, leaves=replace(layout.leaves, fifth_card=seen))

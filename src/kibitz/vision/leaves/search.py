@@ -7,11 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.leaves.lattice import CELLS, CROSSINGS, MISSING, Lattice, Pitch, fitted, slack
+from kibitz.vision.base.geometry import Array, distances, lengths, projected
+from kibitz.vision.base.light import log_levels
+from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.leaves.lattice import CROSSINGS, MISSING, Lattice, Pitch, fitted, slack
 from kibitz.vision.leaves.palette import LUMA, MAX_SHAPE_COST, OPPONENTS, Palette
-from kibitz.vision.leaves.reading import Leaf, Leaves
 from kibitz.vision.leaves.shade import Shadeless, relit
-from kibitz.vision.leaves.spots import Array, Pyramid, Spots, View, as_point, log_levels, measure, peaks, runs_on
+from kibitz.vision.leaves.silhouettes import Silhouettes
+from kibitz.vision.leaves.spots import Spots, View, compass, measure, peaks, runs_on
 from kibitz.vision.quantiles import median
 
 MIN_LEAF_RADIUS_PX = 3.0  # smaller leaves have no colour of their own left
@@ -19,7 +22,7 @@ MIN_CONTRAST = 14  # levels between a leaf and its stock; less is the mottle of 
 MIN_FRAMED = 0.35  # of the outline; the rest may touch a divider, a neighbour or the card's edge
 FRAMED_IN_SHADE = 0.55  # with brightness left out, skin between a sleeve and a card has an outline too
 OPEN_SIDED = 0.85  # of the outline; a fingertip has less stock around it
-FINGER_SIZE = 1.25  # times the radius of the leaves beside it
+FINGER_SIZE = 1.15  # times the radius of the leaves beside it
 UNFRAMED_COST = 10  # of an outline with no stock around it at all
 MAX_SIZE_RATIO = 1.8  # either way, against the radius of an average leaf
 SIZE_SCATTER = 0.16  # of the logarithm of a leaf's radius, over the picture of a tilted camera
@@ -29,25 +32,38 @@ SURE_RESEMBLANCE, SURE_SIZE, SURE_FRAMED = 17, 0.28, 0.75
 MOST_OF_A_KIND = 48  # on a table of four players; more are the dots of a tablecloth
 WITNESSES = 3  # the best leaves of each kind, which say how the stock looks in this frame
 STOCK_RANGE = np.array([1.0, 0.2, 0.3])  # along OPPONENTS: shadows and a second lamp change the stock this much
-BLEEDING = 10  # levels of a leaf's colour that JPEG smears over the stock around it; much, if that is dark
-CROSSING_RING = 0.13 * np.exp(2j * np.pi * np.arange(16) / 16)  # pitches; no leaf reaches so far into a corner
+BLEEDING = 0.3  # share of a small leaf's hue that JPEG smears over the stock around it
+CROSSING_RING = 0.13 * compass(16)  # pitches; no leaf reaches so far into a corner
 PLAIN, DIVIDED = 0.11, 0.25  # clutter below which there is surely no divider, and above which there surely is
 CELL_PX = 40  # a pitch at which dividers still show
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Print:
     """How leaves are printed on one type of card, in pixels."""
 
+    across: int  # leaves
     palette: Palette
+    silhouettes: Silhouettes
     radius: float
     pitch: Pitch
+    border: Pitch  # the card's size against that of its cells
 
     def scaled(self, scale: float) -> Print:
         return replace(self, radius=self.radius * scale, pitch=(self.pitch[0] * scale, self.pitch[1] * scale))
 
+    @property
+    def card(self) -> Array:
+        """An upright card's width and height."""
+        return np.asarray(self.across * np.multiply(self.pitch, self.border))
 
-@dataclass(frozen=True)
+    @property
+    def side(self) -> float:
+        """Of a square as large as the card."""
+        return float(np.sqrt(self.card.prod()))
+
+
+@dataclass(frozen=True, eq=False)
 class Patch:
     """A lattice with the leaves that were found on it."""
 
@@ -61,33 +77,27 @@ class Patch:
     def without(self, cells: Array) -> Patch:
         members = self.lattice.members.copy()
         members[cells] = MISSING
-        return Patch(Lattice(self.lattice.view, members), self.leaves[(members != MISSING)[self.lattice.found]])
+        return Patch(Lattice(self.lattice.pose, members), self.leaves[(members != MISSING)[self.lattice.found]])
 
     def clutter(self, pyramid: Pyramid) -> float:
         """How uneven the stock is where four cells meet, against the leaves' contrast. Dividers make it so."""
-        crossings = self.lattice.pixels(CROSSINGS)
-        pitch = min(map(abs, self.lattice.sides))
-        rings = pyramid.colours(crossings[:, None] + pitch * CROSSING_RING, CELL_PX / pitch)
+        crossings = projected(self.lattice.pose, CROSSINGS)
+        pitch = lengths(self.lattice.sides).min()
+        rings = pyramid.sampled(crossings[:, None] + pitch * CROSSING_RING, CELL_PX / pitch)
         contrast = median(np.linalg.norm(self.leaves.colour - self.leaves.stock, axis=1))
-        return float(median(np.ptp(np.tensordot(LUMA, rings, 1), axis=1)) / contrast)
+        return float(median(np.ptp(rings @ LUMA, axis=1)) / contrast)
 
     def shows_several_kinds(self, palette: Palette) -> bool:
         """The checks of a cloth and the shadows between fingers line up too, but they do not."""
-        return len(self.leaves) > 1 and len({kinds for kinds in palette.candidates(self.leaves) if len(kinds) == 1}) > 1
+        if len(self.leaves) < 2:
+            return False
+        candidates = filter(None, palette.candidates(self.leaves))
+        named = [kinds[0] for kinds in candidates if palette.of_one_colour[kinds[0], kinds].all()]
+        return not palette.of_one_colour[named][:, named].all()
 
     def sure(self, style: Print) -> Array:
         """Which leaves are beyond doubt, at this lattice's size."""
         return beyond_doubt(self.leaves, style.scaled(self.lattice.scale(style.pitch)))
-
-    def named(self, style: Print) -> Leaves:
-        sure = self.sure(style).tolist()
-        leaves = map(Leaf, map(as_point, self.leaves.at), style.palette.candidates(self.leaves), sure)
-        seen = dict(zip((divmod(int(cell), SIZE) for cell in np.flatnonzero(self.lattice.found)), leaves, strict=True))
-        kinds = tuple(
-            tuple(seen[row, column].kinds if (row, column) in seen else style.palette.names for column in range(SIZE))
-            for row in range(SIZE)
-        )
-        return Leaves(kinds, self.lattice.corners, as_point(self.lattice.centre), seen)
 
 
 def usual_radius(leaves: Spots, palette: Palette) -> float:
@@ -95,10 +105,17 @@ def usual_radius(leaves: Spots, palette: Palette) -> float:
     return float(median(leaves.radius / palette.sizes[leaves.costs.argmin(1)]))
 
 
-def find_leaves(pyramid: Pyramid, style: Print, around: complex = 0j, reach: float | None = None) -> Spots:
+def find_leaves(pyramid: Pyramid, style: Print, around: Array | None = None, reach: float = 0) -> Spots:
     """The leaves in the frame, or within `reach` of a point."""
     at = peaks(pyramid, style.radius, style.palette.contrasts, around, reach)
-    spots = style.palette.rated(centred(pyramid, at, style.radius))
+    return leaves_among(spots_at(pyramid, style, at), style)
+
+
+def spots_at(pyramid: Pyramid, style: Print, at: Array) -> Spots:
+    return style.palette.rated(centred(pyramid, at, style.radius))
+
+
+def leaves_among(spots: Spots, style: Print) -> Spots:
     costs = _costs(spots, style.palette, style.radius)
     cost = costs.min(1)
     order = np.argsort(cost, kind="stable")
@@ -114,9 +131,10 @@ def find_leaves(pyramid: Pyramid, style: Print, around: complex = 0j, reach: flo
 
 
 def _on_stock(spots: Spots, witnesses: Spots) -> Array:
-    stock, usual = (log_levels(one.stock) @ OPPONENTS.T for one in (spots, witnesses))
-    bleeding = BLEEDING / (median(witnesses.stock @ LUMA) + BLEEDING)
-    return np.asarray((np.abs(stock - median(usual, axis=0)) < STOCK_RANGE + bleeding).all(1))
+    stock, colour, usual = (log_levels(one) @ OPPONENTS.T for one in (spots.stock, spots.colour, witnesses.stock))
+    usual = median(usual, axis=0)
+    smeared = BLEEDING * np.abs(colour - usual) * (0, 1, 1)
+    return np.asarray((np.abs(stock - usual) < STOCK_RANGE + smeared).all(1))
 
 
 def beyond_doubt(spots: Spots, style: Print) -> Array:
@@ -151,7 +169,7 @@ def _leaf_sized(spots: Spots, radius: float, leeway: float = 1) -> Array:
 
 def distinct(spots: Spots) -> Spots:
     """Of spots that are the same leaf, the first."""
-    return spots[~np.tril(np.abs(spots.at[:, None] - spots.at) < spots.radius, -1).any(1)]
+    return spots[np.tril(distances(spots.at, spots.at) < spots.radius, -1).sum(1) == 0]
 
 
 def completed(pyramid: Pyramid, style: Print, lattice: Lattice, leaves: Spots) -> Patch:
@@ -161,7 +179,7 @@ def completed(pyramid: Pyramid, style: Print, lattice: Lattice, leaves: Spots) -
         lacking = np.flatnonzero(members == MISSING)
         if not len(lacking):
             break
-        places = lattice.pixels(CELLS[lacking])
+        places = lattice.places[lacking]
         radius = style.radius * lattice.scale(style.pitch)
         more = centred(Shadeless(pyramid) if shaded else pyramid, places, radius)
         if not len(more):
@@ -171,7 +189,7 @@ def completed(pyramid: Pyramid, style: Print, lattice: Lattice, leaves: Spots) -
             more = more[_on_stock(more, leaves[members[lattice.found]])]
         more = style.palette.rated(more)
         more = more[_costs(more, style.palette, radius).min(1) < MAX_RESEMBLANCE]
-        cell, spot = np.nonzero(np.abs(places[:, None] - more.at) < slack(lattice.pixels(CELLS)))
+        cell, spot = np.nonzero(distances(places, more.at) < slack(lattice.places))
         members[lacking[cell]] = len(leaves) + spot
         leaves += more
         lattice = fitted(members, leaves.at) if len(cell) else lattice

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kibitz.vision.leaves.spots import CORE, MEASURE_RADIUS_PX, RING, Array, Pyramid, Spots
+from kibitz.vision.base.geometry import Array, ringed
+from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.leaves.spots import CORE, MEASURE_RADIUS_PX, RING, Spots, compass
 from kibitz.vision.quantiles import median
 
 EVEN_LEVEL = 110  # that every colour is brought to: a card's in middling light
 DARK_LEVEL = 6  # added first, so that noise in the dark makes no colours
-RAYS = np.exp(2j * np.pi * np.arange(24) / 24)
+RAYS = compass(24)
 ON_STOCK = 14  # of those rays: the ones whose ends look most like stock
 
 
@@ -21,24 +23,27 @@ class Shadeless:
 
     pyramid: Pyramid
 
-    def colours(self, points: Array, zoom: float) -> Array:
-        return _evened(self.pyramid.colours(points, zoom))
+    def sampled(self, points: Array, factor: float = 1) -> Array:
+        return _evened(self.pyramid.sampled(points, factor))
 
 
 def relit(pyramid: Pyramid, spots: Spots) -> Spots:
     """Gives spots that were measured without shade their brightness back, each ray against its own end."""
     if not len(spots):
         return spots
-    spokes, zoom = spots.radius[:, None] * RAYS, MEASURE_RADIUS_PX / float(spots.radius.mean())
-    inside, outside = (pyramid.colours(spots.at[:, None] + reach * spokes, zoom) for reach in (CORE, RING))
-    astray = np.linalg.norm(_evened(outside) - spots.stock.T[..., None], axis=0)
-    rays = astray.argsort(1)[None, :, :ON_STOCK]
-    inside, outside = np.take_along_axis(inside, rays, 2), np.take_along_axis(outside, rays, 2)
-    ratio = median(inside.sum(0) / np.maximum(outside.sum(0), 1), axis=1)
-    stock, colour = median(outside, axis=2), median(inside, axis=2)
-    return replace(spots, colour=(colour * ratio * stock.sum(0) / np.maximum(colour.sum(0), 1)).T, stock=stock.T)
+    factor = MEASURE_RADIUS_PX / float(spots.radius.mean())
+    inside, outside = (  # [spot, ray, channel]
+        pyramid.sampled(ringed(spots.at, spots.radius, reach * RAYS), factor).astype(np.float32)
+        for reach in (CORE, RING)
+    )
+    astray = np.linalg.norm(_evened(outside) - spots.stock[:, None], axis=2)
+    rays = astray.argsort(1)[:, :ON_STOCK, None]
+    inside, outside = np.take_along_axis(inside, rays, 1), np.take_along_axis(outside, rays, 1)
+    ratio = median(inside.sum(2) / np.maximum(outside.sum(2), 1), axis=1)
+    stock, colour = median(outside, axis=1), median(inside, axis=1)
+    return replace(spots, colour=colour * (ratio * stock.sum(1) / np.maximum(colour.sum(1), 1))[:, None], stock=stock)
 
 
 def _evened(colours: Array) -> Array:
-    lifted = colours + DARK_LEVEL
-    return np.asarray(lifted * (EVEN_LEVEL / lifted.mean(0)))
+    lifted = colours.astype(np.float32) + DARK_LEVEL
+    return np.asarray(lifted * (EVEN_LEVEL / (lifted @ np.full((3, 1), 1 / 3, np.float32))))

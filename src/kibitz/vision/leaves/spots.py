@@ -1,24 +1,19 @@
-"""Finds patches of one colour on plain card stock, and measures their colour and outline.
-
-Points are complex numbers, x + iy in the frame's pixels, so that turning and scaling are a multiplication.
-"""
+"""Finds patches of one colour on a card's stock, and measures their colour and outline."""
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from typing import Any, Protocol
+from typing import Protocol
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from kibitz.vision.photo import Image, Point
+from kibitz.vision.base.geometry import Array, along, directions, projected, ringed
+from kibitz.vision.base.light import log_levels
+from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.quantiles import nearest_rank
-
-Array = NDArray[Any]
 
 SEARCH_RADIUS_PX = 3.0  # a leaf's radius in the picture that is searched; veins and dividers vanish at this size
 MEASURE_RADIUS_PX = 8.0  # the least radius at which lobes and points still show
@@ -31,57 +26,18 @@ RING = 1.35  # outside most of a leaf, and short of its neighbours
 REACH = 1.9  # beyond the tip of the longest leaf
 FAR = 3.2  # well into the next cell
 RIMS = np.array([0.22, 0.42], np.float32)  # from the outline to stock: short of a divider, and clear of blur
-VEIN = 0.4  # share of its colour by which a vein may differ from a leaf, however faint the leaf is on its stock
+VEINS_REACH = 0.9  # within it a narrow gap is a vein; farther out it ends the leaf
+VEIN = 0.2  # share of its colour by which a vein may differ from a leaf, however faint the leaf is on its stock
+OTHER_INK = 1.4  # times as far from a leaf's colour as the stock has to be, for a third colour to end the leaf
+GREY_WEIGHT = 0.5  # of a change in brightness against one in hue: painted leaves are shaded, and keep their hue
 RIM_TOLERANCE = 0.35  # share of the leaf's contrast by which stock may differ from itself
-
-_LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 12)  # the offset keeps noise in the dark from counting
 
 
 class View(Protocol):
-    def colours(self, points: Array, zoom: float) -> Array:
-        """The colours at a table of points, with the channel as the first axis."""
+    def sampled(self, points: Array, factor: float = 1) -> Array: ...
 
 
-class Pyramid:
-    """A frame and its halvings, each made when it is first needed."""
-
-    def __init__(self, frame: Image) -> None:
-        self.height, self.width = frame.shape[:2]
-        self._levels = [frame]
-
-    def at_least(self, zoom: float) -> tuple[Image, float]:
-        """The smallest level that is no smaller than `zoom` times the frame, and its own zoom."""
-        depth = int(min(max(-math.log2(zoom), 0), math.log2(min(self.height, self.width))))
-        while len(self._levels) <= depth:
-            last = self._levels[-1]
-            even = last[: last.shape[0] // 2 * 2, : last.shape[1] // 2 * 2]
-            self._levels.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-        return self._levels[depth], 0.5**depth
-
-    def zoomed(self, zoom: float, around: complex = 0j, reach: float | None = None) -> tuple[Image, complex]:
-        """The frame, or a square of it, at `zoom`; and where in the frame its first pixel lies."""
-        level, own = self.at_least(zoom)
-        left = top = 0
-        if reach is not None:
-            left, top = (max(0, int((middle - reach) * own)) for middle in (around.real, around.imag))
-            level = level[top : int((around.imag + reach) * own) + 1, left : int((around.real + reach) * own) + 1]
-        picture = cv2.resize(level, None, fx=zoom / own, fy=zoom / own, interpolation=cv2.INTER_LINEAR)
-        return picture, complex(left, top) / own + (0.5 / zoom - 0.5) * (1 + 1j)
-
-    def colours(self, points: Array, zoom: float) -> Array:
-        level, own = self.at_least(zoom)
-        rows = points.astype(np.complex64, order="C").view(np.float32).reshape(len(points), -1, 2)
-        rows *= own
-        rows += (own - 1) / 2
-        seen = cv2.remap(level, rows, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return np.array(cv2.split(seen), np.float32).reshape(3, *points.shape)
-
-    def holds(self, points: Array, margin: float = 0.0) -> Array:
-        x, y = points.real, points.imag
-        return np.asarray((x >= margin) & (x < self.width - margin) & (y >= margin) & (y < self.height - margin))
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Spots:
     """What may be leaves, one a row."""
 
@@ -104,33 +60,31 @@ class Spots:
         return Spots(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
-def as_point(at: complex) -> Point:
-    return float(at.real), float(at.imag)
+def compass(count: int) -> Array:
+    """So many directions, evenly spread."""
+    return directions(2 * np.pi * np.arange(count, dtype=np.float32) / count)
 
 
-def log_levels(colours: Array) -> Array:
-    return np.asarray(_LOG_LEVELS.take(colours.astype(int), mode="clip"))
+def channels(view: View, points: Array, factor: float) -> Array:
+    """The colours at the points, with the channel as the first axis: numpy is slow along a short last one."""
+    seen = view.sampled(points.reshape(len(points), -1, 2), factor)
+    return np.array(cv2.split(seen), np.float32).reshape(3, *points.shape[:-1])
 
 
-def log_picture(picture: Image) -> Array:
-    return cv2.LUT(picture, _LOG_LEVELS)
-
-
-def peaks(pyramid: Pyramid, radius: float, contrasts: Array, around: complex = 0j, reach: float | None = None) -> Array:
+def peaks(pyramid: Pyramid, radius: float, contrasts: Array, around: Array | None = None, reach: float = 0) -> Array:
     """Where the picture differs from all that surrounds it as some leaf does from stock, strongest first.
 
     `contrasts` are differences of `log_levels`, which neither the colour of the light nor its strength changes.
     """
-    zoom = SEARCH_RADIUS_PX / radius
-    picture, origin = pyramid.zoomed(zoom, around, reach)
-    smooth = cv2.GaussianBlur(log_picture(picture), (0, 0), 0.5 * SEARCH_RADIUS_PX)
+    picture, pose = pyramid.zoomed(SEARCH_RADIUS_PX / radius, around, reach)
+    smooth = cv2.GaussianBlur(log_levels(picture), (0, 0), 0.5 * SEARCH_RADIUS_PX)
     strength: Array = np.zeros(picture.shape[:2], np.float32)
     for contrast in contrasts:
         likeness = cv2.transform(smooth, contrast[None] / max(contrast @ contrast, 1e-3))
         strength = cv2.max(strength, _bulge(likeness))
     y, x = np.nonzero((strength >= cv2.dilate(strength, np.ones((5, 5), np.uint8))) & (strength > MIN_PEAK))
     strongest = np.argsort(-strength[y, x], kind="stable")[:MAX_PEAKS]
-    return np.asarray(origin + (x + 1j * y)[strongest] / zoom)
+    return projected(pose, np.column_stack([x, y])[strongest])
 
 
 def _bulge(height: Array) -> Array:
@@ -148,24 +102,27 @@ def measure(view: View, at: Array, radius: float | Array, rays: int = 32, steps:
         )
     radii, star = np.full(len(at), radius, np.float32), _star(rays, steps)
     zoom = MEASURE_RADIUS_PX * len(at) / float(radii.sum())
-    centres, spokes = at.astype(np.complex64)[:, None], radii[:, None] * star.turns
-    seen = view.colours(centres + spokes * star.stops[:, None, None], zoom)  # channel, stop, spot, ray
+    centres, spokes = np.repeat(at[:, None].astype(np.float32), rays, axis=1), radii[:, None, None] * star.turns
+    seen = channels(view, centres + spokes * star.stops[:, None, None, None], zoom)  # channel, stop, spot, ray
 
     colour = nearest_rank(np.concatenate(seen[:, : star.core].swapaxes(0, 1), axis=2), axis=2)
-    to_stock = nearest_rank(seen[:, star.ring], axis=2) - colour
-    contrast, change = _length(to_stock) + 1, seen[:, 1:] - _on_rays(colour, rays)
-    faded = _dot(change, _on_rays(to_stock / contrast**2, rays))
-    away = np.maximum(faded, _length(change) / _on_rays(np.maximum(contrast, VEIN * _length(colour)), rays))
+    to_stock = _muted(nearest_rank(seen[:, star.ring], axis=2) - colour)
+    contrast, change = _length(to_stock) + 1, _muted(seen[:, 1:] - _on_rays(colour, rays))
+    faded = _dot(change, _on_rays(to_stock / contrast**2, rays))  # from 0 in the leaf to 1 in its stock
+    unlike = _length(change) / _on_rays(OTHER_INK * np.maximum(contrast, VEIN * _length(colour)), rays)
+    away = np.maximum(faded, unlike)
+    inner = int((star.stops[1:] < VEINS_REACH).sum())
+    away[:inner] = np.minimum(away[:inner], away[1 : inner + 1])
     outline = star.stops[1] + (star.stops[1] - star.stops[0]) * (crossing := _first_crossing(away, 0.5))
 
-    rim = view.colours(centres + spokes * (outline + RIMS[:, None, None]), zoom)
+    rim = channels(view, centres + spokes * (outline + RIMS[:, None, None])[..., None], zoom)
     stock = nearest_rank(np.concatenate(rim.swapaxes(0, 1), axis=2), axis=2)
     astray = np.minimum(*_length(rim - _on_rays(stock, rays)))
     on_stock = (astray < RIM_TOLERANCE * _length(colour - stock)[:, None]) & (crossing < steps - 2)
     # Where the colour runs on into a neighbour or a divider, the leaf is no longer than it is anywhere else.
     outline = np.minimum(outline, np.maximum((outline * on_stock).max(1), nearest_rank(outline, axis=1))[:, None])
     squared = outline * outline
-    centroid = 2 / 3 * radii * ((squared * outline) @ star.turns) / (squared @ star.mean * rays)
+    centroid = ((squared * outline) @ star.turns) * (2 / 3 * radii / squared.sum(1))[:, None]
     reach = outline @ star.mean
     shape = np.abs(outline @ star.waves) / reach[:, None]
     framed = on_stock.sum(1) / rays
@@ -186,9 +143,9 @@ class _Star:
 
 @cache
 def _star(rays: int, steps: int) -> _Star:
-    turns = np.exp(2j * np.pi * np.arange(rays) / rays).astype(np.complex64)
+    turns = compass(rays)
     stops = np.linspace(CORE / 2, REACH, steps, dtype=np.float32)
-    waves = 2 / rays * np.vander(turns, HARMONICS.stop, increasing=True)[:, HARMONICS].astype(np.complex64)
+    waves = 2 / rays * np.vander(turns @ (1, 1j), HARMONICS.stop, increasing=True)[:, HARMONICS].astype(np.complex64)
     mean = np.full(rays, 1 / rays, np.float32)
     return _Star(turns, stops, int((stops <= CORE).sum()), int(np.abs(stops - RING).argmin()), mean, waves)
 
@@ -200,10 +157,8 @@ def _on_rays(values: Array, rays: int) -> Array:
 
 def runs_on(view: View, spots: Spots) -> Array:
     """Whether each spot's colour goes on in some direction, farther than any leaf does."""
-    rays = np.exp(2j * np.pi * np.arange(24) / 24)[:, None] * np.linspace(1, FAR, 10)
-    seen = view.colours(
-        spots.at[:, None, None] + spots.radius[:, None, None] * rays, MEASURE_RADIUS_PX / spots.radius.mean()
-    )
+    rays = along(np.zeros(2), compass(24), np.linspace(1, FAR, 10))
+    seen = channels(view, ringed(spots.at, spots.radius, rays), MEASURE_RADIUS_PX / spots.radius.mean())
     alike = (
         _length(seen - spots.colour.T[..., None, None])
         < RIM_TOLERANCE * _length((spots.colour - spots.stock).T)[:, None, None]
@@ -218,6 +173,10 @@ def _first_crossing(values: Array, level: float) -> Array:
         np.maximum(before, row, out=row)
     shares = (level - highest[:-1]) / np.maximum(highest[1:] - highest[:-1], 1e-6)
     return np.asarray(shares.clip(0, 1).sum(0))
+
+
+def _muted(changes: Array) -> Array:
+    return np.asarray(changes - np.add.reduce(changes) * ((1 - GREY_WEIGHT) / 3))
 
 
 def _dot(colours: Array, others: Array) -> Array:

@@ -8,8 +8,11 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from kibitz.vision.base.geometry import Array
+from kibitz.vision.base.light import log_levels
+from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.leaves.palette import OPPONENTS
-from kibitz.vision.leaves.spots import Array, Pyramid, Spots, log_picture
+from kibitz.vision.leaves.spots import Spots
 from kibitz.vision.photo import Point
 from kibitz.vision.quantiles import median
 
@@ -28,7 +31,7 @@ MIN_ARM_CARDS = 0.8  # the least area of a hand, in puzzle cards
 GLARE_LEVEL = 246  # in every channel, where nothing can be made out
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     """Masks of a small picture of the frame."""
 
@@ -43,6 +46,10 @@ class Table:
         contours, _ = cv2.findContours(self.arm, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         outlines = ((cv2.approxPolyDP(contour, 1, True)[:, 0] + 0.5) / self.zoom for contour in contours)
         return tuple(tuple((x, y) for x, y in outline.tolist()) for outline in outlines)
+
+    @property
+    def glare_centre(self) -> Array | None:
+        return np.argwhere(self.glare).mean(0)[::-1] / self.zoom if self.glare.any() else None
 
     def hides(self, points: Array) -> Array:
         """Whether each point is under an arm, in glare or outside the picture."""
@@ -60,8 +67,8 @@ class Table:
 
     def _at(self, mask: Array, points: Array, outside: int = 1) -> Array:
         rimmed = cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=outside)
-        x = np.clip(points.real * self.zoom + 1, 0, rimmed.shape[1] - 1).astype(int)
-        y = np.clip(points.imag * self.zoom + 1, 0, rimmed.shape[0] - 1).astype(int)
+        x = np.clip(points[..., 0] * self.zoom + 1, 0, rimmed.shape[1] - 1).astype(int)
+        y = np.clip(points[..., 1] * self.zoom + 1, 0, rimmed.shape[0] - 1).astype(int)
         return np.asarray(rimmed[y, x] > 0)
 
 
@@ -69,12 +76,12 @@ def survey_table(pyramid: Pyramid, card_px: float, leaves: Spots, before: Array 
     """`card_px` is the side of a square as large as a puzzle card; `before` is an earlier survey's brightness."""
     zoom = min(CARD_PX / card_px, MAX_SIDE_PX / max(pyramid.width, pyramid.height))
     picture, _ = pyramid.zoomed(zoom)
-    colour = cv2.transform(log_picture(picture), OPPONENTS)
+    colour = cv2.transform(log_levels(picture), OPPONENTS)
     brightness = cv2.extractChannel(colour, 0)
     roughness = cv2.blur(cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, _disc(3)), (3, 3)) / 2
     cards: Array = np.zeros(brightness.shape, np.uint8)
     for at, reach in zip((leaves.at * zoom).tolist(), (leaves.radius * AROUND_LEAF * zoom).tolist(), strict=True):
-        cv2.circle(cards, (int(at.real), int(at.imag)), round(reach), 1, -1)
+        cv2.circle(cards, (int(at[0]), int(at[1])), round(reach), 1, -1)
 
     looks = np.array([*cv2.split(cv2.blur(colour, (2, 2))), np.log(roughness + 0.015)])
     strangeness = _strangeness(looks, cv2.dilate(cards, _disc(7)) == 0)
@@ -102,7 +109,7 @@ def _card_coloured(colour: Array, cards: Array) -> Array:
 
 
 def _arms(things: Array, rough: Array, cards: Array, least_area: float) -> Array:
-    """An arm comes in over the picture's edge. Of a hand the colour of the table, only fingers over cards may show."""
+    """An arm comes in over the picture's edge. Of a hand the colour of the table, only what is over cards may show."""
     things = cv2.morphologyEx(things, cv2.MORPH_OPEN, _disc(5))
     count, labels = cv2.connectedComponents(things)
 
@@ -112,7 +119,8 @@ def _arms(things: Array, rough: Array, cards: Array, least_area: float) -> Array
     edge = np.ones_like(things)
     edge[2:-2, 2:-2] = 0
     entering = (area(edge & ~rough) > 0) & (area(things) > least_area)
-    fingering = (area(cv2.dilate(cards, _disc(3))) > 0) & (area(rough) > least_area)
+    is_large = (area(rough) > least_area) | (area(things) > 2 * least_area)
+    fingering = (area(cv2.dilate(cards, _disc(3))) > 0) & is_large
     arm = (entering | fingering).astype(np.uint8)[labels.astype(np.intp)]
     contours, _ = cv2.findContours(
         cv2.morphologyEx(arm, cv2.MORPH_CLOSE, _disc(7)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE

@@ -1,0 +1,56 @@
+"""Where a frame differs from the one that was last read there. The rest need not be read again."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from kibitz.vision.base.geometry import Array
+from kibitz.vision.base.light import log_levels
+from kibitz.vision.base.sampling import Pyramid, sampled
+from kibitz.vision.photo import Image
+
+LEAF_RADIUS_PX = 2.0  # the least for a pattern card's leaf in the picture that is compared
+CHANGED = 0.09  # in the logarithm of any channel: above the noise, and below what tells any two kinds apart
+DARK_LEVELS = 30  # added first, since JPEG's noise is strong in the dark channel of a bright leaf
+MOST_OF_IT = 0.5  # of the picture; when more has changed, the camera or the light has
+
+_STEPS_PER_LOG = 44  # fits the logarithms into a byte
+_LOG_BYTES = (_STEPS_PER_LOG * log_levels(np.arange(256) + DARK_LEVELS)).round().astype(np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Changes:
+    factor: float
+    picture: Image  # each part as it was when it last changed, so that a slow drift adds up
+    changed: Array | None  # none if there was no frame to compare with
+
+    @property
+    def everywhere(self) -> bool:
+        return self.changed is None or cv2.countNonZero(self.changed) > MOST_OF_IT * self.changed.size
+
+    @property
+    def nowhere(self) -> bool:
+        return self.changed is not None and not cv2.countNonZero(self.changed)
+
+    def near(self, points: Array, reach: float) -> Array:
+        """Whether anything has changed in the square within `reach` of each point."""
+        if self.changed is None or self.everywhere:
+            return np.ones(points.shape[:-1], bool)
+        box = np.ones((2 * round(reach * self.factor) + 1,) * 2, np.uint8)
+        return np.asarray(sampled(cv2.dilate(self.changed, box), points * self.factor) > 0)
+
+
+def changes_in(frame: Pyramid, leaf_radius: float, before: Changes | None) -> Changes:
+    level, factor = frame.at_least(LEAF_RADIUS_PX / leaf_radius)
+    picture = cv2.LUT(level, _LOG_BYTES)
+    if before is None or before.picture.shape != picture.shape:
+        return Changes(factor, picture, None)
+    blue, green, red = cv2.split(cv2.blur(cv2.absdiff(picture, before.picture), (3, 3)))
+    _, changed = cv2.threshold(cv2.max(cv2.max(blue, green), red), CHANGED * _STEPS_PER_LOG, 255, cv2.THRESH_BINARY)
+    changes = Changes(factor, picture, changed)
+    if changes.everywhere:
+        return changes
+    return Changes(factor, cv2.copyTo(picture, changed, before.picture.copy()), changed)
