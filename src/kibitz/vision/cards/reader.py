@@ -46,7 +46,7 @@ class CardsReading(Reading):
 class CardsReader:
     def __init__(self, cards: Sequence[NamedCard]) -> None:
         self._cards = tuple(cards)
-        self._deck = Deck(len(cards), self._picture, [(card.name, card.points) for card in cards])
+        self._deck = Deck(len(cards), lambda index: _picture(cards[index]), [card.content() for card in cards])
 
     def read(self, frame: Image, previous: CardsReading | None = None) -> CardsReading:
         if too_dark(frame):
@@ -83,15 +83,15 @@ class CardsReader:
     def facts(self) -> Json:
         return {}
 
-    def _picture(self, index: int) -> Image:
-        card = self._cards[index]
-        return Reference.cut_from(Pyramid(card.photo.decoded()), card.corners, size_for(card.corners, CARD_PX)).picture
-
     def _seen(self, found: Found) -> SeenCard:
         if found.index is None:
             return SeenCard(as_quad(found.corners), {"name": None}, doubts=(as_point(found.corners.mean(axis=0)),))
         card = self._cards[found.index]
         return SeenCard(as_quad(found.corners), card.content(), card.id)
+
+
+def _picture(card: NamedCard) -> Image:
+    return Reference.cut_from(Pyramid(card.photo.decoded()), card.corners, size_for(card.corners, CARD_PX)).picture
 
 
 def _centre(card: SeenCard) -> list[int]:
