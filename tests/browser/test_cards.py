@@ -197,6 +197,26 @@ def test_puzzle_cards_that_are_turned_over_are_paired(table, phone):
     assert len(exported(owner).reader.facts()["puzzle"]) == 5
 
 
+def test_a_doubtful_pattern_is_fixed_while_stop_stays_within_reach(serve, phone, camera):
+    box = illustrated("leaves", 4)
+    [lesson, *_] = box.lessons()
+    frame = lesson["photo"].decoded()
+    pitch, leaf = math.dist(*lesson["corners"][:2]) / 4, next(iter(lesson["leaves"].values()))
+    camera.show(cv2.circle(frame, np.int32(leaf), round(0.3 * pitch), (200, 160, 40), cv2.FILLED, cv2.LINE_AA))
+    owner = phone(serve("serve", "--camera", str(camera.folder)))
+    open_box(owner, box)
+    owner.tap("Done", "Table", "Bunte Blätter")
+    owner.shows("Who plays?")
+    owner.tap("Start")
+    expect(owner.page.locator(".read-leaves .doubtful").first).to_be_visible()
+    expect(owner.page.locator(".stop").first).to_be_in_viewport(ratio=1)
+    owner.inspect("pattern-in-doubt")
+    owner.tap(next(iter(lesson["leaves"])))
+    confirm(owner)
+    owner.shows("I know this card from now on.")
+    assert len(exported(owner).cards) == 1
+
+
 def test_any_cards_are_learnt_by_their_names(table, phone):
     owner, box = phone(table), illustrated("cards", 3)
     cards = box.lessons()[0]["cards"]

@@ -53,11 +53,14 @@ export function cardCheck({ card, match, you }) {
       await request("POST", "/card", { ...draft?.card, ...about, photo: photo?.photo });
       if (check.appearance === appearance) close();
     });
+  /** @param {Element} node */
+  const mounted = (node) =>
+    check.status === "objected" && !node.matches("main > *") ? node.scrollIntoView() : scrollTo(0, 0);
   /** @param {boolean} complete */
   const choices = (complete) => button(t("page_card_is_right"), send, "primary", { disabled: !complete });
   return h(
     "section.card.card-check",
-    { key: appearance, mounted: () => scrollTo(0, 0) },
+    { key: appearance, mounted },
     h("div.row.spread", h("h2", t("page_check_the_card")), iconButton("close", t("page_close"), close)),
     progressAndRefusal(check),
     draft && photo && edition && cardEditor(draft, photo, edition, { choices, fixedCorners: true }),

@@ -21,6 +21,7 @@ const EMBLEM = [
 export const leaves = {
   taught: true,
   hasPlaces: true,
+  placesCheck: true, // below "Stop!", which must not move while people race
   seats: [2, 4],
   rules: "page_rules_leaves",
   defaults: { target: 3 },
@@ -45,10 +46,10 @@ export const leaves = {
   remark: (match, seat) =>
     match.sheet.out.includes(seat) ? t("page_out") : match.sheet.queue.includes(seat) && t("page_stop"),
 
-  play(view) {
+  play(view, check) {
     const { match, you } = view;
     const playing = you.admitted && !match.over;
-    return [playing && stopButtons(view), verdict(match, you.admitted), !match.over && pattern(match, playing)];
+    return [playing && stopButtons(view), check, verdict(match, you.admitted), !match.over && pattern(match, playing)];
   },
 
   sheet(match, editable) {

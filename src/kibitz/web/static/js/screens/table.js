@@ -36,11 +36,11 @@ function matchAtTable(view) {
   const answersBelow = check && view.waiting.code === "card_in_doubt";
   return [
     waiting(answersBelow ? { ...view, you: { ...you, admitted: false } } : view),
-    check,
+    !game.placesCheck && check,
     scoreboard(view, game),
     h(
       "div.columns",
-      h("div.stack", match.over && you.admitted && afterTheEnd(match), demoCard(view), game.play(view)),
+      h("div.stack", match.over && you.admitted && afterTheEnd(match), demoCard(view), game.play(view, check)),
       h(
         "div.stack",
         view.news.length > 0 && section(null, h("ul.news", { "aria-live": "polite" }, newsOfMatch(view))),
