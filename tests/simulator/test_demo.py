@@ -1,15 +1,18 @@
 """Whole matches through mock pins and frames alone, held against what the simulated players really did."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings
-from kibitz.referee.desk import GAME_BUTTONS
+from kibitz.referee.desk import GAME_BUTTONS, NO, YES
+from kibitz.referee.snapshot import Question
 from kibitz.referee.virtual import VirtualTable
-from kibitz.rules.message import Refusal
+from kibitz.rules.message import Refusal, say
+from kibitz.rules.reflection.card import Axis, Card, Sphere
 from kibitz.simulator.demo import Demo, VirtualDemo
 from kibitz.simulator.table import practice_table
 
@@ -179,3 +182,16 @@ def test_between_matches_the_box_is_laid_out_spread_by_spread(practice_edition):
     evening.tap(BUTTON_OF["reflection"], "seat1", "seat2", BUTTON_OF["reflection"])
     assert evening.demo.view()["box"] == []
     evening.panel.close()
+
+
+@pytest.mark.parametrize("is_cut", [True, False])
+def test_players_say_whether_a_line_cuts_a_sphere(start, is_cut):
+    evening = start("reflection")
+    players = evening.demo.players
+    players._card = Card(1, (Axis(1, (0, 0.5), (1, 0.5)),), (Sphere("red", (0.5, 0.51 if is_cut else 0.55), 0.05),))
+    asked = say("reflection_is_cut", axis=1, colour="red")
+    players.snapshot = replace(players.snapshot, waiting=asked, question=Question("1", {"yes": say("yes")}, None, None))
+    answer = players.answer()
+    next(answer)
+    assert list(evening.panel.held()) == [YES if is_cut else NO]
+    answer.close()

@@ -106,6 +106,8 @@ class MirrorPlayers(Players[Design]):
             self._straightened += 1
 
     def _is_true(self, question: Message) -> bool | None:
+        if question.code == "mirror_allow":  # they never take a move back
+            return False
         if "moves" not in question.values:
             return None
         return list(question.values["moves"]) == [f"{deed['from']}–{deed['to']}" for deed in self.deeds[-1:]]

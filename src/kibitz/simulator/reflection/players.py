@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -9,7 +10,7 @@ from functools import partial
 from kibitz.referee.reflection.game import SIDE_BUTTONS
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Json, Message, say
-from kibitz.rules.reflection.card import Card, Side
+from kibitz.rules.reflection.card import CUT_WITHIN, Card, Side
 from kibitz.simulator.players import Gesture, Plan, Players, Script
 from kibitz.simulator.reflection.design import Design
 from kibitz.simulator.reflection.stage import pack, stage
@@ -65,6 +66,8 @@ class ReflectionPlayers(Players[Design]):
         self._pose = self._slid(self._pose)
 
     def _is_true(self, question: Message) -> bool | None:
+        if question.code == "reflection_is_cut" and self._card:
+            return _cuts(self._card, question.values["axis"], question.values["colour"])
         seat = self._seat_asked(question)
         own_axis = None if seat is None else self._axes.get(seat)
         return {
@@ -116,3 +119,10 @@ class ReflectionPlayers(Players[Design]):
         self.deeds.append({"player": seat, "axis": axis, "side": side, "score": self._card.score(axis, side)})
         yield from self._press(button)
         yield from self._until_noticed(before)
+
+
+def _cuts(card: Card, number: int, colour: str) -> bool:
+    """Whether the axis cuts that sphere of the colour which is the closest call."""
+    axis = card.axis(number)
+    offsets = [abs(axis.leftwards(one.centre)) / one.radius for one in card.spheres if one.colour == colour]
+    return min(offsets, key=lambda offset: abs(offset - CUT_WITHIN), default=math.inf) <= CUT_WITHIN
