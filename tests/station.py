@@ -12,7 +12,7 @@ from kibitz.cli.station import Devices, open_station
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings
 from kibitz.referee.events import Tick
-from kibitz.referee.match import Match
+from kibitz.referee.matches.match import Match
 from kibitz.referee.ports import CameraFault, Frame
 from kibitz.web.app import API, create_app
 
@@ -171,7 +171,7 @@ class Station:
             open_station(self.folder, self.settings, lambda: devices, clock=self.clock)
         )
         self.app = create_app(self.services)
-        until(lambda: self.services.loop.eye.latest is not None)
+        until(lambda: self.services.loop.feed.latest is not None)
 
     def close(self):
         self._stack.close()

@@ -4,7 +4,7 @@ import ast
 import re
 from pathlib import Path
 
-from kibitz.referee.words import LANGUAGES, PLACEHOLDER, catalogue, words
+from kibitz.referee.texts.words import LANGUAGES, PLACEHOLDER, catalogue, words
 from kibitz.rules.message import say
 
 SOURCE = Path(__file__).parents[1] / "src/kibitz"

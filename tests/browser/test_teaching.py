@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from kibitz.referee.report import reading_report
+from kibitz.referee.texts.report import reading_report
 from kibitz.simulator.scenes import random_scene
 from kibitz.simulator.table import practice_table
 from kibitz.vision.edition import load_edition

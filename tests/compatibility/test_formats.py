@@ -10,7 +10,7 @@ import pytest
 
 from kibitz.device.settings import load_settings
 from kibitz.referee.replay import replay_file
-from kibitz.referee.report import reading_report
+from kibitz.referee.texts.report import reading_report
 from kibitz.rules.message import Refusal
 from kibitz.scorebook.shelf import Shelf
 from kibitz.vision.edition import decode_edition

@@ -13,7 +13,7 @@ from kibitz.device.settings import Settings
 from kibitz.device.usb_camera import UsbCamera
 from kibitz.inputs import BadFile
 from kibitz.referee.ports import CameraFault, Frame
-from kibitz.referee.words import words
+from kibitz.referee.texts.words import words
 from kibitz.rules.message import Refusal, say
 
 

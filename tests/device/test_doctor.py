@@ -18,7 +18,7 @@ from kibitz.device.panel import open_panel
 from kibitz.device.settings import DEFAULT_BUTTONS, Settings
 from kibitz.device.sharpness import edge_spread
 from kibitz.referee.ports import BUTTONS, CameraFault
-from kibitz.referee.words import words
+from kibitz.referee.texts.words import words
 from kibitz.rules import GAMES
 from kibitz.rules.message import say
 from kibitz.scorebook.shelf import Shelf

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from kibitz.referee.words import words
+from kibitz.referee.texts.words import words
 from kibitz.rules.message import Message, Refusal
 from tests.faults.test_storage import faults, sheets
 from tests.station import Station

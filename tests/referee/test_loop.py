@@ -7,16 +7,16 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from kibitz.referee import eye
+from kibitz.referee.camera import feed
+from kibitz.referee.camera.feed import BUFFERED, CameraFeed
+from kibitz.referee.camera.motion import Motion
+from kibitz.referee.camera.watch import Watch
 from kibitz.referee.events import Order, Refiled, Tick
-from kibitz.referee.eye import BUFFERED, Eye
-from kibitz.referee.leaves.game import LeavesGame
+from kibitz.referee.games.leaves.game import LeavesGame
 from kibitz.referee.loop import Loop
-from kibitz.referee.motion import Motion
+from kibitz.referee.panel.presenter import Presenter
 from kibitz.referee.ports import CameraFault, Edge, Frame
-from kibitz.referee.presenter import Presenter
 from kibitz.referee.virtual import VirtualTable
-from kibitz.referee.watch import Watch
 from kibitz.rules.message import Refusal, say
 from kibitz.vision.reading import Reading
 from tests.station import Clock, until
@@ -33,7 +33,7 @@ class Rig:
     def show(self, grey):
         self.clock.now += 0.1
         self.frames.put(frame := Frame(np.full((60, 80, 3), grey, np.uint8), self.clock()))
-        until(lambda: self.loop.eye.latest is frame.image)
+        until(lambda: self.loop.feed.latest is frame.image)
 
     def capture(self):
         if isinstance(frame := self.frames.get(), Exception):
@@ -70,16 +70,16 @@ def rig(monkeypatch):
 
     monkeypatch.setattr(LeavesGame, "watch", lambda _, match, facts: Noting(match, facts))
     monkeypatch.setattr(LeavesGame, "seated", lambda _, players, facts: tuple(players))
-    monkeypatch.setattr(eye, "TRY_AGAIN", 0)
+    monkeypatch.setattr(feed, "TRY_AGAIN", 0)
     edition = SimpleNamespace(game="leaves", name="Test", reader=SimpleNamespace(facts=lambda: {"kinds": {}}))
     rig.referee = VirtualTable(edition).referee
     rig.loop = loop = Loop(rig.referee, Presenter(None), rig.clock, rig.alive)
-    loop.eye = Eye(rig, lambda _: rig, loop.post)
+    loop.feed = CameraFeed(rig, lambda _: rig, loop.post)
     loop.start()
     loop.submit(Order({"do": "start", "game": "leaves", "players": [{}, {}, {}]}, rig.clock()))
     yield rig
     rig.may_read.set()
-    loop.eye._stopped.set()
+    loop.feed._stopped.set()
     rig.frames.put(CameraFault(say("camera_none_found")))
     loop.stop()
 
@@ -114,7 +114,7 @@ def test_a_new_version_of_the_edition_loses_no_frame_and_has_the_table_read_agai
     rig.show(0)
     rig.reading.wait()
     rig.show(100)
-    until(lambda: rig.loop.eye._frames)
+    until(lambda: rig.loop.feed._frames)
     table, watch = rig.referee.table, rig.referee.table.watch
     table.shelf.editions = (table.shelf.editions[0].model_copy(update={"hash": "1" * 64}),)
     rig.loop.submit(Refiled())

@@ -8,7 +8,7 @@ import pytest
 
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings
-from kibitz.referee.desk import GAME_BUTTONS, NO, YES
+from kibitz.referee.panel.controls import GAME_BUTTONS, NO, YES
 from kibitz.referee.snapshot import Question
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import Refusal, say

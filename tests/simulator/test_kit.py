@@ -11,8 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 from kibitz.cli import main
-from kibitz.referee.report import reading_report
-from kibitz.referee.words import LANGUAGES, catalogue
+from kibitz.referee.texts.report import reading_report
+from kibitz.referee.texts.words import LANGUAGES, catalogue
 from kibitz.rules import GAMES
 from kibitz.rules.leaves.pattern import matches
 from kibitz.simulator import leaves, mirror, reflection

@@ -6,7 +6,7 @@ import pytest
 
 from kibitz.cli import station as wiring
 from kibitz.device.settings import Settings
-from kibitz.referee.desk import HOLD, KNOCK_FOR
+from kibitz.referee.panel.controls import HOLD, KNOCK_FOR
 from kibitz.referee.table import STILL_SEATED
 from kibitz.rules.message import Refusal
 from kibitz.web.app import API

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from kibitz.referee.reflection.game import ReflectionGame
+from kibitz.referee.camera.watch import FIX_WITHIN, CardInPlay, Watch
+from kibitz.referee.games.reflection.game import ReflectionGame
 from kibitz.referee.virtual import VirtualTable
-from kibitz.referee.watch import FIX_WITHIN, CardInPlay, Watch
 from kibitz.rules.message import Refusal
 from kibitz.scorebook import shelf
 from kibitz.simulator.reflection.stage import stage

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from kibitz.referee import library
+from kibitz.referee.camera import library
 from kibitz.rules.message import Refusal
 from kibitz.scorebook import shelf
 from kibitz.simulator.optics import Optics

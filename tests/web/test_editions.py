@@ -25,7 +25,7 @@ def lessons(practice_edition):
 def test_an_edition_is_taught_tried_and_played_with(station, phone, lessons, game):
     lesson = lessons(game)[0]
     station.camera.image = image = picture_in(lesson["photo"])
-    until(lambda: station.services.loop.eye.latest is image)
+    until(lambda: station.services.loop.feed.latest is image)
     taken = phone.ok("POST", "/teaching/photo")
     assert picture_in(taken["photo"]).shape == (taken["height"], taken["width"], 3) == image.shape
     assert phone.ok(

@@ -8,7 +8,7 @@ import secrets
 import numpy as np
 import pytest
 
-from kibitz.referee.desk import HOLD
+from kibitz.referee.panel.controls import HOLD
 from tests.station import refusal, until
 from tests.web.routes import requests_of
 
@@ -69,7 +69,7 @@ def test_two_matches_that_differ_only_in_unshown_seals_look_the_same(stations, p
         station.services.store.shelf.editions[0].facts["start"] = ["mmm.", "....", "....", "MMM."]
         phones, outsiders = seated(station), [station.phone(), station.stranger()]
         station.camera.image = image = np.full((120, 160, 3), len(deal[0][0]) * 30, np.uint8)  # the letters show
-        until(lambda: station.services.loop.eye.latest is image)
+        until(lambda: station.services.loop.feed.latest is image)
         register(phones, deal)
         piece = phones[0].view["match"]["sheet"]["pieces"]["b4"]["id"]
         phones[0].do("note", player=0, piece=piece, seals=[deal[0][0]], text=f"mine is {deal[0][0]}")

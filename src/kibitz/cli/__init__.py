@@ -9,7 +9,7 @@ import click
 
 from kibitz.device.heap import tune_heap
 from kibitz.inputs import BadFile
-from kibitz.referee.words import words
+from kibitz.referee.texts.words import words
 from kibitz.rules.message import Refusal
 
 COMMANDS = ("demo", "serve", "teach", "read", "propose", "replay", "invite", "doctor", "kit", "bench")

@@ -20,7 +20,7 @@ from kibitz.device.checkup.wiring import check_pins, walk_through
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings, load_settings
 from kibitz.referee.ports import Camera, CameraFault
-from kibitz.referee.words import words
+from kibitz.referee.texts.words import words
 from kibitz.rules.message import Refusal, say
 from kibitz.scorebook.shelf import Shelf
 from kibitz.vision.edition import Edition, decode_edition, load_edition

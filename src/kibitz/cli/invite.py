@@ -14,7 +14,7 @@ from kibitz.cli.options import data_option, port_option, settings_option
 from kibitz.device.addresses import HOTSPOT_ADDRESS, page_addresses
 from kibitz.device.settings import load_settings
 from kibitz.inputs import blaming, write_atomically
-from kibitz.referee.words import words
+from kibitz.referee.texts.words import words
 from kibitz.rules.message import say
 from kibitz.scorebook.store import make_folder
 from kibitz.web.access import invite_link

@@ -6,7 +6,7 @@ import click
 
 from kibitz.cli.each import FILE
 from kibitz.inputs import blaming, write_atomically
-from kibitz.referee.words import LANGUAGES, Language
+from kibitz.referee.texts.words import LANGUAGES, Language
 from kibitz.rules import GAMES
 from kibitz.simulator.kit import kit_pdf
 

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from kibitz.referee.words import Language
+from kibitz.referee.texts.words import Language
 from kibitz.rules import GAMES
 from kibitz.rules.message import Json, Refusal
 

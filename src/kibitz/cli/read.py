@@ -6,7 +6,7 @@ import click
 
 from kibitz.cli.each import FILE, report_each
 from kibitz.inputs import blaming, write_atomically
-from kibitz.referee.report import reading_report
+from kibitz.referee.texts.report import reading_report
 from kibitz.rules.message import Json
 from kibitz.vision.edition import load_edition
 from kibitz.vision.photo import encode_jpeg, load_photo

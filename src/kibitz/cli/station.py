@@ -1,4 +1,4 @@
-"""A running table: the referee, its eye and its page, wired together for `serve` and `demo`."""
+"""A running table: the referee, its feed and its page, wired together for `serve` and `demo`."""
 
 from __future__ import annotations
 
@@ -21,17 +21,17 @@ from kibitz.device.power import shut_down
 from kibitz.device.settings import Settings
 from kibitz.device.systemd import Notifier
 from kibitz.inputs import MEGABYTE
-from kibitz.referee.card_learner import CardLearner
+from kibitz.referee.camera.card_learner import CardLearner
+from kibitz.referee.camera.feed import CameraFeed
+from kibitz.referee.camera.library import Library
 from kibitz.referee.events import Refiled
-from kibitz.referee.eye import Eye
-from kibitz.referee.library import Library
 from kibitz.referee.loop import Loop
+from kibitz.referee.panel.presenter import Presenter
 from kibitz.referee.ports import Camera, Clock, Panel, Speaker
-from kibitz.referee.presenter import Presenter
-from kibitz.referee.prompt import Picture
 from kibitz.referee.referee import Referee
 from kibitz.referee.table import Table
-from kibitz.referee.words import words
+from kibitz.referee.texts.prompt import Picture
+from kibitz.referee.texts.words import words
 from kibitz.rules import GAMES
 from kibitz.rules.message import Message, Refusal
 from kibitz.scorebook.store import Store
@@ -83,7 +83,7 @@ def open_station(
         referee = Referee(table, clock(), faults, shut_down)
         loop: Loop = Loop(referee, Presenter(devices.panel, devices.speaker), clock, alive)
         if devices.camera:
-            loop.eye = Eye(devices.camera, library.reader, loop.post)
+            loop.feed = CameraFeed(devices.camera, library.reader, loop.post)
         if devices.panel:
             devices.panel.listen(loop.post)
         loop.start()

@@ -24,7 +24,7 @@ from kibitz.inputs import (
     validated,
 )
 from kibitz.referee.ports import BUTTONS
-from kibitz.referee.words import Language
+from kibitz.referee.texts.words import Language
 from kibitz.rules.message import Json, Refusal
 
 VERSION = 1

@@ -11,7 +11,7 @@ from collections import deque
 
 from kibitz.device.settings import Settings
 from kibitz.referee.ports import Speaker
-from kibitz.referee.words import Language, words
+from kibitz.referee.texts.words import Language, words
 from kibitz.rules.message import Message, say
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from kibitz.referee.ports import Edge
-from kibitz.referee.prompt import News
+from kibitz.referee.texts.prompt import News
 from kibitz.rules.message import Json, Message
 from kibitz.vision.photo import Image
 from kibitz.vision.reading import R

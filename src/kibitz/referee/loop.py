@@ -8,10 +8,10 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 
+from kibitz.referee.camera.feed import CameraFeed
 from kibitz.referee.events import Event, Tick
-from kibitz.referee.eye import Eye
+from kibitz.referee.panel.presenter import Presenter
 from kibitz.referee.ports import Clock
-from kibitz.referee.presenter import Presenter
 from kibitz.referee.referee import Referee
 from kibitz.referee.snapshot import Snapshot
 from kibitz.rules.message import Message, Refusal, say
@@ -29,7 +29,7 @@ class Loop:
         self._published = threading.Condition()
         self._thread = threading.Thread(target=self._run, name="referee", daemon=True)
         self.snapshot = referee.snapshot
-        self.eye: Eye | None = None
+        self.feed: CameraFeed | None = None
         self.stopped = False
 
     @property
@@ -39,8 +39,8 @@ class Loop:
     def start(self) -> None:
         self.post(Tick())
         self._thread.start()
-        if self.eye:
-            self.eye.start()
+        if self.feed:
+            self.feed.start()
 
     def stop(self) -> None:
         self._events.put(None)
@@ -48,8 +48,8 @@ class Loop:
         with self._published:
             self.stopped = True
             self._published.notify_all()
-        if self.eye:
-            self.eye.stop()
+        if self.feed:
+            self.feed.stop()
 
     def post(self, event: Event) -> None:
         self._events.put((event, None))
@@ -96,10 +96,10 @@ class Loop:
         self._presenter.present(referee.snapshot)
         table = referee.table
         urgent = table.watch.urgent if table.watch else None
-        if self.eye:
-            self.eye.aim(table.aim)
+        if self.feed:
+            self.feed.aim(table.aim)
             if urgent is not None:
-                self.eye.skip_to(urgent)
+                self.feed.skip_to(urgent)
         if referee.snapshot != self.snapshot:
             with self._published:
                 self.snapshot = referee.snapshot

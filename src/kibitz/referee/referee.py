@@ -6,14 +6,14 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from kibitz.referee.desk import Desk
+from kibitz.referee.commands.dispatch import Orders
 from kibitz.referee.events import CameraNews, CardFixed, Event, Knock, Order, Refiled, Sighting, Stirred, Tick
-from kibitz.referee.lights import Display
-from kibitz.referee.orders import Orders
+from kibitz.referee.panel.controls import Controls
+from kibitz.referee.panel.lights import Display
 from kibitz.referee.ports import Edge
-from kibitz.referee.prompt import News, named
 from kibitz.referee.snapshot import Announced, Question, Snapshot
 from kibitz.referee.table import Table
+from kibitz.referee.texts.prompt import News, named
 from kibitz.rules.message import Message, Refusal, say
 
 NEWS_KEPT = 8
@@ -33,7 +33,7 @@ class Referee:
     ) -> None:
         self.table, self._faults = table, faults
         self._display = Display()
-        self._desk = Desk(table, self._display, shut_down)
+        self._controls = Controls(table, self._display, shut_down)
         self._orders = Orders(table)
         self._unread: deque[float] = deque()  # the times of frames whose readings are on their way
         self._news: deque[Announced] = deque(maxlen=NEWS_KEPT)
@@ -63,11 +63,11 @@ class Referee:
 
     def next_deadline(self) -> float:
         """When to be stepped at the latest; infinite when only an event can change anything."""
-        return min(self.table.deadline, self._desk.deadline, self._display.deadline)
+        return min(self.table.deadline, self._controls.deadline, self._display.deadline)
 
     def _advance(self, now: float) -> None:
         self.table.advance(now, self._unread[0] if self._unread else now)
-        self._desk.advance(now)
+        self._controls.advance(now)
 
     def _apply(self, event: Event) -> None:
         table = self.table
@@ -76,11 +76,11 @@ class Referee:
                 self._orders.carry_out(event)
                 self._refiled += event.command.get("match") not in (None, table.match and table.match.record.id)
             case Edge():
-                self._desk.edge(event)
+                self._controls.edge(event)
             case Tick():
-                self._desk.tick()
+                self._controls.tick()
             case Knock():
-                self._desk.knock(event)
+                self._controls.knock(event)
             case Stirred(at):
                 if not table.camera_fault:
                     self._unread.append(at)
@@ -154,13 +154,13 @@ class Referee:
             needs_attention=bool(table.running and prompt.answers) or bool(choices),
             question=Question(prompt.id(table.step), choices, prompt.only, prompt.picture) if choices else None,
             news=tuple(self._news),
-            lights=self._desk.lights() if showing is None else showing,
+            lights=self._controls.lights() if showing is None else showing,
             chosen=table.chosen,
-            joined=tuple(sorted(self._desk.joined)),
+            joined=tuple(sorted(self._controls.joined)),
             secret=table.secret,
             has_camera=table.has_camera,
             camera_fault=table.camera_fault,
             faults=(*self._faults(), *filter(None, [table.trouble])),
-            knocking=self._desk.knocking,
+            knocking=self._controls.knocking,
             refiled=self._refiled,
         )

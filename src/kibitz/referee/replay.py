@@ -8,8 +8,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from kibitz.inputs import MEGABYTE, Model, Word, check_version, parse_json, read_bytes, validated
-from kibitz.referee.commands import parse_command
-from kibitz.referee.games import game_named
+from kibitz.referee.games.registry import game_named
+from kibitz.referee.matches.actions import parse_command
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import Json, Refusal
 from kibitz.scorebook.records import MAX_PLAYERS, Player

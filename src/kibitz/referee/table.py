@@ -9,15 +9,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from kibitz.referee.card_fixes import CardFixes, LearnCard
-from kibitz.referee.commands import Answer, ConfirmCard, Hint, Undo
+from kibitz.referee.camera.card_fixes import CardFixes, LearnCard
+from kibitz.referee.camera.watch import Watch
 from kibitz.referee.events import Aim
-from kibitz.referee.games import game_named
-from kibitz.referee.match import KeepPhoto, Match, ending
+from kibitz.referee.games.registry import game_named
+from kibitz.referee.matches.actions import Answer, ConfirmCard, Hint, Undo
+from kibitz.referee.matches.match import KeepPhoto, Match, ending
+from kibitz.referee.matches.setups import Editions, Start, set_up
 from kibitz.referee.ports import Signal
-from kibitz.referee.prompt import News, Prompt, lit, yes_or_no
-from kibitz.referee.setups import Editions, Start, set_up
-from kibitz.referee.watch import Watch
+from kibitz.referee.texts.prompt import News, Prompt, lit, yes_or_no
 from kibitz.rules.match import Action, Seat
 from kibitz.rules.message import Message, Refusal, say
 from kibitz.scorebook.book import Scorebook

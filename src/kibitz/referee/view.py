@@ -5,10 +5,10 @@ from __future__ import annotations
 from itertools import islice
 
 from kibitz.referee.events import Viewer
-from kibitz.referee.games import game_named
-from kibitz.referee.prompt import named
+from kibitz.referee.games.registry import game_named
 from kibitz.referee.snapshot import Snapshot
-from kibitz.referee.words import words
+from kibitz.referee.texts.prompt import named
+from kibitz.referee.texts.words import words
 from kibitz.rules.message import Json, Message, Refusal, say
 from kibitz.scorebook.records import Entry, Record
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from kibitz.referee.card_fixes import CardToLearn
-from kibitz.referee.card_learner import after_learning, news_of_learning
+from kibitz.referee.camera.card_fixes import CardToLearn
+from kibitz.referee.camera.card_learner import after_learning, news_of_learning
 from kibitz.referee.events import Event, Order, Refiled, Sighting, Tick
+from kibitz.referee.panel.presenter import Presenter
 from kibitz.referee.ports import Panel
-from kibitz.referee.presenter import Presenter
 from kibitz.referee.referee import Referee
 from kibitz.referee.snapshot import Snapshot
 from kibitz.referee.table import Table

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
-from kibitz.referee.words import Language, words
+from kibitz.referee.texts.words import Language, words
 from kibitz.rules.message import Message, say
 from kibitz.simulator.sheet import HEADING_MM, MARGIN_MM, PAGE_MM, PRINT_PX_PER_MM, Sheet
 from kibitz.simulator.simulation import simulation_of

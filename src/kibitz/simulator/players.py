@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from random import Random
 from typing import Generic, Protocol, TypeVar
 
-from kibitz.referee.desk import NO, YES
+from kibitz.referee.panel.controls import NO, YES
 from kibitz.referee.ports import SEAT_BUTTONS
-from kibitz.referee.prompt import named
 from kibitz.referee.snapshot import Snapshot
+from kibitz.referee.texts.prompt import named
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Json, Message
 from kibitz.scorebook.records import Record

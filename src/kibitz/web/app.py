@@ -5,7 +5,7 @@ from __future__ import annotations
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from kibitz.referee.words import words
+from kibitz.referee.texts.words import words
 from kibitz.rules.message import Message, Refusal, say
 from kibitz.web import access, cards, demo, editions, history, play
 from kibitz.web.guards import check_request, finish_response

@@ -7,8 +7,8 @@ from typing import Literal
 from flask import Blueprint, Response, request
 
 from kibitz.inputs import Model, Name, validated
-from kibitz.referee.report import reading_report
-from kibitz.referee.words import LANGUAGES
+from kibitz.referee.texts.report import reading_report
+from kibitz.referee.texts.words import LANGUAGES
 from kibitz.rules import GAMES
 from kibitz.rules.message import Json, Refusal
 from kibitz.vision.edition import MAX_EDITION_BYTES, Edition, teach

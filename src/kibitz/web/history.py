@@ -14,7 +14,7 @@ from flask import Blueprint, Response, request
 
 from kibitz.inputs import Model, Name, validated, writing
 from kibitz.referee.events import Refiled
-from kibitz.referee.games import game_named
+from kibitz.referee.games.registry import game_named
 from kibitz.referee.view import match_view, may_see_photos, recording_view, summary
 from kibitz.rules.message import Json, Refusal
 from kibitz.scorebook.backup import MAX_BACKUP_BYTES, restore_backup, stream_backup

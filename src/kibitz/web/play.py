@@ -10,8 +10,8 @@ from flask import Blueprint, Response, jsonify, request
 
 from kibitz.referee.events import Order, Viewer
 from kibitz.referee.snapshot import Snapshot
+from kibitz.referee.texts.words import LANGUAGES, catalogue
 from kibitz.referee.view import view
-from kibitz.referee.words import LANGUAGES, catalogue
 from kibitz.rules.message import Json, Refusal
 from kibitz.vision.photo import Image
 from kibitz.web.guards import json_body, phone, require_admitted, require_pictures
@@ -26,14 +26,14 @@ PING_EVERY = 3.0  # seconds; a page that has gone is noticed only by writing to 
 
 def current_view(parts: Services, own: str, snapshot: Snapshot | None = None) -> Json:
     seen = view(snapshot or parts.loop.snapshot, Viewer(own, parts.door.admitted(own)))
-    frame = parts.loop.eye.latest if parts.loop.eye else None
+    frame = parts.loop.feed.latest if parts.loop.feed else None
     seen["camera"]["size"] = None if frame is None else [frame.shape[1], frame.shape[0]]
     return seen | {"demo": parts.demo.view() if parts.demo else None}
 
 
 def latest_frame() -> Image:
-    eye = services().loop.eye
-    frame = eye.latest if eye else None
+    feed = services().loop.feed
+    frame = feed.latest if feed else None
     require_pictures()  # after taking the frame, so that it cannot be one from a game chosen in between
     if frame is None:
         raise Refusal("no_picture")

@@ -9,9 +9,9 @@ from typing import Protocol, cast
 
 from flask import current_app
 
-from kibitz.referee.library import Library
+from kibitz.referee.camera.library import Library
 from kibitz.referee.loop import Loop
-from kibitz.referee.words import Language
+from kibitz.referee.texts.words import Language
 from kibitz.rules.message import Json
 from kibitz.scorebook.store import Store
 from kibitz.web.door import Door

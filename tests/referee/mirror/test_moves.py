@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kibitz.referee.mirror.game import USUAL_START
+from kibitz.referee.games.mirror.game import USUAL_START
 from kibitz.rules.message import say
 from kibitz.vision.mirror.reading import MirrorReading
 

@@ -4,8 +4,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from kibitz.referee.leaves.comparison import compare
-from kibitz.referee.report import reading_report
+from kibitz.referee.games.leaves.comparison import compare
+from kibitz.referee.texts.report import reading_report
 from kibitz.rules.leaves.pattern import matches
 from kibitz.simulator.bench.accuracy import Tally
 from kibitz.simulator.bench.sets import photo_set

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from kibitz.referee.report import reading_report
+from kibitz.referee.texts.report import reading_report
 from kibitz.rules.reflection.card import COLOURS, Sphere
 from kibitz.simulator.conditions import LAMPS
 from kibitz.simulator.light import Glare, ShadowEdge

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from kibitz.referee.report import reading_report
+from kibitz.referee.texts.report import reading_report
 from kibitz.rules.message import Refusal
 from kibitz.simulator.paint import rgb
 from kibitz.simulator.reflection.setups import truth

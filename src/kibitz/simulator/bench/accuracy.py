@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kibitz.referee.report import reading_report
-from kibitz.referee.words import words
+from kibitz.referee.texts.report import reading_report
+from kibitz.referee.texts.words import words
 from kibitz.rules.message import Json, Refusal
 from kibitz.simulator.bench.sets import PHOTOS_PER_EDITION, PhotoSet, photo_set, save, save_lessons
 from kibitz.simulator.bench.sorts import Sort

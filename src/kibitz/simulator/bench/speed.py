@@ -12,7 +12,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from kibitz.referee.motion import Motion
+from kibitz.referee.camera.motion import Motion
 from kibitz.rules.leaves.pattern import Pattern
 from kibitz.rules.leaves.solver import solve
 from kibitz.rules.message import Refusal

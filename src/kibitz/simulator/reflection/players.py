@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from kibitz.referee.reflection.game import SIDE_BUTTONS
+from kibitz.referee.games.reflection.game import SIDE_BUTTONS
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Json, Message, say
 from kibitz.rules.reflection.card import CUT_WITHIN, Card, Side

@@ -1,0 +1,1 @@
+"""Commands from pages and recordings: parsed, permitted and carried out."""

@@ -1,0 +1,1 @@
+"""The games as the referee sees them. Each is one `Game`, listed in `registry.py`."""

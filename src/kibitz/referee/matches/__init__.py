@@ -1,0 +1,1 @@
+"""Matches: their logs, how they are set up, and who sits where."""

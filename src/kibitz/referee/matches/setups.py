@@ -1,0 +1,75 @@
+"""Setting a match up: the game, its edition, its options and who plays."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Annotated, Protocol
+
+from pydantic import Field
+
+from kibitz.inputs import Model, Word
+from kibitz.referee.games.registry import game_named
+from kibitz.referee.ports import SEAT_BUTTONS
+from kibitz.rules.message import Json, Refusal
+from kibitz.scorebook.book import Scorebook
+from kibitz.scorebook.records import MAX_PLAYERS, Player, Setup
+from kibitz.scorebook.shelf import Shelved
+
+
+class Editions(Protocol):
+    editions: tuple[Shelved, ...]
+
+    def find(self, edition: str) -> Shelved: ...
+
+    def get(self, edition: str | None) -> Shelved | None: ...
+
+    def prefer(self, edition: str) -> None: ...
+
+
+class Start(Model):
+    game: Word
+    players: Annotated[tuple[Player, ...], Field(max_length=MAX_PLAYERS)]
+    options: Json = Field(default_factory=dict)
+    edition: str | None = None  # by default the one last used for the game
+    camera: bool = True
+
+
+def set_up(start: Start, book: Scorebook, shelf: Editions, has_camera: bool) -> Setup:
+    game = game_named(start.game)
+    if len(start.players) not in game.seats:
+        raise Refusal("player_count", game=start.game, least=game.seats[0], most=game.seats[-1])
+    shelved = None
+    if start.edition:
+        shelved = shelf.find(start.edition)
+        if shelved.game != start.game:
+            raise Refusal("edition_of_other_game", edition=shelved.game, game=start.game)
+    elif start.camera and has_camera:
+        shelved = next((one for one in shelf.editions if one.game == start.game), None)
+    options = game.options(start.options, shelved.facts if shelved else None)
+    players = _with_buttons(start.players)
+    if shelved:
+        players = game.seated(players, shelved.facts)
+        shelf.prefer(shelved.id)
+    edition = shelved.hash if shelved and start.camera else None
+    return Setup(game=start.game, players=identified(players, book), options=options, edition=edition)
+
+
+def identified(players: Sequence[Player], book: Scorebook, taken: Sequence[str | None] = ()) -> tuple[Player, ...]:
+    """Each named player as a person in the book, which gains those that it lacks."""
+    names = [book.person(player.person).name if player.person else player.name for player in players]
+    given = [name.casefold() for name in (*names, *taken) if name]
+    if twice := next((name for name in names if name and given.count(name.casefold()) > 1), None):
+        raise Refusal("name_taken", name=twice)
+    people = [book.person(p.person) if p.person else book.person_named(p.name) if p.name else None for p in players]
+    return tuple(
+        player.model_copy(update={"person": person.id, "name": name}) if person else player
+        for player, person, name in zip(players, people, names, strict=True)
+    )
+
+
+def _with_buttons(players: Sequence[Player]) -> tuple[Player, ...]:
+    given = [player.button for player in players if player.button]
+    if len(set(given)) < len(given):
+        raise Refusal("button_each")
+    free = (button for button in range(1, len(SEAT_BUTTONS) + 1) if button not in given)
+    return tuple(player.model_copy(update={"button": player.button or next(free, None)}) for player in players)

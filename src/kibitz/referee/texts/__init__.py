@@ -1,0 +1,1 @@
+"""What the referee says: news, prompts, and their words in each language."""
