@@ -16,7 +16,6 @@ from kibitz.simulator.props import Arm
 from kibitz.simulator.scenes import random_scene
 from kibitz.simulator.table import practice_table, random_table, taught
 from kibitz.simulator.things import Pose
-from kibitz.vision.mirror.unmoved import in_place
 from kibitz.vision.photo import decode_photo
 
 TABLE = practice_table("mirror")
@@ -59,8 +58,8 @@ def test_the_lamp_does_not_turn_colours(reader, gain):
 )
 def test_a_knocked_board_is_found_again(reader, pose):
     before, knocked = reader.read(frame()), frame(pose=pose)
-    assert in_place(before.last_pose.view(frame(DESIGN.start)), before.last_pose.light) == "wholly"
-    assert in_place(before.last_pose.view(knocked), before.last_pose.light) == "no"
+    assert reader.read(frame(DESIGN.start), before).last_pose is before.last_pose
+    assert reader.read(knocked, before).last_pose is not before.last_pose
     assert found(reader.read(knocked, before)) == truth(MIDGAME)
 
 

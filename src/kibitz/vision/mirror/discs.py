@@ -7,33 +7,31 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from kibitz.vision.mirror.crossings import sampled
-from kibitz.vision.mirror.lattice import grid
-from kibitz.vision.photo import Image
+from kibitz.vision.base.geometry import Array, directions, grid
+from kibitz.vision.base.sampling import sampled
 from kibitz.vision.quantiles import ranked
 
 INSIDE, OUTSIDE = 0.6, 1.35  # radii at which a disc and what surrounds it are sampled
 CANDIDATES = 16
 KEPT = 3
 BLOB_SHARE = 0.25  # of a disc's relief that two box filters show at the least
-WEIGHTS = np.array([0.5, 1, 1], np.float32)  # of a tone; shadows change the brightness
+WEIGHTS = np.array([0.5, 1.3, 1.3], np.float32)  # of a tone; shadows change the brightness
 
-RAYS = np.exp(2j * np.pi * np.arange(12) / 12).view(float).reshape(-1, 2)
+RAYS = directions(np.arange(12) * np.pi / 6)
 _NUDGES = grid(np.arange(-1, 2), np.arange(-1, 2)).reshape(-1, 2)
 
 
 @dataclass(frozen=True)
 class Disc:
-    at: Image  # (x, y) in pixels
+    at: Array  # (x, y) in pixels
     radius: float
     relief: float  # in tone; by how much it stands out where it does so least, one stray ray aside
-    paper: Image  # the tone round it
-    colour: Image  # its own tone, relative to the paper's
+    paper: Array  # the tone round it
+    colour: Array  # its own tone, relative to the paper's
 
 
-def find_discs(tones: Image, radius: float, searched: Image, least_relief: float = 0) -> list[Disc]:
-    """The most disc-like places. They are measured along rays, so that a stripe or a corner has no relief."""
-    picture = cv2.merge(list(tones))
+def find_discs(picture: Array, radius: float, searched: Array, least_relief: float = 0) -> list[Disc]:
+    """The most disc-like places among the tones, measured along rays so that a stripe or a corner has no relief."""
     inner, outer = (cv2.blur(picture, (2 * round(size * radius) + 1,) * 2) for size in (INSIDE, OUTSIDE))
     blob = cv2.transform((inner - outer) ** 2, WEIGHTS[None] ** 2) * searched
     if blob.max() < (BLOB_SHARE * least_relief) ** 2:

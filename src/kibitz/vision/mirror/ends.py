@@ -8,16 +8,18 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from kibitz.vision.mirror.crossings import log_levels
+from kibitz.vision.base.geometry import Array
+from kibitz.vision.base.light import log_levels
 from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, Pose
 from kibitz.vision.photo import Image
 
 MAX_TURN = np.radians(60)  # a board turned further since it was last seen could have gone either way
-# These four are in standard deviations of what chance would give.
+# These five are in standard deviations of what chance would give.
 SET_UP = 4.3  # the sides stand apart as they do only near the start of a game
 APART = 3.0  # they stand apart clearly
 SAME_PRINT = 3.3  # print and grain fit one way better than any other
-TURNED_PRINT = 4.5  # and against the way that it lay: labels that are alike from both ends can lead by less
+TURNED = 4.5  # print and pieces together speak against the way that it lay; labels alike from both ends give less
+PERHAPS_TURNED = 2.2
 PRINT_BLURS_PX = (1.0, 2.5)  # the sizes of detail that are compared
 RIM_PX = 6  # of each square, where the lines between the squares drown the print
 BORDER_PX = 13  # of the margin; beyond it lies the table
@@ -33,11 +35,11 @@ def bearing(pose: Pose) -> float:
 @dataclass(frozen=True)
 class Ends:
     bearing: float  # as taught
-    details: Image  # of the taught view; blank under pieces
-    towards_gold: Image  # the unit (y, x) from blue's start squares to gold's
+    details: Array  # of the taught view; blank under pieces
+    towards_gold: Array  # the unit (y, x) from blue's start squares to gold's
 
     @classmethod
-    def learnt(cls, pose: Pose, view: Image, hidden: Image, standing: Image) -> Ends:
+    def learnt(cls, pose: Pose, view: Image, hidden: Array, standing: Array) -> Ends:
         details = _details(view)
         details[1:-1, 1:-1][hidden] = 0
         gap = np.argwhere(standing[0]).mean(axis=0) - np.argwhere(standing[1]).mean(axis=0)
@@ -50,7 +52,7 @@ class Ends:
         return int(np.argmin(turns)), min(turns) < MAX_TURN
 
     def quarter_turns(
-        self, options: Sequence[int], view: Image, standing: Image, near: bool, followed: bool
+        self, options: Sequence[int], view: Image, standing: Array, near: bool, followed: bool
     ) -> int | None:
         """By how many of the `options` a view must be turned so that gold's end is at the bottom; None if unclear.
 
@@ -64,14 +66,15 @@ class Ends:
             return by_pieces
         if near and followed:
             return 0
-        by_print, lead = self._by_print(options, view)
-        if lead > SAME_PRINT:
-            return None if near and by_print and lead < TURNED_PRINT else by_print
-        if apart[by_pieces] > APART:
-            return None if near and by_pieces else by_pieces
-        return 0 if near else None
+        by_print, lead = self._by_print(options, view, standing.any(axis=0))
+        if not near:
+            return by_print if lead > SAME_PRINT else by_pieces if apart[by_pieces] > APART else None
+        turned = lead + apart[by_print] / 2 if by_print else 0
+        if turned > TURNED:
+            return by_print
+        return None if turned > PERHAPS_TURNED or (by_pieces and apart[by_pieces] > APART) else 0
 
-    def _apart(self, standing: Image) -> float:
+    def _apart(self, standing: Array) -> float:
         """How much further towards gold's end gold stands than blue."""
         if not standing.any(axis=(1, 2)).all():
             return 0
@@ -79,9 +82,10 @@ class Ends:
         spread = np.std(np.argwhere(np.ones_like(standing[0])) @ self.towards_gold) + 1e-6
         return float((gold.mean() - blue.mean()) / (spread * np.sqrt(1 / len(gold) + 1 / len(blue))))
 
-    def _by_print(self, options: Sequence[int], view: Image) -> tuple[int, float]:
+    def _by_print(self, options: Sequence[int], view: Image, hidden: Array) -> tuple[int, float]:
         """The turn that fits best, and its lead over the next."""
         details = _details(view)
+        details[1:-1, 1:-1][hidden] = 0
         fits = {
             turn: (np.rot90(np.rot90(details, turn), turn, axes=(2, 3)) * self.details).sum(axis=(2, 3))
             for turn in options
@@ -91,13 +95,12 @@ class Ends:
         return best, min(float(lead.sum() / (np.linalg.norm(lead) + 1e-6)) for lead in leads)
 
 
-def _details(view: Image) -> Image:
+def _details(view: Image) -> Array:
     """[y, x, row, column]: the fine print of each square, and of the margin round them, at no more than unit length."""
     levels = log_levels(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY))
     fine, coarse = (cv2.GaussianBlur(levels, (0, 0), blur) for blur in PRINT_BLURS_PX)
-    detail = np.zeros_like(levels)
     board = (slice(MARGIN_PX - BORDER_PX, BORDER_PX - MARGIN_PX),) * 2
-    detail[board] = (fine - coarse)[board]
+    detail = np.pad((fine - coarse)[board], SQUARE_PX - BORDER_PX)
     squares = detail.reshape(len(detail) // SQUARE_PX, SQUARE_PX, -1, SQUARE_PX).swapaxes(1, 2)
     squares = squares[:, :, RIM_PX:-RIM_PX, RIM_PX:-RIM_PX]
     # What is the same all along a row or a column is a line, and those look alike from both ends.

@@ -2,83 +2,98 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
-from kibitz.rules.message import Json, Refusal
+from kibitz.rules.message import Json
+from kibitz.vision.base.geometry import Array, area_of
+from kibitz.vision.base.outlines import find_outlines
+from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.lesson import tapped_corners
-from kibitz.vision.mirror.evidence import slopes, unrest
-from kibitz.vision.mirror.lattice import UNIT_SQUARE
+from kibitz.vision.mirror.bare import made_up
+from kibitz.vision.mirror.bases import base_outlines
+from kibitz.vision.mirror.checkered import checkered_between, whole_checkering
+from kibitz.vision.mirror.edges import Edges
 from kibitz.vision.mirror.learning import MIN_SQUARE_PX
-from kibitz.vision.mirror.looks import CORE, Looks
-from kibitz.vision.mirror.outline import find_outline
-from kibitz.vision.mirror.pose import Pose
-from kibitz.vision.mirror.squares import judge
-from kibitz.vision.mirror.tones import SHADE, Surface, unlikeness
-from kibitz.vision.photo import Image
+from kibitz.vision.mirror.marks import Backdrop, Marks, squares_of
+from kibitz.vision.mirror.pieces import BASE, RADIUS_PX, Pieces
+from kibitz.vision.mirror.pose import Pose, by_square
+from kibitz.vision.mirror.ruling import ruling_within
+from kibitz.vision.mirror.squares import STRONG_OUTLINE, judged
+from kibitz.vision.mirror.verdicts import VACANT
+from kibitz.vision.photo import Image, Quad
 
-RESTLESS = 1.2  # unrest above a calm square's, from which a square is first taken to hold a piece
-STANDS_OUT = 0.2  # in tone; or else its middle differs this much from the bare square
-MIN_GUESSES = 2
-MIN_NODES = 8  # crossings; a smaller board has to be tapped
-ROUNDS = 2  # of learning the looks from a guess, and guessing again
+MAX_OUTLINES = 6  # the largest in the photo, of which one may be the board's
+LARGER = 1.1  # times the area; less is the same board, which its crossings give more exactly
+CALM_SHARE = 0.3  # of the squares of each shade, that are first taken to be empty
+ROUNDS = 2  # of learning the pieces from a guess, and guessing again
 
 
-def propose(photo: Image, known: Json) -> Json:
+def propose(image: Image, known: Json) -> Json:
     """The `corners`, and as `start` the board's size and whose pieces stand where. All are called masters."""
-    tapped = tapped_corners(known)
-    outline = find_outline(photo, None, tapped)
-    if outline is None or (tapped and not outline.pose.lies_at(tapped)):
+    photo, tapped = Pyramid(image), tapped_corners(known)
+    pose = _between(photo, tapped) if tapped else _anywhere(photo)
+    if pose is None or pose.pitch < MIN_SQUARE_PX:
         return {}
-    if not (tapped or _worth_proposing(outline.pose, photo)):
-        return {}
-    pose = outline.pose.counted_from(tapped[0]) if tapped else _with_gold_below(photo, outline.pose)
+    pose = pose if tapped else _with_gold_below(photo, pose)
     found: Json = {"corners": [list(corner) for corner in pose.corners]}
     if (standing := _standing(photo, pose)) is not None:
         found["start"] = ["".join(row) for row in np.select(list(standing), ["M", "m"], ".")]
     return {key: value for key, value in found.items() if not known.get(key)}
 
 
-def _worth_proposing(pose: Pose, photo: Image) -> bool:
-    """A few crossings line up by chance in any texture."""
-    in_photo = pose.in_frame(photo, UNIT_SQUARE * pose.size).all()
-    return bool(in_photo and pose.pitch >= MIN_SQUARE_PX and len(pose.lattice.nodes) >= MIN_NODES)
+def _between(photo: Pyramid, corners: Quad) -> Pose | None:
+    if not cv2.isContourConvex(np.array(corners, np.float32)):
+        return None
+    if checkered := checkered_between(photo, corners):
+        return checkered
+    ruling = ruling_within(photo, corners, bordered=False)
+    return ruling.pose if ruling else None
 
 
-def _first_guess(surface: Surface) -> tuple[Image, Image]:
-    """[y, x]: whether a piece seems to stand there, and the tone of the square's middle."""
-    middles = np.median(surface.tones[..., CORE, CORE], axis=(-2, -1))
-    unrests = unrest(slopes(surface))
-    calm = np.where(surface.light, *(np.quantile(unrests[shade], 0.1) for shade in (surface.light, ~surface.light)))
-    return (unrests > calm + RESTLESS) | (unlikeness(middles - surface.bare, SHADE) > STANDS_OUT), middles
+def _anywhere(photo: Pyramid) -> Pose | None:
+    """The largest wins: the lines of a board that is not checkered cross too, and some pass for a small checkering."""
+    rulings = (ruling_within(photo, outline, bordered=True) for outline in find_outlines(photo)[:MAX_OUTLINES])
+    ruled, checkered = max(filter(None, rulings), key=lambda one: one.strength, default=None), whole_checkering(photo)
+    if ruled and (not checkered or area_of(ruled.pose.corners) > LARGER * area_of(checkered.corners)):
+        return ruled.pose
+    return checkered
 
 
-def _with_gold_below(photo: Image, pose: Pose) -> Pose:
-    """Gold is the lighter and yellower side, so its end is the one towards which the pieces grow so."""
-    occupied, middles = _first_guess(Surface.of(pose.view(photo), pose.light))
-    if occupied.sum() < MIN_GUESSES:
+def _first_guess(view: Image) -> tuple[Array, Marks]:
+    """[y, x]: whether a piece seems to stand there, going by the calmest squares."""
+    unrest = by_square(Edges.of(view, 1).nearby)[:, :, 4:-4, 4:-4].mean(axis=(2, 3))
+    shade = np.indices(unrest.shape).sum(axis=0) % 2 == 0
+    calm = unrest <= np.where(shade, *(np.quantile(unrest[one], CALM_SHARE) for one in (shade, ~shade)))
+    marks = Backdrop(made_up(view, calm)).marks_on(view)
+    outlines = base_outlines(marks, BASE * RADIUS_PX[0]).max(axis=2)
+    return outlines > max(STRONG_OUTLINE, 2 * np.quantile(outlines, CALM_SHARE)), marks
+
+
+def _with_gold_below(photo: Pyramid, pose: Pose) -> Pose:
+    """Gold is the lighter and warmer side, so its end is the one towards which the pieces grow so."""
+    occupied, marks = _first_guess(pose.view(photo))
+    if occupied.sum() < len("gb"):
         return pose.counted_from((0, 0))
-    goldness = middles[0] + middles[1]
+    goldness = np.median(squares_of(marks.found)[:, :, 4:-4, 4:-4, :2].sum(axis=-1), axis=(2, 3))
     weights = (goldness - goldness[occupied].mean()) * occupied
 
     def downwards(turn: int) -> float:
         turned = np.rot90(weights, turn)
         return float(turned.sum(axis=1) @ np.linspace(-1, 1, len(turned)))
 
-    return pose.turns()[max(range(len(UNIT_SQUARE)), key=downwards)]
+    return pose.turned(max(range(4), key=downwards))
 
 
-def _standing(photo: Image, pose: Pose) -> Image | None:
-    """Each side starts in its own half, which is enough to learn the looks from."""
-    surface = Surface.of(pose.view(photo), pose.light)
-    lower = pose.middles[..., 1] > pose.size[1] / 2
-    standing: Image = _first_guess(surface)[0] & np.array([lower, ~lower])
+def _standing(photo: Pyramid, pose: Pose) -> Array | None:
+    """[side, y, x]. Each side starts in its own half, which is enough to learn the pieces from."""
+    view, lower = pose.view(photo), pose.middles[..., 1] > pose.size[1] / 2
+    standing: Array = _first_guess(view)[0] & np.array([lower, ~lower])
     for _ in range(ROUNDS):
         if not standing.any(axis=(1, 2)).all() or standing.any(axis=0).all():
             return None
-        try:
-            looks = Looks.learnt(surface, standing, None)
-        except Refusal:  # both halves look alike, so the guesses were print or shadows
-            return None
-        likeliest = judge(looks, surface, pose.leans(photo))[1].scores.argmax(axis=0)
-        standing = np.array([likeliest == 0, likeliest == 1])
-    return standing
+        bare = made_up(view, ~standing.any(axis=0))
+        pieces = Pieces.learnt(bare, view, standing)
+        verdicts = judged(pieces.backdrop(bare).marks_on(view), pieces, pose.leans(photo)).verdicts
+        standing = ~verdicts.possible[VACANT] & verdicts.possible[:VACANT] & np.array([lower, ~lower])
+    return standing if standing.any(axis=(1, 2)).all() else None

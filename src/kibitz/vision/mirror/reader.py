@@ -8,51 +8,51 @@ import numpy as np
 
 from kibitz.rules.message import Json, Message, say
 from kibitz.rules.mirror.board import square_at
+from kibitz.vision.base.geometry import Array
+from kibitz.vision.base.light import too_dark
+from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.mirror.board import Board, Find
+from kibitz.vision.mirror.changes import ClearView
 from kibitz.vision.mirror.cover import Cover, find_cover
 from kibitz.vision.mirror.drawing import drawn
 from kibitz.vision.mirror.ends import Ends, bearing
-from kibitz.vision.mirror.evidence import Evidence
-from kibitz.vision.mirror.lattice import UNIT_SQUARE
-from kibitz.vision.mirror.looks import Looks
-from kibitz.vision.mirror.outline import find_outline
-from kibitz.vision.mirror.overhang import footprints
-from kibitz.vision.mirror.pose import Pose, over_view
+from kibitz.vision.mirror.marks import Backdrop, Marks
+from kibitz.vision.mirror.mesh import UNIT_SQUARE
+from kibitz.vision.mirror.pieces import Pieces
+from kibitz.vision.mirror.pose import Pose
 from kibitz.vision.mirror.reading import MirrorReading
-from kibitz.vision.mirror.scale import CONTENTS, VACANT, Verdicts
 from kibitz.vision.mirror.seals import Scene, Seals
-from kibitz.vision.mirror.squares import judge
-from kibitz.vision.mirror.tones import Surface
-from kibitz.vision.mirror.unmoved import in_place
+from kibitz.vision.mirror.squares import judged
+from kibitz.vision.mirror.verdicts import CONTENTS, VACANT, Verdicts
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import ranked
 
-MIN_LEVEL = 30  # grey levels of a light square, below which colours are noise
 SEEN_PART = 0.6  # of a square's side; this much of its middle must lie in the frame
-MAX_ZOOM = 1.6  # a doubtful board that is this much larger or smaller than taught is some other pattern
+MIN_LEVEL = 25  # grey levels of the board's lighter parts, below which colours are noise
 MAX_NAMED = 4  # squares in one doubt
 
 
-def square_names(squares: Image) -> list[str]:
+def square_names(squares: Array) -> list[str]:
     names = [square_at(x, len(squares) - 1 - y) for y, x in np.argwhere(squares).tolist()]
     return sorted(names)[:MAX_NAMED] + ["…"] * (len(names) > MAX_NAMED)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Look:
     """The board, taken to lie in one pose."""
 
     pose: Pose
     view: Image
-    surface: Surface
-    evidence: Evidence
-    leans: Image
+    marks: Marks
     verdicts: Verdicts
+    cover: Cover
 
 
 @dataclass(frozen=True)
 class MirrorReader:
-    taught: Pose
-    square_share: float  # a taught square's side, over the photo's long side
-    looks: Looks
+    board: Board
+    bare: Backdrop
+    pieces: Pieces
     ends: Ends
     seals: Seals | None
     known: Json
@@ -64,77 +64,72 @@ class MirrorReader:
         return drawn(frame, reading, self.seals.spot if self.seals else None)
 
     def read(self, frame: Image, previous: MirrorReading | None = None) -> MirrorReading:
-        last = previous.last_pose if previous else None
-        if last and last.is_like(self.taught) and (tracked := self._tracked(frame, last)):
-            return tracked
-        outline = find_outline(frame, self.taught.size, last.corners if last else None)
-        if outline is None or not (outline.certain or self._plausible(outline.pose, frame)):
-            if np.quantile(frame[::16, ::16], 0.98) < MIN_LEVEL:
-                return self._blind(say("mirror_too_dark"), last)
-            return MirrorReading(status="empty", last_pose=last)
-        poses = [pose for pose in outline.pose.turns() if pose.is_like(self.taught)]
-        if not outline.certain or not poses:
-            return replace(self._blind(say("mirror_board_unclear"), last), covered=True)
-        index, near = self.ends.nearest(poses, bearing(last) if last else None)
-        return self._from(frame, self.look(frame, poses[index]), near, last)
+        pyramid, before = Pyramid(frame), previous or MirrorReading(status="empty")
+        last = before.last_pose if before.last_pose and before.last_pose.size == self.board.taught.size else None
+        before = before if last else MirrorReading(status="empty")
+        if too_dark(frame):
+            return self._blind(say("mirror_too_dark"), before)
+        found, view = self.board.followed(pyramid, last) if last else (None, None)
+        found = found or self.board.find(pyramid, last)
+        if found is None:
+            return MirrorReading(status="empty", last_pose=last, last_clear=before.last_clear)
+        if not found.certain:
+            return replace(self._blind(say("mirror_board_unclear"), before), covered=True)
+        look = self._from_golds_end(pyramid, found, last, view)
+        return self._reading(pyramid, look, before) if look else self._blind(say("mirror_ends_unclear"), before)
 
-    def _tracked(self, frame: Image, last: Pose) -> MirrorReading | None:
-        """Under a hand the board need not be found exactly, since the referee waits for a clear view."""
-        placed = in_place(view := last.view(frame), last.light)
-        if placed == "wholly":
-            return self._from(frame, self.look(frame, last, view), near=True, last=last)
-        if placed == "partly":
-            reading = self._reading(frame, self.look(frame, last, view))
-            return reading if reading.covered else None
-        return None
-
-    def _from(self, frame: Image, look: Look, near: bool, last: Pose | None) -> MirrorReading:
-        """`look` may be from the wrong end."""
-        turns = look.pose.turns()
-        options = [turn for turn, pose in enumerate(turns) if pose.is_like(self.taught)]
-        turn = self.ends.quarter_turns(options, look.view, look.verdicts.standing, near, followed=last is not None)
-        if turn is None:
-            return self._blind(say("mirror_ends_unclear"), last)
-        look = self.look(frame, turns[turn]) if turn else look
-        if look.surface.usual_white.max() < MIN_LEVEL:
-            return self._blind(say("mirror_too_dark"), look.pose)
-        return self._reading(frame, look)
-
-    def look(self, frame: Image, pose: Pose, view: Image | None = None) -> Look:
+    def look(self, frame: Pyramid, pose: Pose, view: Image | None = None) -> Look:
         view, leans = pose.view(frame) if view is None else view, pose.leans(frame)
-        surface = Surface.of(view, pose.light)
-        evidence, verdicts = judge(self.looks, surface, leans)
-        return Look(pose, view, surface, evidence, leans, verdicts)
+        valid = (pose.in_frame(frame) & self.board.in_photo)[::2, ::2]
+        marks = self.bare.marks_on(view, valid)
+        judgement = judged(marks, self.pieces, leans)
+        cover = find_cover(marks, judgement, leans, self.pieces.radius_px, valid)
+        return Look(pose, view, marks, judgement.verdicts, cover)
 
-    def _plausible(self, pose: Pose, frame: Image) -> bool:
-        return bool(1 / MAX_ZOOM < pose.pitch / max(frame.shape[:2]) / self.square_share < MAX_ZOOM)
+    def _from_golds_end(self, frame: Pyramid, found: Find, last: Pose | None, view: Image | None) -> Look | None:
+        poses = [found.pose.turned(turn) for turn in found.turns]
+        index, near = self.ends.nearest(poses, bearing(last) if last else None)
+        look = self.look(frame, poses[index], view if poses[index] is last else None)
+        options = [(turn - found.turns[index]) % 4 for turn in found.turns]
+        turn = self.ends.quarter_turns(options, look.view, look.verdicts.standing, near, followed=last is not None)
+        return None if turn is None else self.look(frame, look.pose.turned(turn)) if turn else look
 
-    def _reading(self, frame: Image, look: Look) -> MirrorReading:
-        pose = look.pose
+    def _reading(self, frame: Pyramid, look: Look, before: MirrorReading) -> MirrorReading:
+        pose, cover = look.pose, look.cover
+        if ranked(look.marks.levels[::4, ::4].ravel(), 0.9) < MIN_LEVEL:
+            return self._blind(say("mirror_too_dark"), before)
         middle_parts = pose.middles[:, :, None] + SEEN_PART * (UNIT_SQUARE - 0.5)
-        outside = np.asarray(~pose.in_frame(frame, middle_parts).all(axis=2))
-        pieces = footprints(look.verdicts.possible[:VACANT], look.evidence, look.leans)
-        cover = find_cover(look.view, look.surface, pieces, over_view(outside))
-        verdicts = look.verdicts.allowing(outside | cover.hand | (cover.glare & look.verdicts.possible[VACANT]))
-        shown = self.seals.read(Scene(frame, pose, look.surface), self.looks.tones) if self.seals else None
+        outside = np.zeros_like(cover.hand)
+        if not frame.holds(np.array(pose.corners)).all():
+            outside = np.asarray(~frame.holds(pose.mesh.pixels(middle_parts)).all(axis=2))
+        hidden = outside | cover.hand | (cover.glare & look.verdicts.possible[VACANT])
+        verdicts, covered = look.verdicts.allowing(hidden), bool(cover.hand.any())
+        if before.last_clear and not covered:
+            verdicts = before.last_clear.settling(look.view, verdicts, hidden, self.pieces)
+        scene = Scene(frame, pose, look.marks.gain)
+        shown = self.seals.read(scene, self.pieces.colours) if self.seals else None
         doubt = _doubt(verdicts, outside, cover) or (shown if isinstance(shown, Message) else None)
         return MirrorReading(
             status="unsure" if doubt else "ok",
             doubt=doubt,
             corners=pose.corners,
             squares=verdicts.spelt(),
-            covered=bool(cover.hand.any()),
+            covered=covered,
             seal=shown if isinstance(shown, str) else None,
             spot_clear=shown is None,
             last_pose=pose,
+            last_clear=before.last_clear if covered else ClearView(look.view, verdicts),
         )
 
-    def _blind(self, doubt: Message, last: Pose | None) -> MirrorReading:
-        files, ranks = self.taught.size
-        return MirrorReading(status="unsure", doubt=doubt, squares=((CONTENTS,) * files,) * ranks, last_pose=last)
+    def _blind(self, doubt: Message, before: MirrorReading) -> MirrorReading:
+        files, ranks = self.board.taught.size
+        squares = ((CONTENTS,) * files,) * ranks
+        return MirrorReading(
+            status="unsure", doubt=doubt, squares=squares, last_pose=before.last_pose, last_clear=before.last_clear
+        )
 
 
-def _doubt(verdicts: Verdicts, outside: Image, cover: Cover) -> Message | None:
+def _doubt(verdicts: Verdicts, outside: Array, cover: Cover) -> Message | None:
     if outside.any():
         return say("mirror_out_of_view", squares=square_names(outside))
     if cover.hand.any():

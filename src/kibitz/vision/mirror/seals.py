@@ -10,12 +10,13 @@ import cv2
 import numpy as np
 
 from kibitz.rules.message import Message, Refusal, say
-from kibitz.vision.mirror.crossings import sampled
-from kibitz.vision.mirror.discs import RAYS, Disc, find_discs
-from kibitz.vision.mirror.lattice import UNIT_SQUARE, grid
+from kibitz.vision.base.geometry import Array, grid, lengths
+from kibitz.vision.base.light import log_levels, tones
+from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.mirror.discs import RAYS, WEIGHTS, Disc, find_discs
+from kibitz.vision.mirror.mesh import UNIT_SQUARE
 from kibitz.vision.mirror.pose import Pose
-from kibitz.vision.mirror.tones import FACETS, Surface, tones_of_picture, unlikeness
-from kibitz.vision.photo import Image, Point
+from kibitz.vision.photo import Point
 from kibitz.vision.quantiles import ranked
 
 SQUARE_PX = 56  # in the patch round the spot; a seal is about a fifth of a square wide
@@ -30,7 +31,9 @@ SURE_RELIEF, FAINT_RELIEF = 0.4, 0.2  # of the taught relief
 MAX_PAPER_DRIFT = 0.3  # in tone; the light over the spot is not quite that over the board
 LAMPLIGHT = (-0.9, 0.6)  # brightness that a shadow or a lamp adds beside the board
 MAX_MISS = 0.5  # of the distance to the next colour, within which a seal is named
+FACETS = (-0.5, 0.3)  # brightness that a piece's surfaces get from facing away from the lamp or towards it
 SEAL_LIGHT = (-0.15, 0.15)  # brightness by which a seal may differ, relative to its letter
+BLACK_LEVELS = 12  # grey levels added to every colour: black has no hue to speak of
 SAME_TONE = 0.2  # a pixel this near to a side's tone, or to the table's, may be that
 SHEEN = 1.5  # times as far off can a tone be where the lamp shines on it
 MIN_BODY = 0.06  # squares of area in a side's colour that a piece shows
@@ -52,51 +55,53 @@ _PROBES = (_OFF_MIDDLE < BODY_REACH) & (np.indices(_OFF_MIDDLE.shape) % 8 == 0).
 class Scene:
     """A picture in which the board has been found."""
 
-    picture: Image
+    frame: Pyramid
     pose: Pose
-    surface: Surface
+    gains: Array  # [y, x]: the light on each square, against that in the board's picture
 
-    def tones_round(self, place: Image) -> Image:
+    def tones_round(self, place: Array) -> Array:
         """By the light on the part of the board that is nearest to it."""
-        distances = np.linalg.norm(self.pose.middles - place, axis=2)
-        white = ranked(self.surface.white[:, distances <= ranked(distances.ravel(), 0.25)])
-        patch = self.pose.patch(self.picture, place - REACH, np.full(2, 2 * REACH), SQUARE_PX)
-        return tones_of_picture(cv2.GaussianBlur(patch, (3, 3), 0.6), white)
+        away = lengths(self.pose.middles - place)
+        gain = ranked(self.gains[away <= ranked(away.ravel(), 0.25)], axis=0)
+        patch = cv2.GaussianBlur(self.pose.patch(self.frame, place, len(_OFFSETS), SQUARE_PX), (3, 3), 0.6)
+        return _tones(cv2.transform(patch.astype(np.float32), np.diag(1 / gain)))
 
-    def table_tones(self) -> Image:
+    def table_tones(self) -> Array:
         corners = UNIT_SQUARE * np.add(self.pose.size, 2 * TABLE_GAP) - TABLE_GAP
         ring = np.linspace(corners, np.roll(corners, 1, axis=0), 20, endpoint=False)
-        return tones_of_picture(
-            sampled(self.picture, self.pose.lattice.pixels(ring)), self.surface.usual_white
-        ).reshape(3, -1)
+        colours = self.frame.sampled(self.pose.mesh.pixels(ring)).reshape(-1, 3)
+        return _tones(colours / ranked(self.gains.reshape(-1, 3), axis=0))
 
 
 @dataclass(frozen=True)
 class Seals:
-    spot: Image  # in squares
-    mat: Image | None  # tones from the taught photo, if the spot is a mat or a coaster
+    spot: Array  # in squares
+    mat: Array | None  # tones from the taught photo, if the spot is a mat or a coaster
     taught: Mapping[str, Disc]
 
     @classmethod
-    def learnt(cls, spot: Image, start: Scene, shown: Scene, taps: Iterable[tuple[str, Point]]) -> Seals:
+    def learnt(cls, spot: Array, start: Scene, shown: Scene, taps: Iterable[tuple[str, Point]]) -> Seals:
         taught = {}
         for name, tap in taps:
-            tones = shown.tones_round(shown.pose.place(tap))
+            tones = shown.tones_round(shown.pose.mesh.places(np.array(tap)))
             discs = [disc for radius in RADII_PX for disc in find_discs(tones, radius, _OFF_MIDDLE < MAX_TAP_MISS)]
             taught[name] = max(discs, key=lambda disc: disc.relief)
-            if taught[name].relief < MIN_TAUGHT_RELIEF:
-                raise Refusal("mirror_no_seal_at_tap", seal=name)
-        for name, other in combinations(taught, 2):
-            if unlikeness(taught[name].colour - taught[other].colour, SEAL_LIGHT) < MIN_SEALS_APART:
-                raise Refusal("mirror_seals_alike", seal=name, other=other)
-        probes = start.tones_round(spot)[:, _PROBES]
+        probes = start.tones_round(spot)[_PROBES]
         return cls(spot, probes if _foreign_share([start.table_tones()], probes) > MIN_TABLE_LIKE else None, taught)
 
-    def read(self, scene: Scene, side_tones: Image) -> str | Message | None:
+    def check(self) -> None:
+        for name, disc in self.taught.items():
+            if disc.relief < MIN_TAUGHT_RELIEF:
+                raise Refusal("mirror_no_seal_at_tap", seal=name)
+        for name, other in combinations(self.taught, 2):
+            if _unlikeness(self.taught[name].colour - self.taught[other].colour, SEAL_LIGHT) < MIN_SEALS_APART:
+                raise Refusal("mirror_seals_alike", seal=name, other=other)
+
+    def read(self, scene: Scene, side_colours: Array) -> str | Message | None:
         """The seal's name; a doubt, which is the same whatever the seal; or None if nothing lies there."""
-        if not scene.pose.in_frame(scene.picture, self.spot + MAX_OFF_SPOT / 2 * RAYS).all():
+        if not scene.frame.holds(scene.pose.mesh.pixels(self.spot + MAX_OFF_SPOT / 2 * RAYS)).all():
             return say("mirror_spot_out_of_view")
-        tones = scene.tones_round(self.spot)
+        tones, side_tones = scene.tones_round(self.spot), _tones(side_colours)
         beyond = np.abs(self.spot + _OFFSETS[0, :, :1] - np.divide(scene.pose.size, 2)) > np.divide(scene.pose.size, 2)
         off_board = beyond[:, 0] | beyond[:, 1, None]
         radius = float(ranked(np.array([disc.radius for disc in self.taught.values()])))
@@ -114,13 +119,13 @@ class Seals:
         shown = [off_board & _like(tones, tone, FACETS, SAME_TONE) for tone in strange]
         parts = [part for part in shown if part[_OFF_MIDDLE > REACH].mean() < TABLE_SHARE]
         lying = _on_piece(parts, np.full(2, REACH * SQUARE_PX)) or any(map(self._seal_like, discs))
-        hidden = _foreign_share(tables, tones[:, _PROBES]) > MAX_HIDDEN
+        hidden = _foreign_share(tables, tones[_PROBES]) > MAX_HIDDEN
         outlined = self.mat is None and _is_plain(tables[0]) and _edge_share(tones, off_board) > MAX_EDGES
         return say("mirror_seal_unclear") if lying or hidden or outlined else None
 
     def _seal_like(self, disc: Disc, relief: float = FAINT_RELIEF) -> bool:
         nearest = self.taught[self._misses(disc)[0][1]]
-        on_paper = unlikeness(disc.paper - nearest.paper, LAMPLIGHT) < MAX_PAPER_DRIFT
+        on_paper = _unlikeness(disc.paper - nearest.paper, LAMPLIGHT) < MAX_PAPER_DRIFT
         return bool(on_paper and disc.relief > relief * nearest.relief)
 
     def _name(self, disc: Disc) -> str | None:
@@ -129,39 +134,49 @@ class Seals:
 
     def _misses(self, disc: Disc) -> list[tuple[float, str]]:
         return sorted(
-            (float(unlikeness(disc.colour - seal.colour, SEAL_LIGHT)), name) for name, seal in self.taught.items()
+            (float(_unlikeness(disc.colour - seal.colour, SEAL_LIGHT)), name) for name, seal in self.taught.items()
         )
 
 
-def _is_plain(table: Image) -> bool:
-    return bool(ranked(np.linalg.norm(table - np.roll(table, 4, axis=1), axis=0), 0.75) < PLAIN_TABLE)
+def _tones(colours: Array) -> Array:
+    return tones(log_levels(colours.astype(np.float32) + BLACK_LEVELS))
 
 
-def _edge_share(tones: Image, off_board: Image) -> float:
+def _unlikeness(difference: Array, allowed: tuple[float, float]) -> Array:
+    """How far apart two tones are, given that the first may be darker or brighter by `allowed`."""
+    brighter, warmer, pinker = difference[..., 0], difference[..., 1], difference[..., 2]
+    beyond = WEIGHTS[0] * (brighter - brighter.clip(*allowed))
+    return np.asarray(np.sqrt((brighter / 10) ** 2 + beyond**2 + WEIGHTS[1] ** 2 * (warmer**2 + pinker**2)))
+
+
+def _is_plain(table: Array) -> bool:
+    return bool(ranked(lengths((table - np.roll(table, 4, axis=0)) * (1, *WEIGHTS[1:])), 0.75) < PLAIN_TABLE)
+
+
+def _edge_share(tones: Array, off_board: Array) -> float:
     """Of the spot. A hand or a piece can have the table's own hue, but not without an outline."""
-    picture = cv2.medianBlur(cv2.merge(list(tones)), 5)  # without the seams between planks
+    picture = cv2.medianBlur(tones, 5)  # without the seams between planks
     steps = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     near = off_board & (_OFF_MIDDLE < BODY_REACH)
-    return float(np.mean(steps[near].max(axis=1) > SHARP_STEP)) if near.any() else 0
+    return float(np.mean((steps[near] * (1, *WEIGHTS[1:])).max(axis=1) > SHARP_STEP)) if near.any() else 0
 
 
-def _foreign_share(tables: Iterable[Image], probes: Image) -> float:
+def _foreign_share(tables: Iterable[Array], probes: Array) -> float:
     like = [
-        (unlikeness(probes[..., None] - table[:, None], LAMPLIGHT) < SAME_TONE).mean(axis=1) > MIN_TABLE_LIKE
-        for table in tables
+        (_unlikeness(probes[:, None] - table, LAMPLIGHT) < SAME_TONE).mean(axis=1) > MIN_TABLE_LIKE for table in tables
     ]
     return float(np.mean(~np.any(like, axis=0)))
 
 
-def _like(tones: Image, tone: Image, allowed: tuple[float, float], within: float) -> Image:
-    return np.asarray(unlikeness((tones.T - tone).T, allowed) < within)
+def _like(tones: Array, tone: Array, allowed: tuple[float, float], within: float) -> Array:
+    return np.asarray(_unlikeness(tones - tone, allowed) < within)
 
 
-def _has_tone(table: Image, tone: Image) -> bool:
+def _has_tone(table: Array, tone: Array) -> bool:
     return bool(_like(table, tone, LAMPLIGHT, SHEEN * SAME_TONE).mean() > MIN_TABLE_LIKE)
 
 
-def _on_piece(bodies: list[Image], at: Image) -> bool:
+def _on_piece(bodies: list[Array], at: Array) -> bool:
     near = np.zeros(_OFF_MIDDLE.shape, np.uint8)
     cv2.circle(near, at.astype(int).tolist(), round(BODY_REACH * SQUARE_PX), (1,), -1)
     return any(np.count_nonzero(body & near) > MIN_BODY * SQUARE_PX**2 for body in bodies)

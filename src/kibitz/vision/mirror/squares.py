@@ -1,63 +1,155 @@
-"""Judges all squares together, since pieces share their light and lean over one another."""
+"""Says what each square could hold.
+
+A piece shows a base with an outline all round it. A square is empty only if the bare board shows wherever a base could
+stand, and a piece of either side would have shown there. Between the two it is in doubt.
+"""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from kibitz.vision.mirror.evidence import Evidence, differ_in_hue
-from kibitz.vision.mirror.looks import Looks
-from kibitz.vision.mirror.overhang import MIN_TRUST, Margin, Overhang, beyond_bases
-from kibitz.vision.mirror.scale import FULL, HALF_FILL, NO_VEIL, VACANT, Scale, Verdicts
-from kibitz.vision.mirror.tones import Surface
-from kibitz.vision.photo import Image
+from kibitz.vision.base.geometry import Array, lengths
+from kibitz.vision.base.light import BURNT_LEVEL
+from kibitz.vision.mirror.bases import FEET, base_outlines, bases, largest_share
+from kibitz.vision.mirror.leaning import Things, leant_over
+from kibitz.vision.mirror.marks import MAP_PX, OTHER_HUE, SPREAD, Marks, flat, palest
+from kibitz.vision.mirror.pieces import Pieces, contrasts, steps
+from kibitz.vision.mirror.sides import possible_sides, votes
+from kibitz.vision.mirror.verdicts import VACANT, Verdicts
+from kibitz.vision.quantiles import ranked
+
+# Outlines are in tone.
+FAINTEST_OUTLINE = (0.05, 0.07)  # of black on black, and of white on white, where a piece's own shadow shows more
+BLACK_AND_WHITE = (70, 130)  # grey levels of the squares that those two are for
+OVER_NOISE = 2.0  # times the outline that noise and grain draw on a calm square
+PRINT_NOISE = 0.2  # of the edges in a square's print, that another focus leaves over
+OUTLINE_SHARE = 0.33  # of what the taught pieces show, that another lamp leaves of it
+STRONG_OUTLINE = 0.13  # is enough whatever the colours
+SURE = 1.4  # times the least outline, from which something certainly stands there
+MIN_PRINT = 0.15  # of the print's edges on a base, for their absence to count
+SAME_LOOK = 0.7  # spreads from the bare board, within which a pixel looks like it
+MOST, SOME = 0.7, 0.3  # of a base
 
 
-def judge(looks: Looks, surface: Surface, leans: Image) -> tuple[Evidence, Verdicts]:
-    evidence = Evidence.of(surface, looks.tones, looks.ink)
-    scale = Scale.of(looks, surface, evidence)
-    first = scale.weigh(evidence, None)
-    if first.doubtful.any() or not differ_in_hue(looks.tones):
-        taught, looks = looks, looks.adapted(surface, first.standing, evidence.unrests)
-        if looks.tones is not taught.tones:
-            evidence = Evidence.of(surface, looks.tones, looks.ink, evidence.slopes)
-        scale = Scale.of(looks, surface, evidence)
-        first = scale.weigh(evidence, None)
-    overhang = Overhang(evidence, scale.trust, leans)
-    verdicts = _discounting(overhang, first.possible[:VACANT], first, scale)
-    if (verdicts.possible[:VACANT] != first.possible[:VACANT]).any():  # a square that was cleared leans over nothing
-        verdicts = _discounting(overhang, verdicts.possible[:VACANT], first, scale)
-    for y, x in np.argwhere(verdicts.doubtful & first.standing.any(axis=0)).tolist():
-        side = int(first.possible[:, y, x].argmax())
-        others = verdicts.possible[0] | verdicts.possible[1]
-        coloured = verdicts.possible[side, y, x] and evidence.fills()[side, y, x] > HALF_FILL
-        if coloured and overhang.juts_out(y, x, side, others, Margin(surface, looks.tones)):
-            verdicts.possible[:, y, x], verdicts.scores[:, y, x] = first.possible[:, y, x], first.scores[:, y, x]
-    if not differ_in_hue(looks.tones) and (verdicts.possible[:VACANT].all(axis=0) & ~verdicts.possible[VACANT]).any():
-        # A light that leaves one pale piece in doubt can make another look quite like a dark one.
-        paler = int(looks.tones[:, 0].argmax())
-        verdicts.possible[paler] |= verdicts.possible[1 - paler]
-    return evidence, verdicts
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    verdicts: Verdicts
+    offsets: Array  # [y, x]: where a piece on that square would stand, in squares from its middle
+    dazzled: Array  # [y, x]: whether glare may hide a piece there
 
 
-def _discounting(overhang: Overhang, standing: Image, first: Verdicts, scale: Scale) -> Verdicts:
-    """Weighs again, without those pixels, the squares over which a piece may lean."""
-    free = overhang.free(standing)
-    leant_over = ~free.all(axis=(-2, -1))
-    spilt_on = first.doubtful & (scale.trust.min(axis=0) >= MIN_TRUST)  # where edges decide, all of them are needed
-    free[spilt_on] &= beyond_bases(np.logical_or(*first.standing))[spilt_on]
-    overhung = np.asarray(~free.all(axis=(-2, -1)) & first.possible[:VACANT].any(axis=0))
-    scores, possible = first.scores.copy(), first.possible.copy()
-    if overhung.any():
-        second = scale.only(overhung).weigh(overhang.evidence.only(overhung), free[overhung])
-        # Too little may be left to say whose it is, and then it is enough that this does not contradict the whole.
-        whole = first.standing[:, overhung] & (second.scores[:VACANT] == second.scores[:VACANT].max(axis=0))
-        second.possible[:VACANT] &= whole | ~whole.any(axis=0) | second.possible[VACANT]
-        # What is left may be all portrait, so it takes much of the other side's colour to overrule the whole.
-        little = overhang.evidence.fills()[::-1, overhung] < FULL
-        second.possible[:VACANT] |= first.standing[:, overhung] & second.standing[::-1] & little
-        scores[:, overhung], possible[:, overhung] = second.scores, second.possible
-    for y, x in np.argwhere(overhung & leant_over & possible[VACANT]):
-        possible[:VACANT, y, x] |= not overhang.is_clear(y, x)
-        if scale.veil[y, x] < NO_VEIL and overhang.has_no_base(y, x):
-            possible[:VACANT, y, x] = False
-    return Verdicts(scores, possible)
+@dataclass(frozen=True, eq=False)
+class _Signs:
+    outline: Array  # [y, x]: round the likeliest base
+    least: Array  # [side, y, x], as are the next three: the outline that a piece would show at the least
+    outlined: Array  # it may be there
+    clearly: Array  # it certainly is, or else the other side
+    drowned: Array  # it would not show in this frame's noise
+    unlike_board: Array  # [y, x]: some base has another hue than the board, or lacks its print
+    noise: float
+
+
+def faintest_outlines(marks: Marks, noise: float) -> Array:
+    """[y, x]: what a piece in the very colour of that square shows, or else what stands out from noise and print."""
+    level = np.exp(flat(marks.expected[..., 0])[..., ::5].mean(axis=2) * SPREAD[0])
+    from_print = PRINT_NOISE * flat(marks.printed) @ bases(MAP_PX / 4)[:, len(FEET) // 2]
+    return np.asarray(np.maximum(np.interp(level, BLACK_AND_WHITE, FAINTEST_OUTLINE), np.maximum(noise, from_print)))
+
+
+def judged(marks: Marks, pieces: Pieces, leans: Array) -> Judgement:
+    sides = marks.lit(pieces.colours)
+    signs = _signs(marks, pieces, sides)
+    something = signs.outlined.any(axis=0) | signs.unlike_board
+    offsets, vote = np.zeros((*something.shape, 2)), np.zeros(something.shape)
+    suspect, spilt = np.zeros((2, *something.shape), bool)
+    if something.any():
+        offsets[something], on_piece = _bodies(marks, something, signs.least.min(axis=0), pieces.base_px)
+        vote[something] = votes(marks, sides, something, on_piece, pieces.hue_say)
+        middles, colours = np.argwhere(something)[:, ::-1] + 0.5, np.where(vote[..., None] > 0, *sides)
+        things = Things(middles, offsets[something], leans[something], vote[something], colours[something])
+        clear_outline = SURE * max(FAINTEST_OUTLINE[1], signs.noise)
+        suspect[something], spilt[something] = leant_over(marks, things, clear_outline, pieces.radius_px / MAP_PX)
+
+    may_be, nearer = possible_sides(marks, sides, vote), np.array([vote >= 0, vote < 0])
+    # A faint outline round a colour that is not that side's is the grain that a sheen brings out.
+    is_telling = (signs.outline > STRONG_OUTLINE) | ~may_be.all(axis=0)
+    occupied = (signs.clearly & may_be).any(axis=0) & is_telling & ~suspect
+    something &= (signs.outlined & nearer | signs.clearly | signs.unlike_board).any(axis=0) & ~spilt
+
+    burnt = largest_share(flat(palest(marks.levels)) >= BURNT_LEVEL, pieces.base_px) > MOST
+    pale = pieces.colours.min(axis=1)[:, None, None] > MOST * flat(palest(marks.bare)).mean(axis=2)
+    dazzled = burnt & pale & ~occupied
+    possible = np.array([*(may_be & something | dazzled | signs.drowned & ~occupied), ~occupied])
+    likeliest = np.where(something & signs.outlined.any(axis=0) | occupied, vote < 0, VACANT)
+    likeliest = np.where(np.take_along_axis(possible, likeliest[None], 0)[0], likeliest, possible.argmax(axis=0))
+    return Judgement(Verdicts(possible, likeliest), offsets, dazzled.any(axis=0))
+
+
+def _signs(marks: Marks, pieces: Pieces, sides: Array) -> _Signs:
+    radius, noise = pieces.base_px, noise_in(marks)
+    outline, faintest = base_outlines(marks, radius).max(axis=2), faintest_outlines(marks, noise)
+    contrast = _contrast_shown(marks)
+    usual = pieces.sharpness[:, None, None] * steps(marks, sides) * contrast
+    in_this_frame = ranked(np.r_[outline[outline > STRONG_OUTLINE], 1])
+    least = np.maximum(
+        np.minimum(OUTLINE_SHARE * np.minimum(usual, in_this_frame), STRONG_OUTLINE * contrast), faintest
+    )
+
+    differs = largest_share(lengths(flat(marks.difference)) > SAME_LOOK, radius) > MOST
+    lacks_hue, has_hue = _hues(marks, sides, radius)
+    print_hidden = _print_hidden(marks, radius) & (outline > faintest / 2)
+    outlined = (outline > least) & (differs | ~lacks_hue)
+    # Where the base does not look bare either, less of an outline will do.
+    lowered = np.minimum(np.where(lacks_hue, STRONG_OUTLINE, least), STRONG_OUTLINE) / SURE
+    outlined |= differs & (outline > np.maximum(np.maximum(lowered, faintest), usual * OUTLINE_SHARE * 0.6))
+    enough = np.where(differs, np.minimum(SURE * least, np.maximum(STRONG_OUTLINE, SURE * faintest)), SURE * least)
+    clearly = outlined & ((outline > enough) | print_hidden) | has_hue & (outline > least / 2)
+    unlike_board = print_hidden | has_hue.any(axis=0) | (largest_share(flat(marks.foreign), radius) > MOST)
+    drowned = usual < np.where(contrast < 1 / 2, faintest, noise)
+    return _Signs(outline, least, outlined, clearly, drowned, unlike_board, noise)
+
+
+def noise_in(marks: Marks) -> float:
+    """The outline that stands out from what noise and grain draw on the calmer squares."""
+    return OVER_NOISE * float(ranked(ranked(flat(marks.outline)[..., ::5]).ravel(), 0.3))
+
+
+def _contrast_shown(marks: Marks) -> Array:
+    """[y, x]: the share of each square's print that shows. A sheen takes as much from a piece on it."""
+    printed, shown = (flat(one).mean(axis=2) + MIN_PRINT**2 / 9 for one in (marks.print_energy, marks.shown_energy))
+    shares = shown / printed
+    return np.asarray(np.clip(shares / min(ranked(shares.ravel(), 0.75), 1) / MOST, 0.1, 1))
+
+
+def _print_hidden(marks: Marks, radius: float) -> Array:
+    """[y, x]: whether some base lacks the print that it should show, and that others show in this frame."""
+    printed, shown = (flat(one) @ bases(radius) for one in (marks.print_energy, marks.shown_energy))
+    telling = printed > MIN_PRINT**2
+    if not telling.any():
+        return np.zeros(telling.shape[:2], bool)
+    shares = shown / np.maximum(printed, MIN_PRINT**2)
+    return np.asarray((telling & (shares < SOME * min(ranked(shares[telling], 0.75), 1))).any(axis=2))
+
+
+def _hues(marks: Marks, sides: Array, radius: float) -> tuple[Array, Array]:
+    """[side, y, x]: where that side would show by its hue, whether each base lacks it, and whether one has it."""
+    conspicuous = lengths(contrasts(marks, sides)[..., 1:]).mean(axis=-1) > OTHER_HUE
+    # Hues are complex numbers here, which makes the way from the board's to the side's one division.
+    side, found, expected = (one[..., 1] + 1j * one[..., 2] for one in (sides, flat(marks.found), flat(marks.expected)))
+    way = side[..., None] - expected
+    tinge = ((found - expected) * way.conj()).real / (np.abs(way) ** 2 + 1e-3) * (np.abs(way) > OTHER_HUE / 2)
+    lacks, has = largest_share(tinge > 1 / 3, radius) < SOME, largest_share(tinge > 2 / 3, radius) > MOST
+    return conspicuous & lacks, conspicuous & has
+
+
+def _bodies(marks: Marks, squares: Array, least: Array, radius: float) -> tuple[Array, Array]:
+    """For each of the chosen squares: how far from its middle the piece stands, and each pixel's part in it."""
+    strength = flat(marks.outline)[squares] / least[squares, None]
+    solid = (strength > 1) | flat(marks.foreign)[squares]
+    covered = (np.minimum(strength, 4) / 2 + solid) @ bases(radius + 1)
+    good = covered >= 0.85 * covered.max(axis=1, keepdims=True)
+    middles = good @ FEET / good.sum(axis=1, keepdims=True)
+    feet = lengths(middles[:, None] - FEET).argmin(axis=1)
+    return FEET[feet] / MAP_PX, bases(radius + 0.9).T[feet] * (solid + np.float32(0.1))

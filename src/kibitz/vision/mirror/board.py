@@ -1,0 +1,250 @@
+"""Finds the board in a frame by its own picture, and follows it from frame to frame."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from kibitz.rules.mirror.board import MIN_SIDE
+from kibitz.vision.base.geometry import Array, Size, is_convex_clockwise, lengths, projected, shift, size_of, zoom
+from kibitz.vision.base.light import evened
+from kibitz.vision.base.reference import Reference
+from kibitz.vision.base.sampling import Pyramid, resized, sampled
+from kibitz.vision.mirror.lattice import checkerings
+from kibitz.vision.mirror.mesh import UNIT_SQUARE, Mesh
+from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, Pose, in_view
+from kibitz.vision.mirror.repeats import repeating
+from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import ranked
+
+COARSE_PX = 8  # of a square, at which the whole picture is laid over the table
+BORDER_PX = 2  # of the margin there; beyond it may lie the table, which changes
+MIN_FIT = 0.22  # correlation with the picture that a board keeps under an arm
+GOOD_SCORE = 0.35  # of the usual fit; no other pattern on the table will do better, so the search ends
+MIN_LEAD = 0.25  # of one row's share of the fit, by which the board must beat itself shifted by a square
+OTHER_TURN = 0.8  # of the best fit; a turn that fits less is ruled out by the print
+WINDOW_PX = 15  # round a corner of the squares, by which that is followed; pieces mostly leave it free
+MIN_ALIKE = 0.6  # correlation of such a window with the picture's
+MIN_FOLLOWED = 0.25  # share of the corners; an arm may hide the rest
+MAX_BEND = 0.12  # squares by which a corner may lie off the flat board
+IN_PLACE_PX = 0.7  # of the view; the comparison allows for a whole pixel
+MIN_CROSSINGS = 0.2  # share of a checkered board's crossings from which a lattice is worth trying
+
+
+@dataclass(frozen=True)
+class Find:
+    pose: Pose
+    fit: float  # correlation with the picture
+    certain: bool  # whether it can only lie here
+    turns: tuple[int, ...]  # the quarter turns of the pose that the print leaves open
+    shown: float = 0  # share of the squares' corners that are in place
+
+    @property
+    def score(self) -> float:
+        return self.fit * self.shown
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    picture: Image  # the view of the bare board
+    taught: Pose
+    photo_size: Size  # of the photo in which it had that pose
+    checkered: bool
+    in_photo: Array  # a mask of the picture: the part that the photo held
+    usual_fit: float = 0.5
+
+    def set_up_in(self, photo: Pyramid) -> Board:
+        """Notes how well the picture fits its own photo, pieces and all."""
+        return replace(
+            self, usual_fit=self._placed(photo, self._centred(self.taught), self._near, self.taught, True).fit
+        )
+
+    def find(self, frame: Pyramid, last: Pose | None = None) -> Find | None:
+        """Where an arm leaves two places open, the `last` one counts."""
+        best: Find | None = None
+        for mesh, reach, exact in self._guesses(frame):
+            rough = self._placed(frame, mesh, reach, last, exact)
+            found = self._settled(frame, rough, last, exact) if rough.fit > MIN_FIT else None
+            if found and found.score > (best.score if best else MIN_FIT):
+                best = found
+                # Squares that had to be bent far from the guess may have been matched with the wrong ones.
+                as_guessed = best.pose.lies_at(rough.pose.corners)
+                if as_guessed and best.certain and best.score > GOOD_SCORE * self.usual_fit:
+                    break
+        return best
+
+    def followed(self, frame: Pyramid, last: Pose) -> tuple[Find | None, Image]:
+        """Where it lies, if that is near the `last` pose; and the view in that last pose."""
+        view = last.view(frame)
+        pose, _ = self._follow(frame, last, view)
+        return (self._confirmed(frame, pose) if pose else None), view
+
+    def _confirmed(self, frame: Pyramid, pose: Pose) -> Find | None:
+        """After a shift by whole squares, or a turn, the corners of the squares would be in place too."""
+        found = self._placed(frame, self._centred(pose), self._near, pose, exact=True)
+        if found.fit < MIN_FIT or not found.certain or not found.pose.lies_at(pose.corners):
+            return None
+        turn = min(range(4), key=lambda turn: math.dist(pose.corners[turn], found.pose.corners[0]))
+        return Find(pose, found.fit, True, tuple((other + turn) % 4 for other in found.turns))
+
+    def _follow(self, frame: Pyramid, pose: Pose, view: Image | None = None) -> tuple[Pose | None, float]:
+        """The exact pose from one that is off by up to a third of a square, and the share of the corners that show.
+
+        It is `pose` itself if that is exact.
+        """
+        nodes = self._nodes
+        for _ in range(3):
+            slips, followed = self._slips(pose.view(frame) if view is None else view)
+            if followed.mean() < MIN_FOLLOWED:
+                return None, 0
+            usual_slip = ranked(lengths(slips[followed]), 0.75)
+            if usual_slip < IN_PLACE_PX and view is not None:
+                break
+            moved = self._fitted(pose, nodes[followed], nodes[followed] + slips[followed] / SQUARE_PX)
+            if moved is None:
+                return None, 0
+            pose, view = moved, None
+            if usual_slip < 2 * IN_PLACE_PX:
+                break
+        return pose, float(followed.mean())
+
+    def _guesses(self, frame: Pyramid) -> Iterator[tuple[Mesh, int, bool]]:
+        """Squares that may be the board's, within how many of their origin it would lie, and whether they are exact.
+
+        The place where it was taught comes first, since a patterned cloth all round repeats more than the board does.
+        """
+        side, enlarged = max(self.taught.size), max(frame.size) / max(self.photo_size)
+        as_taught, pitch = zoom(enlarged) @ self._centred(self.taught).homography, enlarged * self.taught.pitch
+        yield repeating(frame, as_taught, self.taught.size), self._near, False
+        if self.checkered:
+            for mesh in checkerings(frame):
+                if len(mesh.nodes) >= MIN_CROSSINGS * math.prod(length - 1 for length in self.taught.size):
+                    low, high = mesh.nodes.min(axis=0), mesh.nodes.max(axis=0)
+                    reach = (max(side, *(high - low)) + max(0, side - min(high - low))) // 2 + 2
+                    yield mesh.renumbered(shift(*((low + high) // 2))), int(reach), True
+        across, down = (min(math.ceil(length / pitch), 3 * side) for length in frame.size)
+        from_above = shift(frame.width / 2, frame.height / 2) @ np.diag([pitch, pitch, 1])
+        for window in ((min(self.taught.size),) * 2, (across, down)):
+            yield repeating(frame, from_above, window), max(across // 2 + 1, down // 2 + 1, self._near), False
+        if not self.checkered and (by_features := self._reference.find(frame, pitch / SQUARE_PX)) is not None:
+            corners = projected(by_features, in_view(UNIT_SQUARE * self.taught.size))
+            yield self._centred(Pose.at(corners, self.taught.size)), self._near, False
+
+    def _settled(self, frame: Pyramid, found: Find, last: Pose | None, exact: bool) -> Find | None:
+        """Once the squares are exact, it shows which of them are the board's."""
+        pose, shown = self._follow(frame, found.pose)
+        if pose and not exact:
+            guessed, found = pose, self._placed(frame, self._centred(pose), self._near, last, exact=True)
+            pose, shown = (
+                (found.pose, shown) if found.pose.lies_at(guessed.corners) else self._follow(frame, found.pose)
+            )
+        return pose and replace(found, pose=pose, shown=shown)
+
+    @cached_property
+    def _reference(self) -> Reference:
+        return Reference(self.picture)
+
+    @property
+    def _near(self) -> int:
+        return max(self.taught.size) // 2 + 3
+
+    @staticmethod
+    def _centred(pose: Pose) -> Mesh:
+        return pose.mesh.renumbered(shift(pose.size[0] // 2, pose.size[1] // 2))
+
+    def _placed(self, frame: Pyramid, mesh: Mesh, reach: float, last: Pose | None, exact: bool) -> Find:
+        """Lays the picture over those squares, in every place and turn."""
+        side = round(2 * reach * COARSE_PX)
+        to_places = shift(-reach, -reach) @ np.diag([1 / COARSE_PX, 1 / COARSE_PX, 1]) @ shift(0.5, 0.5)
+        table = _coarse(frame.straightened(mesh.homography @ to_places, (side, side)))
+        step = COARSE_PX if exact else 1  # squares that were seen are only shifted by whole ones
+        first = -BORDER_PX % step
+        rivals = []
+        for turn, picture in enumerate(self._turned_pictures):
+            fits = _correlations(table, picture, first, step)
+            size = self.taught.size[:: -1 if turn % 2 else 1]
+            for index in np.argsort(-fits, axis=None)[: 3 if step > 1 else 1]:
+                corner = (np.array(divmod(index, fits.shape[1])[::-1]) * step + first + BORDER_PX) / COARSE_PX - reach
+                rivals.append((float(fits.flat[index]), turn, size, tuple(corner)))
+        rivals.sort(reverse=True)
+
+        def pose_of(turn: int, size: Size, corner: tuple[float, ...]) -> Pose:
+            return Pose(mesh.renumbered(shift(*corner)), size).turned(turn)
+
+        close = [rival for rival in rivals if rival[0] >= rivals[0][0] * (1 - MIN_LEAD / max(self.taught.size))]
+        if last and len({rival[2:] for rival in close}) > 1:
+            close = [rival for rival in close if pose_of(*rival[1:]).lies_at(last.corners)] or close
+        fit, best_turn, *place = close[0]
+        turns = [(turn - best_turn) % 4 for other, turn, *at in rivals if at == place and other >= OTHER_TURN * fit]
+        return Find(pose_of(*close[0][1:]), fit, len({rival[2:] for rival in close}) == 1, tuple(turns))
+
+    @cached_property
+    def _turned_pictures(self) -> list[Array]:
+        shrink = SQUARE_PX // COARSE_PX
+        width, height = size_of(self.picture)
+        cut = MARGIN_PX // shrink - BORDER_PX
+        picture = _coarse(resized(self.picture, (width // shrink, height // shrink)))[cut:-cut, cut:-cut]
+        picture = (picture - picture.mean()) / (np.square(picture).sum() + 1)
+        return [np.rot90(picture, -turn).copy() for turn in range(4)]
+
+    @cached_property
+    def _nodes(self) -> Array:
+        """The squares' corners that are followed. Those on a checkering's rim show a little off their places."""
+        inner = self.checkered and min(self.taught.size) > MIN_SIDE
+        return np.asarray(self.taught.nodes[1:-1, 1:-1] if inner else self.taught.nodes).reshape(-1, 2)
+
+    @cached_property
+    def _print(self) -> tuple[Image, Array, Array]:
+        """Its detail, the pixels of the squares' corners, and the window round each."""
+        detail, corners = _fine(self.picture), in_view(self._nodes)
+        return detail, corners, _windows(detail, corners)
+
+    def _slips(self, view: Image) -> tuple[Array, Array]:
+        """For each of those corners: by how many pixels it lies off its place in the view, and whether it shows."""
+        known, corners, windows = self._print
+        seen, stop = _fine(view), (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.05)
+        moved, _, _ = cv2.calcOpticalFlowPyrLK(
+            known, seen, corners, corners.copy(), winSize=(WINDOW_PX,) * 2, maxLevel=1, criteria=stop
+        )
+        slips, alike = moved - corners, (windows * _windows(seen, moved)).sum(axis=1)
+        return slips, (alike > MIN_ALIKE) & (lengths(slips) < MARGIN_PX)
+
+    def _fitted(self, pose: Pose, nodes: Array, seen_at: Array) -> Pose | None:
+        points = pose.mesh.pixels(seen_at)
+        homography, flat = cv2.findHomography(nodes, points, cv2.RANSAC, MAX_BEND * pose.pitch, maxIters=50)
+        if homography is None or flat.sum() < max(len(UNIT_SQUARE), MIN_FOLLOWED * len(self._nodes)):
+            return None
+        kept = flat.ravel() > 0
+        moved = Pose(Mesh(homography, nodes[kept], points[kept]).without_strays(), pose.size)
+        outline = projected(homography, UNIT_SQUARE * pose.size)
+        is_near = lengths(outline - pose.corners).max() < 2 * pose.pitch
+        return moved if is_near and is_convex_clockwise(outline) else None
+
+
+def _coarse(picture: Image) -> Array:
+    return np.asarray(evened(picture, 3 * COARSE_PX // 2).astype(np.float32) - 128)
+
+
+def _fine(view: Image) -> Image:
+    return evened(cv2.GaussianBlur(view, (5, 5), 0), WINDOW_PX)
+
+
+def _correlations(table: Array, picture: Array, first: int, step: int) -> Array:
+    """[top, left]: with the picture laid at every `step`th pixel from the `first` on."""
+    if step == 1:
+        return cv2.matchTemplate(table, picture, cv2.TM_CCORR)
+    laid = np.lib.stride_tricks.sliding_window_view(table, picture.shape)[first::step, first::step]
+    return np.asarray(np.einsum("tlyx,yx->tl", laid, picture))
+
+
+def _windows(detail: Image, middles: Array) -> Array:
+    """[window, pixel], each with no mean and at unit length."""
+    offsets = np.mgrid[-6:7:1.5, -6:7:1.5].reshape(2, -1).T.astype(np.float32)
+    values = sampled(detail, middles[:, None] + offsets).astype(np.float32)
+    values -= values.mean(axis=1, keepdims=True)
+    return np.asarray(values / (lengths(values)[:, None] + 1))

@@ -1,0 +1,45 @@
+"""Tells whose a piece is, by its hue or by its brightness alone."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from kibitz.vision.base.geometry import Array, lengths
+from kibitz.vision.mirror.marks import SPREAD, Marks, flat, squares_of
+from kibitz.vision.quantiles import ranked
+
+CLEAR_VOTE = 0.3  # of the way from the middle to a side, from which a piece is that side's
+MAX_LEAD = 1.3  # of that way; a highlight or a black corner counts no more
+OTHER_PAINT = 4.0  # spreads from the line through the sides' colours, beyond which a pixel is a portrait's
+ON_PIECE = 0.5  # of a shadow or a sheen on a square, that the top of its piece gets too
+BARE_SAY = 0.3  # of a pixel that looks like the board, which may or may not be the piece's
+
+
+def possible_sides(marks: Marks, sides: Array, vote: Array) -> Array:
+    """[side, y, x]. As far as brightness tells them apart, a shadow or a sheen on the square leaves it open."""
+    corners = squares_of(marks.difference[..., 0])[:, :, [1, 1, -2, -2], [1, -2, 1, -2]]
+    darker_side = np.exp(sides[..., 0].min(axis=0) * SPREAD[0])  # in grey levels
+    sheen = np.minimum(marks.veil.mean(axis=2) / darker_side / SPREAD[0], 1)
+    darkened = ON_PIECE * np.maximum(-corners.max(axis=2), 0)  # in spreads, going by what all four corners show
+    lightened = ON_PIECE * (np.maximum(corners.min(axis=2), 0) + sheen * 2 / 3)
+    axis = sides[0] - sides[1]
+    brighter = 2 * axis[..., 0] / (lengths(axis) ** 2 + 1e-3)  # the vote for one spread of brightness
+    shifts = np.array([brighter * darkened, -brighter * lightened])
+    return np.array([vote + shifts.max(axis=0) > -CLEAR_VOTE, vote + shifts.min(axis=0) < CLEAR_VOTE])
+
+
+def votes(marks: Marks, sides: Array, squares: Array, on_piece: Array, hue_say: float) -> Array:
+    """For each of the chosen squares, from 1 for gold to -1 for blue. `on_piece` is [square, pixel]."""
+    found, (gold, blue) = flat(marks.found)[squares], sides[:, squares, None]
+    weights = on_piece * np.clip(lengths(flat(marks.difference)[squares]) / 2, BARE_SAY, 1)
+    axis = (gold - blue) * np.array([1 - 0.6 * hue_say, hue_say, hue_say], np.float32)
+    axis /= lengths(axis)[..., None] + 1e-6
+    half_way, off_middle = np.maximum(((gold - blue) * axis).sum(axis=-1) / 2, 1e-3), found - (gold + blue) / 2
+    along = (off_middle @ axis.swapaxes(1, 2))[..., 0]
+    voters = weights * (lengths(off_middle) ** 2 - along**2 < np.maximum(OTHER_PAINT, half_way) ** 2)
+    voters *= 1 - hue_say * (np.abs(along) < CLEAR_VOTE * half_way)
+    leads = (voters * np.clip(along / half_way, -MAX_LEAD, MAX_LEAD)).sum(axis=1) / (voters.sum(axis=1) + 1e-6)
+    # The lamp of this frame shifts both sides, so each is taken anew from its pieces.
+    usual_gold, usual_blue = (ranked(np.r_[leads[leads * way > CLEAR_VOTE], way, way]) for way in (1, -1))
+    turnout = np.minimum(3 * voters.sum(axis=1) / (weights.sum(axis=1) + 1e-6), 1)
+    return np.asarray(turnout * (2 * leads - usual_gold - usual_blue) / (usual_gold - usual_blue))
