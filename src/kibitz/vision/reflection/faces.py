@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from functools import cached_property
 
 import cv2
@@ -11,15 +12,18 @@ import numpy as np
 
 from kibitz.rules.reflection.card import Colour
 from kibitz.vision.base.comparison import Comparison
-from kibitz.vision.base.geometry import Array, pose_between, projected, ringed, scale_at
+from kibitz.vision.base.geometry import Array, distances, lengths, pose_between, projected, ringed, scale_at
 from kibitz.vision.base.reference import Reference, size_for
 from kibitz.vision.base.sampling import Pyramid, sampled
 from kibitz.vision.reflection.circles import SUNFLOWER, Circle, Edges, arounds, centres_of, peaks, radii_of
 from kibitz.vision.reflection.colours import Palette
-from kibitz.vision.reflection.layout import Layout, Placed, placed_at
+from kibitz.vision.reflection.layout import ASTRAY, Layout, Placed
+from kibitz.vision.reflection.bodies import TALL_REACH
+from kibitz.vision.reflection.view import view_of
+from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.lines import Line, points_on
 from kibitz.vision.reflection.spheres import TRUE_COLOUR, Ball, colours_of
-from kibitz.vision.reflection.survey import HAND_AREA, Survey, doubt_near
+from kibitz.vision.reflection.survey import Survey, doubt_near
 from kibitz.vision.reflection.tokens import TokenSet
 
 COMPARED_SIDE = 160  # px of a card's mean side, at which its thinnest lines are about a pixel wide
@@ -29,7 +33,11 @@ FOREIGN_AREA = 0.4  # of the smallest sphere: a patch this large may be a sphere
 LINE_SEEN = 0.7  # of a line's uncovered part
 TOKEN_WIDTHS = (0.45, 1.6)  # of its foot, that a token covers
 MAX_COVERS = 16
-FEW = 2  # hidden numbers that may be under tokens that were overlooked; more are under a hand
+HAND_AREA = 6  # tokens' feet; two pawns side by side cover less
+MIRROR_AREA = 1.5  # the same, for what reaches into the field
+MOST_SEEN = 0.4  # of the spheres; another card has hardly any of them
+PLAINLY_SAME, PLAINLY_OTHER = 0.5, 1.2  # differences, 1 being the limit of the same
+BORDER_SLACK = 8  # px by which a sphere may seem to jut out of the field
 MOST_COVERED = 0.15  # of the field, under a hand's edge; the rest tells the card
 
 
@@ -51,37 +59,80 @@ class Face:
         """From the view."""
         return pose_between(self.layout.card.corners, self.reference.corners)
 
+    @cached_property
+    def circles(self) -> list[Circle]:
+        return [ball.circle for ball in self.spheres]
+
+    @cached_property
+    def numeral_points(self) -> Array:
+        """[number, point] in the reference, as are the next."""
+        return projected(self.onto_reference, ringed(self.layout.centres, CORE * self.layout.radius, SUNFLOWER))
+
+    @cached_property
+    def sphere_points(self) -> Array:
+        cores = ringed(centres_of(self.circles), CORE * radii_of(self.circles), SUNFLOWER[::2])
+        return projected(self.onto_reference, cores)
+
+    @cached_property
+    def line_points(self) -> Array:
+        return projected(self.onto_reference, points_on(self.lines))
+
 
 def recognised(frame: Pyramid, face: Face, corners: Array, token_set: TokenSet, lay_there: bool) -> Survey | None:
-    """None if another card lies about at these corners. Each sphere that cannot be seen is a doubt, since an untaught
-    card may differ in it alone; but not if this card `lay_there` before a token came.
+    """None if another card lies about at these corners.
+
+    Each sphere that cannot be seen is a doubt, since an untaught card may differ in it alone. Only if this card
+    `lay_there` before may a token hide one.
     """
     reference, layout = face.reference, face.layout
     pose = reference.follow(frame, reference.pose_at(corners))
     if pose is None:
         return None
     comparison = reference.compare(frame, pose)
-    placed = placed_at(frame, layout, pose @ face.onto_reference)
-    circles = [ball.circle for ball in face.spheres]
+    placed = _placed(frame, face, pose @ face.onto_reference, comparison)
     seen = _spheres_seen(face, comparison, placed)
-    covers = _Covers(face, comparison, [circle for circle, is_seen in zip(circles, seen, strict=True) if is_seen])
-    if covers.has_foreign_print or not _has_lines(face, comparison, covers.mask) or (circles and not seen.any()):
+    covers = _Covers(face, comparison, list(compress(face.circles, seen)))
+    token_area = np.pi * token_set.radius**2
+    overlaid = bool(covers.largest > HAND_AREA * token_area)
+    is_other = covers.has_foreign_print or not _has_lines(face, comparison, covers.mask)
+    # Beside a hand or the mirror, shadows and reflections pass for print.
+    overlaid |= lay_there and is_other and covers.into_field > MIRROR_AREA * token_area
+    if face.circles and seen.mean() <= (MOST_SEEN if is_other else 0):
         return None
-    tokens = token_set.find(frame, placed, covers.middles(token_set.radius), circles)
-    if 0 < (~placed.legible).sum() - len(tokens) <= FEW and covers.share_of_field < MOST_COVERED:
+    if is_other and not overlaid:
+        return None
+
+    spots = covers.middles(token_set.radius)
+    tokens = token_set.find(frame, placed, spots, face.circles, beside_hand=overlaid)
+    taken = {token.number for token in tokens}
+    unexplained = layout.centres[~placed.legible & [number not in taken for number in layout.numbers]]
+    if len(unexplained) and covers.largest < HAND_AREA * token_area / 2:
         # A token of the card's own colour covers too little to tell its middle.
-        spots = token_set.round_spots(placed, Edges(cv2.pyrDown(placed.view), token_set.radius / 2), circles)
-        tokens = token_set.find(frame, placed, np.vstack([spots, covers.middles(token_set.radius)]), circles)
-    on_numbers = sum(token.number is not None for token in tokens)
-    beyond_tokens = covers.area - len(tokens) * HAND_AREA * np.pi * token_set.radius**2
-    overlaid = beyond_tokens > 2 * HAND_AREA * np.pi * token_set.radius**2
-    sure = seen | (lay_there and not overlaid and (~seen).sum() <= on_numbers)
-    spheres = [Ball(ball.colour, ball.circle, bool(is_sure)) for ball, is_sure in zip(face.spheres, sure, strict=True)]
-    spots = [ball.circle.centre for ball in spheres if not ball.sure]
-    if not spots and covers.share_of_field > MOST_COVERED:
-        spots = [covers.centre]
-    doubts = [doubt_near(layout, "reflection_covered", spot) for spot in spots]
-    return Survey(placed, spheres, face.lines, tokens, doubts, bool(overlaid))
+        spots = np.vstack([spots, *(token_set.round_spots_near(placed, centre) for centre in unexplained)])
+        tokens = token_set.find(frame, placed, spots, face.circles)
+    if lay_there and not overlaid:
+        feet = centres_of([token.foot for token in tokens])
+        seen |= (distances(centres_of(face.circles), feet) < TALL_REACH * token_set.radius).any(axis=1)
+    spheres = [replace(ball, sure=bool(sure)) for ball, sure in zip(face.spheres, seen, strict=True)]
+    unseen = [ball.circle.centre for ball in spheres if not ball.sure]
+    if not unseen and (is_other or covers.share_of_field > MOST_COVERED):
+        unseen = [covers.centre]
+    doubts = [doubt_near(layout, "reflection_covered", spot) for spot in unseen]
+    return Survey(placed, spheres, face.lines, tokens, doubts, overlaid)
+
+
+def _placed(frame: Pyramid, face: Face, pose: Array, comparison: Comparison) -> Placed:
+    """The comparison says which numbers show. Where it is not plain about one, the numerals themselves decide."""
+    layout, view = face.layout, view_of(frame, pose, face.layout.card)
+    differences = sampled(comparison.difference, face.numeral_points)  # [number, point]
+    in_view = sampled(comparison.unclear.view(np.uint8), face.numeral_points).max(axis=1) == 0
+    shown = in_view & (nearest_rank(differences, 0.9, axis=1) < PLAINLY_SAME)
+    covered = in_view & (nearest_rank(differences, 0.2, axis=1) > PLAINLY_OTHER)
+    if (shown | covered).all():
+        return Placed(layout, pose, view, shown, shown)
+    seen = layout.numerals.sight(view)
+    in_place = lengths(seen.places - layout.centres) <= 2 * ASTRAY * layout.radius
+    return Placed(layout, pose, view, shown | (seen.clean & in_place), shown | seen.traces)
 
 
 class _Covers:
@@ -96,7 +147,7 @@ class _Covers:
         self.mask = cv2.morphologyEx(differs, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
         count, labels, stats, centres = cv2.connectedComponentsWithStats(self.mask)
         areas = stats[:, cv2.CC_STAT_AREA] / self._scale**2 * (np.arange(count) > 0)
-        (left, top), (right, bottom) = np.round(projected(onto, field.corners[::2])).astype(int)
+        (left, top), (right, bottom) = np.round(projected(onto, field.inset(-BORDER_SLACK).corners[::2])).astype(int).clip(0)
         in_field = labels[top:bottom, left:right]
         # Tokens, hands and their shadows come from the border. What lies in the field by itself is printed there.
         by_itself = np.bincount(in_field.ravel(), minlength=count) == stats[:, cv2.CC_STAT_AREA]
@@ -104,11 +155,14 @@ class _Covers:
         coloured_areas = areas * has_colour / np.maximum(stats[:, cv2.CC_STAT_AREA], 1)
         smallest = min((ball.circle.radius for ball in face.spheres), default=face.layout.radius / 2)
         self.has_foreign_print = bool((coloured_areas[by_itself] > FOREIGN_AREA * np.pi * smallest**2).any())
-        self.area, self.share_of_field = float(areas.sum()), float((in_field > 0).mean())
+        self.largest, self.share_of_field = float(areas.max()), float((in_field > 0).mean())
+        self.into_field = float((~by_itself[in_field] & (in_field > 0)).sum()) / self._scale**2
         self.centre = projected(self._onto_view, centres[areas.argmax()])
 
     def middles(self, radius: float) -> Array:
         """Of the patches that are about as wide as a token of that radius, or half of one at the card's edge."""
+        if not self.largest:
+            return np.zeros((0, 2))
         depths = cv2.GaussianBlur(cv2.distanceTransform(self.mask, cv2.DIST_L2, 3), (3, 3), 0) / (radius * self._scale)
         spots = peaks(depths, TOKEN_WIDTHS[0], radius * self._scale / 2, MAX_COVERS)
         return projected(self._onto_view, spots[sampled(depths, spots) < TOKEN_WIDTHS[1]])
@@ -116,11 +170,12 @@ class _Covers:
 
 def _spheres_seen(face: Face, comparison: Comparison, placed: Placed) -> Array:
     """Each looks as in the picture, or has its colour beyond doubt: a sheen or a shadow changes vivid inks the most."""
-    circles = [ball.circle for ball in face.spheres]
-    cores = projected(face.onto_reference, ringed(centres_of(circles), CORE * radii_of(circles), SUNFLOWER))
-    seen = sampled(comparison.same.view(np.uint8), cores).mean(axis=1) >= SPHERE_SEEN
+    circles = face.circles
+    seen = sampled(comparison.same.view(np.uint8), face.sphere_points).mean(axis=1) >= SPHERE_SEEN
+    if seen.all():
+        return np.asarray(seen)
     has_print = sampled(comparison.detail, projected(face.onto_reference, arounds(circles, 1))).mean(axis=1) < 1
-    if len(others := np.flatnonzero(~seen & has_print)):
+    if len(others := np.flatnonzero(~seen & has_print).tolist()):
         names = face.palette.names(colours_of([circles[n] for n in others], placed.view, placed))
         seen[others] = [
             name == face.spheres[n].colour and gap < TRUE_COLOUR for n, (name, gap) in zip(others, names, strict=True)
@@ -129,7 +184,7 @@ def _spheres_seen(face: Face, comparison: Comparison, placed: Placed) -> Array:
 
 
 def _has_lines(face: Face, comparison: Comparison, covers: Array) -> bool:
-    points = projected(face.onto_reference, points_on(face.lines))
+    points = face.line_points
     same, in_view = sampled(comparison.same.view(np.uint8), points) > 0, sampled(covers, points) == 0
     missing = (in_view & ~same).mean(axis=1)
     return bool((missing <= 1 - LINE_SEEN).all())

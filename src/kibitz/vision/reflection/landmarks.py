@@ -21,6 +21,7 @@ MAX_POSES = 300  # that are weighed
 SIZE_RANGE = 1.4  # times smaller or larger than expected
 NEAR = 0.05  # card sides by which a slanted view moves a feature from where a pose puts it
 POSES_GIVEN = 2
+RUNNER_UP = 0.7  # of the best pose's support
 
 
 class Landmarks:
@@ -72,7 +73,8 @@ class Landmarks:
             corners, kept = projected(rough, self._corners), agreeing[best]
             trust = np.full(kept.sum(), 0.1)
             yield projected(correction(corners, projected(rough, own[kept]), found[kept], trust), corners)
-            support[(agreeing & kept).sum(axis=1) > kept.sum() / 3] = 0
+            is_same = (agreeing & kept).sum(axis=1) > kept.sum() / 3
+            support[is_same | (support < RUNNER_UP * support[best])] = 0
 
 
 def _complex(points: Array) -> Array:

@@ -43,6 +43,11 @@ class Layout:
         return Numerals(self.view, self.card, self.centres, self.radius)
 
     @cached_property
+    def fills(self) -> Array:
+        """[number]: the colour behind each numeral."""
+        return nearest_rank(self.printed_at(ringed(self.centres, 0.85 * self.radius, SUNFLOWER)), axis=1)
+
+    @cached_property
     def half_size(self) -> tuple[Image, list[Image]]:
         """The view in grey, and each mark in it."""
         small, side = halved(cv2.cvtColor(self.view, cv2.COLOR_BGR2GRAY)), 2 * round(self.radius / 2) + 1
@@ -71,7 +76,7 @@ class Layout:
 def white_of(view: Image, card: Box) -> Array:
     colours = view[card.inset(5).slices][::3, ::3].reshape(-1, 3)
     palest = colours.min(axis=1)
-    return np.maximum(colours[palest >= nearest_rank(palest, 1 - PALEST)].mean(axis=0, dtype=np.float32), 1)
+    return np.asarray(colours[palest >= nearest_rank(palest, 1 - PALEST)].mean(axis=0).clip(1), np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,19 +110,10 @@ class Placed:
         return self.layout.centres[telling], self.layout.whites_in(self.view)[telling]
 
 
-def placed_at(frame: Pyramid, layout: Layout, pose: Array) -> Placed:
-    """For a pose that is exact."""
-    view = view_of(frame, pose, layout.card)
-    seen = layout.numerals.sight(view)
-    in_place = lengths(seen.places - layout.centres) <= 2 * ASTRAY * layout.radius
-    return Placed(layout, pose, view, seen.clean & in_place, seen.traces)
-
-
-def place(frame: Pyramid, layout: Layout, turns: Iterable[Array], least: int = MIN_CONFIRMING) -> Placed | None:
-    """Fits the likeliest of these rough corners to the numerals, if at least `least` of them confirm it."""
+def likely_poses(frame: Pyramid, layout: Layout, turns: Iterable[Array]) -> list[Array]:
+    """Of these rough corners, those that the marks bear out; the likeliest first."""
     rough = filter(None, (_nearer(frame, layout, layout.card.pose_at(corners)) for corners in turns))
-    likeliest = sorted(rough, key=lambda one: one[0], reverse=True)[:TURNS_TRIED]
-    return next(filter(None, (_settled(frame, layout, pose, least) for _, pose in likeliest)), None)
+    return [pose for _, pose in sorted(rough, key=lambda one: one[0], reverse=True)[:TURNS_TRIED]]
 
 
 def _nearer(frame: Pyramid, layout: Layout, pose: Array) -> tuple[float, Array] | None:
@@ -147,7 +143,8 @@ def _nearer(frame: Pyramid, layout: Layout, pose: Array) -> tuple[float, Array] 
     return likeness, pose
 
 
-def _settled(frame: Pyramid, layout: Layout, pose: Array, least: int) -> Placed | None:
+def place(frame: Pyramid, layout: Layout, pose: Array, least: int = MIN_CONFIRMING) -> Placed | None:
+    """Fits a pose to the numerals, if at least `least` of them confirm it."""
     for _ in range(4):
         view = view_of(frame, pose, layout.card)
         seen = layout.numerals.sight(view)

@@ -45,7 +45,7 @@ class Line:
 
     @property
     def heading(self) -> Array:
-        return np.asarray((self.end - self.start) / math.dist(self.start, self.end))
+        return np.asarray((self.end - self.start) / max(math.dist(self.start, self.end), 1e-6))
 
     def offsets(self, points: Array) -> Array:
         dx, dy = self.heading

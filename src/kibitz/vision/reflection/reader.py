@@ -10,7 +10,7 @@ import numpy as np
 
 from kibitz.rules.message import Json, Refusal, say
 from kibitz.rules.reflection.card import SIDES
-from kibitz.vision.base.geometry import Array, overlap
+from kibitz.vision.base.geometry import Array, overlap, projected
 from kibitz.vision.base.light import too_dark
 from kibitz.vision.base.outlines import each_outline
 from kibitz.vision.base.sampling import Pyramid
@@ -20,7 +20,7 @@ from kibitz.vision.reflection.deck import LearntCards
 from kibitz.vision.reflection.drawing import drawn
 from kibitz.vision.reflection.faces import Face, recognised
 from kibitz.vision.reflection.landmarks import Landmarks
-from kibitz.vision.reflection.layout import MIN_CONFIRMING, Placed, place
+from kibitz.vision.reflection.layout import MIN_CONFIRMING, Placed, likely_poses, place
 from kibitz.vision.reflection.lesson import ReflectionCard
 from kibitz.vision.reflection.reading import ReflectionReading
 from kibitz.vision.reflection.search import Lead, Search, leads_all_over, side_of
@@ -47,62 +47,53 @@ class ReflectionReader:
 
     def read(self, frame: Image, previous: ReflectionReading | None = None) -> ReflectionReading:
         photo, face = Pyramid(frame), previous.face if previous else None
-        if previous and previous.corners and (again := self._where_it_was(photo, np.array(previous.corners), face)):
-            return again
-        search = Search(photo, self.corners.mean(axis=0) * photo.size, self.card_share * min(photo.size))
+        middle, side = self.corners.mean(axis=0) * photo.size, self.card_share * min(photo.size)
+        search = Search(photo, middle, side)
+        if previous and previous.corners:
+            if again := self._where_it_was(photo, np.array(previous.corners), face):
+                return again
+            search = Search(photo, middle, side_of(np.array(previous.corners)), size_is_known=True)
         if found := self.read_within(photo, search, face):
             return found
         if too_dark(frame):
             return ReflectionReading(status="unsure", doubt=say("reflection_too_dark"))
-        if search.shows_something(self.artworks[0].sizes.usual):
+        if search.shows_something(self.artworks[0]):
             return ReflectionReading(status="unsure", doubt=say("reflection_unknown_card"), face=face)
         return ReflectionReading(status="empty")
 
     def read_within(self, photo: Pyramid, search: Search, face: Face | None = None) -> ReflectionReading | None:
-        found = []
-        for lead in search.leads(self._landmarks):
-            if reading := self.read_at(photo, lead, face):
-                found.append(reading)
-                # With most numbers hidden the card may lie elsewhere than a few of them say.
-                if len(found) > 1 or _mostly_seen(reading):
-                    break
-        return min(found, key=lambda reading: len(reading.hidden), default=None)
+        return next(filter(None, (self.read_at(photo, lead, face) for lead in search.leads(self.artworks))), None)
 
-    def read_at(self, photo: Pyramid, lead: Lead, face: Face | None = None) -> ReflectionReading | None:
-        """What lies there, wherever in the photo that is. `face` is the card that the camera saw last."""
-        if found := self._by_numbers(photo, lead):
-            return self._reading(photo, found[0].corners, found, face)
-        return self._reading(photo, lead.corners, None, face) if lead.layout is None else None
+    def read_at(
+        self, photo: Pyramid, lead: Lead, last: Face | None = None, least: int = MIN_CONFIRMING
+    ) -> ReflectionReading | None:
+        """What lies there, wherever in the photo that is. `last` is the card that the camera saw before.
+
+        A learnt card is known by its picture. Any other is read, if `least` of its numerals confirm it.
+        """
+        poses = [(one, likely_poses(photo, one.layout, lead.turns(one.layout.card))) for one in self.artworks]
+        outlines = [projected(own[0], one.layout.card.corners) for one, own in poses if own]
+        if not outlines and lead.turned:
+            return None
+        partly_seen: Survey | None = None
+        for face, turned in self.learnt.likeliest(photo, outlines[0] if outlines else lead.corners):
+            if seen := recognised(photo, face, turned, self.tokens, lay_there=False):
+                if not seen.doubts:
+                    return replace(verdict(seen, face.id), face=face)
+                partly_seen = partly_seen or seen
+                if seen.overlaid:
+                    return replace(verdict(seen), face=last)
+        if found := _by_numerals(photo, poses, least):
+            seen = survey(photo, *found, self.tokens)
+            if not partly_seen or len(seen.doubts) < len(partly_seen.doubts):
+                return replace(verdict(seen), face=_face_of(seen, found[1]) or last)
+        return replace(verdict(partly_seen), face=last) if partly_seen else None
 
     def _where_it_was(self, photo: Pyramid, corners: Array, face: Face | None) -> ReflectionReading | None:
         seen = recognised(photo, face, corners, self.tokens, lay_there=True) if face else None
         if face and seen and (seen.overlaid or not seen.doubts):
             return replace(verdict(seen, face.id), face=face)
-        found = self._by_numbers(photo, Lead(corners, 0), STILL_THERE if len(self.artworks) == 1 else MIN_CONFIRMING)
-        return self._reading(photo, found[0].corners, found, face) if found else None
-
-    def _by_numbers(self, photo: Pyramid, lead: Lead, least: int = MIN_CONFIRMING) -> tuple[Placed, Artwork] | None:
-        found = []
-        for artwork in self.artworks:
-            if placed := place(photo, artwork.layout, lead.turns(artwork.layout.card), least):
-                found.append((placed, artwork))
-        return max(found, key=lambda one: int(one[0].legible.sum()), default=None)
-
-    def _reading(
-        self, photo: Pyramid, corners: Array, found: tuple[Placed, Artwork] | None, last: Face | None
-    ) -> ReflectionReading | None:
-        """A learnt card is known by its picture. Any other is read, if its numbers were `found`."""
-        partly_seen: tuple[Survey, Face] | None = None
-        for face, turned in self.learnt.likeliest(photo, corners):
-            if seen := recognised(photo, face, turned, self.tokens, lay_there=face is last):
-                if not seen.doubts:
-                    return replace(verdict(seen, face.id), face=face)
-                partly_seen = partly_seen or (seen, face)
-        if found and not (partly_seen and partly_seen[0].overlaid):
-            seen = survey(photo, *found, self.tokens)
-            if not seen.doubts or not partly_seen or len(seen.doubts) < len(partly_seen[0].doubts):
-                return replace(verdict(seen), face=_face_of(seen, found[1]) or last)
-        return replace(verdict(partly_seen[0]), face=last) if partly_seen else None
+        return self.read_at(photo, Lead(corners, turned=True), face, STILL_THERE if len(self.artworks) == 1 else MIN_CONFIRMING)
 
     def cards_in(self, photo: Image, outlines: Sequence[Quad] | None = None) -> list[SeenCard]:
         pyramid = Pyramid(photo)
@@ -126,7 +117,7 @@ class ReflectionReader:
         # Cards that touch, or lie on a table of their own colour, have no outline.
         sides = [side_of(np.array(card.corners)) for card in cards]
         for side in sides[:1] or [size * self.card_share * min(pyramid.size) for size in OTHER_SIZES]:
-            look(leads_all_over(pyramid, max(side, smallest), self._landmarks))
+            look(leads_all_over(pyramid, max(side, smallest), self.artworks))
             if cards:
                 break
         return cards
@@ -156,10 +147,6 @@ class ReflectionReader:
                 if seen and not seen.doubts and _scores(own) != _scores(other):
                     raise Refusal("about_card", number=number, cause=say("reflection_cards_alike").as_json())
 
-    @property
-    def _landmarks(self) -> list[Landmarks]:
-        return [artwork.landmarks for artwork in self.artworks]
-
     def draw(self, frame: Image, reading: ReflectionReading) -> Image:
         return drawn(frame, reading)
 
@@ -167,6 +154,14 @@ class ReflectionReader:
         numbers = {number for artwork in self.artworks for number in artwork.layout.numbers}
         numbers |= {axis.number for card in self.learnt.cards for axis in card.axes}
         return {"tokens": dict(self.swatches), "axes": sorted(numbers), "corners": self.corners.tolist()}
+
+
+def _by_numerals(photo: Pyramid, poses: Sequence[tuple[Artwork, Sequence[Array]]], least: int) -> tuple[Placed, Artwork] | None:
+    found = []
+    for artwork, own in poses:
+        if placed := next(filter(None, (place(photo, artwork.layout, pose, least) for pose in own)), None):
+            found.append((placed, artwork))
+    return max(found, key=lambda one: int(one[0].legible.sum()), default=None)
 
 
 def _mostly_seen(reading: ReflectionReading) -> bool:

@@ -75,10 +75,11 @@ def close_calls_of(card: Card, rims: Sequence[float] = ()) -> CloseCalls:
 
     `rims` are the shares of the spheres' outlines that their places were measured by.
     """
-    doubts = [CUT_DOUBT + UNSEEN_DOUBT * max(0, 1 - 2 * rim) for rim in rims or [1] * len(card.spheres)]
-    return tuple(
-        (axis.number, index)
-        for axis in card.axes
-        for index, sphere in enumerate(card.spheres)
-        if abs(abs(axis.leftwards(sphere.centre)) / sphere.radius - CUT_WITHIN) < doubts[index]
-    )
+    if not card.spheres:
+        return ()
+    starts, ends = np.array([(axis.start, axis.end) for axis in card.axes]).swapaxes(0, 1) @ (1, 1j)
+    centres, radii = np.array([one.centre for one in card.spheres]) @ (1, 1j), [one.radius for one in card.spheres]
+    offsets = np.abs(((centres - starts[:, None]) * np.exp(-1j * np.angle(ends - starts))[:, None]).imag) / radii
+    doubts = CUT_DOUBT + UNSEEN_DOUBT * np.maximum(0, 1 - 2 * np.array(rims or [1]))
+    close = np.abs(offsets - CUT_WITHIN) < doubts  # [axis, sphere]
+    return tuple((card.axes[axis].number, sphere) for axis, sphere in np.argwhere(close).tolist())

@@ -8,26 +8,31 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+import cv2
 import numpy as np
 
 from kibitz.vision.base.features import features_of
 from kibitz.vision.base.geometry import Array, area_of, extent_of, grid, lengths, projected, size_of
+from kibitz.vision.base.light import log_levels
 from kibitz.vision.base.outlines import find_outlines
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.reflection.backdrop import Backdrop
 from kibitz.vision.reflection.circles import SPOKES, Edges, peaks
-from kibitz.vision.reflection.landmarks import Landmarks
+from kibitz.vision.reflection.artwork import Artwork
 from kibitz.vision.reflection.view import CARD_SIDE, Box
 
 COARSE, FINE = 220, 300  # px that a card has where its features are sought
 FEATURES_PER_CARD = 280  # for each card's area that is searched
 REACH = 0.8  # card sides from the middle to a card's centre; the pack cannot lie nearer than one side
-# Each a detail, a size against the expected one, and a reach.
-LOOKS = ((COARSE, 1, 0.1), (FINE, 1, 0.2), (COARSE, 1, REACH), (COARSE, 1.4, 0.1), (COARSE, 0.65, 0.3))
+NEAR = 0.15  # the same, within which a card usually lies
+OTHER_SIZES = (1.4, 0.65)  # against the expected one, for a camera that was moved
 HALF_DIAGONAL = 0.7  # card sides
 MAX_STRETCH = 1.25  # of a card's shape, by a slanted view
 SPHERES_WITHIN = 0.45  # card sides from the middle
 PLAINLY_ROUND = 0.6  # roundness; the squares of a checked cloth reach it only at their own size
+BARE_SIDE = 100  # px that a card would have where the bare table is looked at
+PRINT = 0.08  # log levels by which print differs from what is around it; wood grain is fainter
+LEAST_PRINT = 0.012  # of that picture; a card has several times as much
 TABLE_AROUND = (0.9, 1.4)  # card sides from the middle
 TABLE_COLOUR = 0.01  # of that ring, which a colour needs to be the table's
 NOT_TABLE = 0.12  # of the middle; all tokens together take half as much
@@ -39,11 +44,11 @@ class Lead:
     """Rough corners at which a card may lie."""
 
     corners: Array
-    layout: int | None = None  # whose features gave them, and so told which corner is the first
+    turned: bool = False  # it is known which corner is the first
 
     def turns(self, card: Box) -> Iterator[Array]:
         """The corners in each order that suits a card of that shape."""
-        for turn in range(4 if self.layout is None else 1):
+        for turn in range(1 if self.turned else 4):
             corners = np.roll(self.corners, turn, axis=0)
             width, height = extent_of(corners)
             if abs(math.log(height / width / card.aspect)) < math.log(MAX_STRETCH):
@@ -53,44 +58,58 @@ class Lead:
 class Search:
     """Around one point of a frame, for a card whose mean side is about `side` pixels."""
 
-    def __init__(self, frame: Pyramid, middle: Array, side: float) -> None:
-        self._frame, self._middle, self._side = frame, middle, side
+    def __init__(self, frame: Pyramid, middle: Array, side: float, size_is_known: bool = False) -> None:
+        self._frame, self._middle, self._side, self._size_is_known = frame, middle, side, size_is_known
 
-    def leads(self, landmarks: Sequence[Landmarks]) -> Iterator[Lead]:
+    def leads(self, artworks: Sequence[Artwork]) -> Iterator[Lead]:
         """The likeliest and cheapest first. An edge vanishes on a table of its colour, and small numbers blur."""
-        yield from self._by_features(landmarks, *LOOKS[0])
+        if self._is_bare:
+            return
+        yield from self._by_features(artworks, COARSE, 1, NEAR)
         yield from map(Lead, self._outlines)
-        for look in LOOKS[1:]:
-            yield from self._by_features(landmarks, *look)
+        if self.shows_something(artworks[0]):
+            yield from self._by_features(artworks, FINE, 1, NEAR)
+            for size in () if self._size_is_known else OTHER_SIZES:
+                yield from self._by_features(artworks, COARSE, size, NEAR / size)
+        if not self._size_is_known:
+            yield from self._by_features(artworks, COARSE, 1, REACH)
 
-    def _by_features(self, landmarks: Sequence[Landmarks], detail: int, size: float, reach: float) -> Iterator[Lead]:
+    def _by_features(self, artworks: Sequence[Artwork], detail: int, size: float, reach: float) -> Iterator[Lead]:
         side = size * self._side
         part, pose = self._frame.zoomed(detail / side, self._middle, (reach + HALF_DIAGONAL) * side)
         seen = features_of(part, round(FEATURES_PER_CARD * max(1, part[..., 0].size / detail**2)), levels=1)
         middle = projected(np.linalg.inv(pose), self._middle)
-        for index, own in enumerate(landmarks):
-            for corners in own.corners_among(seen, detail, middle, REACH * detail):
+        for artwork in artworks:
+            for corners in artwork.landmarks.corners_among(seen, detail, middle, REACH * detail):
                 if self._is_near(corners := projected(pose, corners)):
-                    yield Lead(corners, index)
+                    yield Lead(corners, turned=True)
 
-    def shows_something(self, sphere_radius: float) -> bool:
+    @cached_property
+    def _is_bare(self) -> bool:
+        """Whether there is no print at all near the middle, so that no card need be sought."""
+        part, _ = self._frame.zoomed(BARE_SIDE / self._side, self._middle, REACH * self._side)
+        logs = log_levels(cv2.blur(part, (2, 2)))
+        return bool((cv2.absdiff(logs, cv2.blur(logs, (7, 7))) > PRINT).mean() < LEAST_PRINT)
+
+    def shows_something(self, artwork: Artwork) -> bool:
         """Whether a card seems to lie there, even if it is no known one. Tokens and sweets are seldom heaped there."""
-        if any(math.dist(one.mean(axis=0), self._middle) < SPHERES_WITHIN * self._side for one in self._outlines):
+        table, within = self._colours(*TABLE_AROUND), self._colours(0, SPHERES_WITHIN)
+        if (Backdrop([table], TABLE_COLOUR).strangeness(within) > 1).mean() > NOT_TABLE:
             return True
-        around, within = (
-            self._frame.sampled(
-                self._middle + self._side * np.sqrt(np.linspace(*radii, 40))[:, None, None] * SPOKES, 40 / self._side
-            )
-            / 255
-            for radii in np.square([TABLE_AROUND, (0, SPHERES_WITHIN)])
-        )
-        if (Backdrop([around.reshape(-1, 3)], TABLE_COLOUR).strangeness(within) > 1).mean() > NOT_TABLE:
+        if self._is_bare:
+            return False
+        reach, radius = SPHERES_WITHIN * self._side, artwork.sizes.usual / 2
+        if any(math.dist(outline.mean(axis=0), self._middle) < reach for outline in self._outlines):
             return True
-        factor = CARD_SIDE / self._side / 2
-        part, pose = self._frame.zoomed(factor, self._middle, SPHERES_WITHIN * self._side)
-        radius = sphere_radius / 2
+        part, pose = self._frame.zoomed(CARD_SIDE / self._side / 2, self._middle, reach)
         spots = peaks(Edges(part, radius).roundness(radius), PLAINLY_ROUND, radius, 4 * HEAP)
-        return bool((lengths(projected(pose, spots) - self._middle) < SPHERES_WITHIN * self._side).sum() > HEAP)
+        return bool((lengths(projected(pose, spots) - self._middle) < reach).sum() > HEAP)
+
+    def _colours(self, nearest: float, farthest: float) -> Array:
+        """Spread evenly over a ring whose radii are in card sides."""
+        radii = self._side * np.sqrt(np.linspace(nearest**2, farthest**2, len(SPOKES)))
+        points = self._middle + radii[:, None, None] * SPOKES
+        return np.asarray(self._frame.sampled(points, BARE_SIDE / self._side).reshape(-1, 3) / 255)
 
     @cached_property
     def _outlines(self) -> list[Array]:
@@ -101,15 +120,15 @@ class Search:
         return math.dist(corners.mean(axis=0), self._middle) < REACH * side_of(corners)
 
 
-def leads_all_over(photo: Pyramid, side: float, landmarks: Sequence[Landmarks]) -> Iterator[Lead]:
+def leads_all_over(photo: Pyramid, side: float, artworks: Sequence[Artwork]) -> Iterator[Lead]:
     """For cards of that mean side, anywhere in the photo."""
     part, pose = photo.zoomed(COARSE / side)
     seen = features_of(part, round(FEATURES_PER_CARD * max(1, part[..., 0].size / COARSE**2)), levels=1)
     for middle in grid(*(np.arange(0.4 * COARSE, length, 0.5 * COARSE) for length in size_of(part))).reshape(-1, 2):
         near = seen[lengths(seen.points - middle) < 0.9 * COARSE]
-        for index, own in enumerate(landmarks):
-            for corners in islice(own.corners_among(near, COARSE, middle, 0.4 * COARSE), 1):
-                yield Lead(projected(pose, corners), index)
+        for artwork in artworks:
+            for corners in islice(artwork.landmarks.corners_among(near, COARSE, middle, 0.4 * COARSE), 1):
+                yield Lead(projected(pose, corners), turned=True)
 
 
 def side_of(corners: Array) -> float:

@@ -87,8 +87,12 @@ def survey(frame: Pyramid, placed: Placed, artwork: Artwork, token_set: TokenSet
     for token in tokens:
         token.paint(standing)
         token.foot.paint(solid) if token.blends else token.paint(solid)
-    lines, followed = artwork.rays.follow(placed.view, printed | widened(standing, FLANK), artwork.lines)
     patches = list(_patches(placed, plain, artwork, printed | widened(solid, HALO)))
+    hidden = (~placed.legible).sum() > sum(token.number is not None for token in tokens)
+    large = any(area > HAND_AREA * np.pi * sizes.usual**2 for _, area in patches)
+    lines, followed = artwork.lines, [False] * len(artwork.lines)
+    if not (hidden and large):
+        lines, followed = artwork.rays.follow(placed.view, printed | widened(standing, FLANK), artwork.lines)
 
     unclear = [ball.circle for ball in balls if not ball.sure] + joined
     doubts = [
@@ -107,8 +111,6 @@ def survey(frame: Pyramid, placed: Placed, artwork: Artwork, token_set: TokenSet
     ]
     if not balls:
         doubts.append(Doubt(say("reflection_no_spheres"), layout.field.centre))
-    hidden = (~placed.legible).sum() > sum(token.number is not None for token in tokens)
-    large = any(area > HAND_AREA * np.pi * sizes.usual**2 for _, area in patches)
     return Survey(placed, balls, lines, tokens, doubts, bool(large or (hidden and (patches or not all(followed)))))
 
 

@@ -60,29 +60,29 @@ def verdict(seen: Survey, known: str | None = None) -> ReflectionReading:
 
 
 def card_of(layout: Layout, balls: Sequence[Ball], lines: Sequence[Line]) -> Card:
-    width, origin = float(layout.card.size[0]), layout.card.corners[0]
-
-    def on_card(point: Array) -> Point:
-        x, y = ((point - origin) / width).tolist()
-        return x, y
-
-    numbered = zip(layout.numbers, lines, strict=True)
-    axes = tuple(Axis(number, on_card(line.start), on_card(line.end)) for number, line in numbered)
-    spheres = tuple(Sphere(one.colour, on_card(one.circle.centre), one.circle.radius / width) for one in balls)
-    return Card(layout.card.aspect, axes, spheres)
+    width = float(layout.card.size[0])
+    starts, ends, centres = _parts((_points(balls, lines) - layout.card.corners[0]) / width, len(lines))
+    axes = tuple(map(Axis, layout.numbers, starts, ends))
+    spheres = (Sphere(ball.colour, at, ball.circle.radius / width) for ball, at in zip(balls, centres, strict=True))
+    return Card(layout.card.aspect, axes, tuple(spheres))
 
 
 def _in_frame(seen: Survey, known: str | None) -> SeenCard:
-    placed = seen.placed
-
-    def in_frame(points: list[Array]) -> list[Point]:
-        card = placed.layout.card
-        on_card = np.clip(np.reshape(points, (-1, 2)), card.corners[0], card.corners[2])
-        return list(map(as_point, projected(placed.pose, on_card)))
-
-    starts, ends = in_frame([line.start for line in seen.lines]), in_frame([line.end for line in seen.lines])
+    placed, card = seen.placed, seen.placed.layout.card
+    on_card = np.clip(_points(seen.spheres, seen.lines), card.corners[0], card.corners[2])
+    starts, ends, centres = _parts(projected(placed.pose, on_card).round(2), len(seen.lines))
     axes = [{"number": n, "from": a, "to": b} for n, a, b in zip(placed.layout.numbers, starts, ends, strict=True)]
-    spheres = {name: in_frame([one.circle.centre for one in seen.spheres if one.colour == name]) for name in COLOURS}
-    spots = tuple(in_frame([doubt.spot for doubt in seen.doubts]))
+    spheres = {c: [at for ball, at in zip(seen.spheres, centres, strict=True) if ball.colour == c] for c in COLOURS}
+    spots = tuple(as_point(projected(placed.pose, doubt.spot)) for doubt in seen.doubts)
     covered = bool(seen.overlaid or seen.tokens or not placed.legible.all())
     return SeenCard(as_quad(placed.corners), {"axes": axes, "spheres": spheres}, known, spots, covered)
+
+
+def _points(balls: Sequence[Ball], lines: Sequence[Line]) -> Array:
+    return np.array([one.start for one in lines] + [one.end for one in lines] + [one.circle.centre for one in balls])
+
+
+def _parts(points: Array, lines: int) -> tuple[list[Point], list[Point], list[Point]]:
+    """The lines' starts, their ends, and the spheres' centres."""
+    pairs = [(x, y) for x, y in points.tolist()]
+    return pairs[:lines], pairs[lines : 2 * lines], pairs[2 * lines :]
