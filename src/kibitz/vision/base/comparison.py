@@ -36,6 +36,7 @@ class Comparison:
 
     seen: Image  # straightened, as the camera gave it
     light: Light
+    blurs: tuple[float, float]  # px that made the picture and what was seen equally sharp
     expected: Array  # tones of the picture in that light
     found: Array  # tones of what was seen, equally sharp
     colour: Array  # how far hue and saturation differ
@@ -75,10 +76,15 @@ class Comparison:
         return self.state(disc > 0)
 
 
-def compare(picture: Image, seen: Image, in_frame: Array | None = None) -> Comparison:
-    """Both are straightened to one size and aligned. The limits suit print whose thinnest lines are a pixel wide."""
-    known, found = equally_sharp(*equally_burnt(picture, seen))
-    light = fit_light(known, found, in_frame)
+def compare(picture: Image, seen: Image, in_frame: Array | None = None, like: Comparison | None = None) -> Comparison:
+    """Both are straightened to one size and aligned. The limits suit print whose thinnest lines are a pixel wide.
+
+    It takes half as long with the light and the focus of an earlier comparison, which they are known to be `like`.
+    """
+    pair = equally_burnt(picture, seen)
+    blurs = like.blurs if like else _blurs(*pair)
+    known, found = (cv2.GaussianBlur(one, (0, 0), blur) for one, blur in zip(pair, blurs, strict=True))
+    light = like.light if like else fit_light(known, found, in_frame)
     levels = np.minimum(light.shining_on(known), 255)
     expected, found_tones = tones(log_levels(levels)), tones(log_levels(found))
 
@@ -97,7 +103,7 @@ def compare(picture: Image, seen: Image, in_frame: Array | None = None) -> Compa
     unclear = burnt | lost | (washed_out & (colour <= 1))
     if in_frame is not None:
         unclear |= in_frame == 0
-    return Comparison(seen, light, expected, found_tones, colour, shade, detail, unclear)
+    return Comparison(seen, light, blurs, expected, found_tones, colour, shade, detail, unclear)
 
 
 def equally_burnt(picture: Image, seen: Image) -> tuple[Image, Image]:
@@ -136,10 +142,15 @@ def gap_between(expected: Array, found: Array) -> tuple[Array, Array]:
 
 def equally_sharp(picture: Image, seen: Image) -> tuple[Image, Image]:
     """Blurs the sharper one, so that a soft or small photo does not lack the picture's fine print."""
+    blurs = _blurs(picture, seen)
+    return cv2.GaussianBlur(picture, (0, 0), blurs[0]), cv2.GaussianBlur(seen, (0, 0), blurs[1])
+
+
+def _blurs(picture: Image, seen: Image) -> tuple[float, float]:
     known, found = _edge_width(picture), _edge_width(seen)
     extra = min(MAX_BLUR, float(np.sqrt(abs(known**2 - found**2))))
-    blurs = (np.hypot(SMOOTHING, extra), SMOOTHING) if known < found else (SMOOTHING, np.hypot(SMOOTHING, extra))
-    return cv2.GaussianBlur(picture, (0, 0), blurs[0]), cv2.GaussianBlur(seen, (0, 0), blurs[1])
+    more = float(np.hypot(SMOOTHING, extra))
+    return (more, SMOOTHING) if known < found else (SMOOTHING, more)
 
 
 def _edge_width(picture: Image) -> float:

@@ -21,11 +21,14 @@ from kibitz.vision.base.geometry import (
     projected,
     size_of,
 )
-from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.base.light import brightness
+from kibitz.vision.base.sampling import Pyramid, sampled
 from kibitz.vision.photo import Image
 
 OWN_FEATURES = 250
 FEATURES_PER_PIXEL = 1 / 150  # of the part of a frame that is searched
+UNCHANGED = 0.03  # of the picture's brightness, by which two frames of a still scene differ
+STILL_ANCHORS = 0.2  # of the anchors; a hand and its shadow may change the rest
 SETTLED_PX = 1.5  # a pose that moved less is not refined again
 RIM_PX = 3  # of the picture, where loose corners may have let the table in
 
@@ -78,6 +81,16 @@ class Reference:
 
     def compare(self, frame: Pyramid, pose: Array) -> Comparison:
         return compare(self.picture, frame.straightened(pose, self.size), self._in_frame(frame, pose))
+
+    def compare_again(self, frame: Pyramid, pose: Array, earlier: Comparison) -> Comparison | None:
+        """Quicker than following and comparing. None unless some of its print is where it was, and lit as it was."""
+        seen = frame.straightened(pose, self.size)
+        change = cv2.blur(brightness(cv2.absdiff(seen, earlier.seen)), (5, 5))
+        noise = UNCHANGED * float(cv2.mean(brightness(earlier.seen))[0]) + 2
+        at_anchors = sampled(change, self._anchors.points)
+        if (at_anchors < noise).sum() <= STILL_ANCHORS * len(at_anchors):
+            return None
+        return compare(self.picture, seen, self._in_frame(frame, pose), earlier)
 
     def _in_frame(self, frame: Pyramid, pose: Array) -> Array | None:
         if frame.holds(self.corners_at(pose)).all():

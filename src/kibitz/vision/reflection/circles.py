@@ -22,6 +22,7 @@ SPOKES = directions(np.linspace(0, 2 * np.pi, 40, endpoint=False))
 RIM_SEARCH = np.linspace(0.6, 1.4, 25, dtype=np.float32)  # radii along each spoke
 RIM_TOLERANCE = 0.1  # radii by which a point of the rim may miss the circle
 OTHER_COLOUR = 0.3  # change of log colour that is certainly more than shading
+HALFWAY = 0.7  # of the change from a sphere to what is around it, at which it has ended whatever follows
 SHADING = 0.35  # the weight of brightness in a sphere's outline: its highlight and its shadow change little else
 RIM_STEP = 0.04  # change of log colour across the faintest rim that is told from noise
 
@@ -116,7 +117,7 @@ def steps_out(logs: Array) -> Array:
     inside = np.tile(nearest_rank(logs[:, :, 0], axis=1), logs.shape[2]).reshape(-1, 1, *logs.shape[2:])
     gaps = logs - inside
     apart = np.sqrt(np.maximum(np.square(gaps) @ _ONES - np.square(gaps @ _ONES) * (1 - SHADING**2) / 3, 0))
-    apart = np.minimum(apart, np.maximum(nearest_rank(apart[:, :, -1], axis=1), OTHER_COLOUR)[:, None, None])
+    apart = np.minimum(apart, np.maximum(HALFWAY * nearest_rank(apart[:, :, -1], axis=1), OTHER_COLOUR)[:, None, None])
     return np.asarray(apart[:, :, 4:] - apart[:, :, :-4])
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 from functools import cached_property
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -15,16 +15,16 @@ from kibitz.vision.base.comparison import Comparison
 from kibitz.vision.base.geometry import Array, distances, lengths, pose_between, projected, ringed, scale_at
 from kibitz.vision.base.reference import Reference, size_for
 from kibitz.vision.base.sampling import Pyramid, sampled
-from kibitz.vision.reflection.circles import SUNFLOWER, Circle, Edges, arounds, centres_of, peaks, radii_of
+from kibitz.vision.quantiles import nearest_rank
+from kibitz.vision.reflection.bodies import TALL_REACH
+from kibitz.vision.reflection.circles import SUNFLOWER, Circle, arounds, centres_of, peaks, radii_of
 from kibitz.vision.reflection.colours import Palette
 from kibitz.vision.reflection.layout import ASTRAY, Layout, Placed
-from kibitz.vision.reflection.bodies import TALL_REACH
-from kibitz.vision.reflection.view import view_of
-from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.lines import Line, points_on
 from kibitz.vision.reflection.spheres import TRUE_COLOUR, Ball, colours_of
 from kibitz.vision.reflection.survey import Survey, doubt_near
 from kibitz.vision.reflection.tokens import TokenSet
+from kibitz.vision.reflection.view import view_of
 
 COMPARED_SIDE = 160  # px of a card's mean side, at which its thinnest lines are about a pixel wide
 CORE = 0.6  # of a sphere's radius: the part that shows its colour
@@ -35,6 +35,7 @@ TOKEN_WIDTHS = (0.45, 1.6)  # of its foot, that a token covers
 MAX_COVERS = 16
 HAND_AREA = 6  # tokens' feet; two pawns side by side cover less
 MIRROR_AREA = 1.5  # the same, for what reaches into the field
+TELLING = 3  # spheres, which no other card has in the same places by chance
 MOST_SEEN = 0.4  # of the spheres; another card has hardly any of them
 PLAINLY_SAME, PLAINLY_OTHER = 0.5, 1.2  # differences, 1 being the limit of the same
 BORDER_SLACK = 8  # px by which a sphere may seem to jut out of the field
@@ -78,17 +79,38 @@ class Face:
         return projected(self.onto_reference, points_on(self.lines))
 
 
-def recognised(frame: Pyramid, face: Face, corners: Array, token_set: TokenSet, lay_there: bool) -> Survey | None:
-    """None if another card lies about at these corners.
+@dataclass(frozen=True, eq=False)
+class Lying:
+    """A face as it lay in a frame."""
+
+    face: Face
+    pose: Array  # of its reference
+    comparison: Comparison
+
+    @classmethod
+    def found(cls, frame: Pyramid, face: Face, corners: Array) -> Lying | None:
+        """None unless that face, or one much like it, lies about at these corners."""
+        pose = face.reference.follow(frame, face.reference.pose_at(corners))
+        return None if pose is None else cls(face, pose, face.reference.compare(frame, pose))
+
+    @property
+    def corners(self) -> Array:
+        return self.face.reference.corners_at(self.pose)
+
+    def unmoved_in(self, frame: Pyramid) -> Lying | None:
+        comparison = self.face.reference.compare_again(frame, self.pose, self.comparison)
+        return comparison and replace(self, comparison=comparison)
+
+
+def recognised(frame: Pyramid, lying: Lying | None, token_set: TokenSet, lay_there: bool = False) -> Survey | None:
+    """None if it is another card.
 
     Each sphere that cannot be seen is a doubt, since an untaught card may differ in it alone. Only if this card
     `lay_there` before may a token hide one.
     """
-    reference, layout = face.reference, face.layout
-    pose = reference.follow(frame, reference.pose_at(corners))
-    if pose is None:
+    if lying is None:
         return None
-    comparison = reference.compare(frame, pose)
+    face, pose, comparison, layout = lying.face, lying.pose, lying.comparison, lying.face.layout
     placed = _placed(frame, face, pose @ face.onto_reference, comparison)
     seen = _spheres_seen(face, comparison, placed)
     covers = _Covers(face, comparison, list(compress(face.circles, seen)))
@@ -97,9 +119,11 @@ def recognised(frame: Pyramid, face: Face, corners: Array, token_set: TokenSet, 
     is_other = covers.has_foreign_print or not _has_lines(face, comparison, covers.mask)
     # Beside a hand or the mirror, shadows and reflections pass for print.
     overlaid |= lay_there and is_other and covers.into_field > MIRROR_AREA * token_area
-    if face.circles and seen.mean() <= (MOST_SEEN if is_other else 0):
+    if is_other and not (overlaid and seen.sum() > MOST_SEEN * len(seen)):
         return None
-    if is_other and not overlaid:
+    # Another card with a picture of its own differs all over too, but it shows its numbers.
+    under_hand = lay_there and overlaid and (~placed.legible).sum() > len(token_set.palette.colours)
+    if seen.sum() < min(TELLING, len(seen)) and not under_hand:
         return None
 
     spots = covers.middles(token_set.radius)
@@ -147,7 +171,9 @@ class _Covers:
         self.mask = cv2.morphologyEx(differs, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
         count, labels, stats, centres = cv2.connectedComponentsWithStats(self.mask)
         areas = stats[:, cv2.CC_STAT_AREA] / self._scale**2 * (np.arange(count) > 0)
-        (left, top), (right, bottom) = np.round(projected(onto, field.inset(-BORDER_SLACK).corners[::2])).astype(int).clip(0)
+        (left, top), (right, bottom) = (
+            np.round(projected(onto, field.inset(-BORDER_SLACK).corners[::2])).astype(int).clip(0)
+        )
         in_field = labels[top:bottom, left:right]
         # Tokens, hands and their shadows come from the border. What lies in the field by itself is printed there.
         by_itself = np.bincount(in_field.ravel(), minlength=count) == stats[:, cv2.CC_STAT_AREA]

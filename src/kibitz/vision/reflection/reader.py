@@ -10,6 +10,7 @@ import numpy as np
 
 from kibitz.rules.message import Json, Refusal, say
 from kibitz.rules.reflection.card import SIDES
+from kibitz.vision.base.comparison import compare
 from kibitz.vision.base.geometry import Array, overlap, projected
 from kibitz.vision.base.light import too_dark
 from kibitz.vision.base.outlines import each_outline
@@ -18,8 +19,7 @@ from kibitz.vision.photo import Image, Quad
 from kibitz.vision.reflection.artwork import Artwork
 from kibitz.vision.reflection.deck import LearntCards
 from kibitz.vision.reflection.drawing import drawn
-from kibitz.vision.reflection.faces import Face, recognised
-from kibitz.vision.reflection.landmarks import Landmarks
+from kibitz.vision.reflection.faces import Face, Lying, recognised
 from kibitz.vision.reflection.layout import MIN_CONFIRMING, Placed, likely_poses, place
 from kibitz.vision.reflection.lesson import ReflectionCard
 from kibitz.vision.reflection.reading import ReflectionReading
@@ -46,28 +46,26 @@ class ReflectionReader:
     card_share: float  # that card's side over its photo's shorter side
 
     def read(self, frame: Image, previous: ReflectionReading | None = None) -> ReflectionReading:
-        photo, face = Pyramid(frame), previous.face if previous else None
+        photo, last = Pyramid(frame), previous.lying if previous else None
         middle, side = self.corners.mean(axis=0) * photo.size, self.card_share * min(photo.size)
-        search = Search(photo, middle, side)
-        if previous and previous.corners:
-            if again := self._where_it_was(photo, np.array(previous.corners), face):
-                return again
-            search = Search(photo, middle, side_of(np.array(previous.corners)), size_is_known=True)
-        if found := self.read_within(photo, search, face):
-            return found
+        search, found = Search(photo, middle, side), None
+        if previous and (previous.corners or last):
+            corners = np.array(previous.corners) if previous.corners or not last else last.corners
+            search = Search(photo, middle, side_of(corners), size_is_known=bool(previous.corners))
+            found = self._where_it_was(photo, corners, last)
+        if found := found or self.read_within(photo, search):
+            return found if found.lying else replace(found, lying=last)
         if too_dark(frame):
             return ReflectionReading(status="unsure", doubt=say("reflection_too_dark"))
         if search.shows_something(self.artworks[0]):
-            return ReflectionReading(status="unsure", doubt=say("reflection_unknown_card"), face=face)
+            return ReflectionReading(status="unsure", doubt=say("reflection_unknown_card"), lying=last)
         return ReflectionReading(status="empty")
 
-    def read_within(self, photo: Pyramid, search: Search, face: Face | None = None) -> ReflectionReading | None:
-        return next(filter(None, (self.read_at(photo, lead, face) for lead in search.leads(self.artworks))), None)
+    def read_within(self, photo: Pyramid, search: Search) -> ReflectionReading | None:
+        return next(filter(None, (self.read_at(photo, lead) for lead in search.leads(self.artworks))), None)
 
-    def read_at(
-        self, photo: Pyramid, lead: Lead, last: Face | None = None, least: int = MIN_CONFIRMING
-    ) -> ReflectionReading | None:
-        """What lies there, wherever in the photo that is. `last` is the card that the camera saw before.
+    def read_at(self, photo: Pyramid, lead: Lead, least: int = MIN_CONFIRMING) -> ReflectionReading | None:
+        """What lies there, wherever in the photo that is.
 
         A learnt card is known by its picture. Any other is read, if `least` of its numerals confirm it.
         """
@@ -77,23 +75,32 @@ class ReflectionReader:
             return None
         partly_seen: Survey | None = None
         for face, turned in self.learnt.likeliest(photo, outlines[0] if outlines else lead.corners):
-            if seen := recognised(photo, face, turned, self.tokens, lay_there=False):
+            lying = Lying.found(photo, face, turned)
+            if seen := recognised(photo, lying, self.tokens):
                 if not seen.doubts:
-                    return replace(verdict(seen, face.id), face=face)
+                    return replace(verdict(seen, face.id), lying=lying)
+                if seen.overlaid and (~seen.placed.legible).sum() > len(seen.tokens):
+                    return verdict(seen)
                 partly_seen = partly_seen or seen
-                if seen.overlaid:
-                    return replace(verdict(seen), face=last)
         if found := _by_numerals(photo, poses, least):
             seen = survey(photo, *found, self.tokens)
             if not partly_seen or len(seen.doubts) < len(partly_seen.doubts):
-                return replace(verdict(seen), face=_face_of(seen, found[1]) or last)
-        return replace(verdict(partly_seen), face=last) if partly_seen else None
+                return replace(verdict(seen), lying=_as_known(seen, found[1]))
+        return verdict(partly_seen) if partly_seen else None
 
-    def _where_it_was(self, photo: Pyramid, corners: Array, face: Face | None) -> ReflectionReading | None:
-        seen = recognised(photo, face, corners, self.tokens, lay_there=True) if face else None
-        if face and seen and (seen.overlaid or not seen.doubts):
-            return replace(verdict(seen, face.id), face=face)
-        return self.read_at(photo, Lead(corners, turned=True), face, STILL_THERE if len(self.artworks) == 1 else MIN_CONFIRMING)
+    def _where_it_was(self, photo: Pyramid, corners: Array, last: Lying | None) -> ReflectionReading | None:
+        if last:
+            unmoved = last.unmoved_in(photo)
+            seen = recognised(photo, unmoved, self.tokens, lay_there=True)
+            if seen and (seen.overlaid or not seen.doubts):
+                return verdict(seen, last.face.id)
+            lying = Lying.found(photo, last.face, corners) if seen or not unmoved else None
+            seen = recognised(photo, lying, self.tokens, lay_there=True)
+            if seen and (seen.overlaid or not seen.doubts):
+                return replace(verdict(seen, last.face.id), lying=None if seen.overlaid else lying)
+        return self.read_at(
+            photo, Lead(corners, turned=True), STILL_THERE if len(self.artworks) == 1 else MIN_CONFIRMING
+        )
 
     def cards_in(self, photo: Image, outlines: Sequence[Quad] | None = None) -> list[SeenCard]:
         pyramid = Pyramid(photo)
@@ -143,7 +150,7 @@ class ReflectionReader:
             own = self.learnt.face(indexes[card.id])
             picture, corners = Pyramid(own.layout.view), own.layout.card.corners
             for other, turned in self.learnt.likeliest(picture, corners, other_than=card.id):
-                seen = recognised(picture, other, turned, self.tokens, lay_there=False)
+                seen = recognised(picture, Lying.found(picture, other, turned), self.tokens)
                 if seen and not seen.doubts and _scores(own) != _scores(other):
                     raise Refusal("about_card", number=number, cause=say("reflection_cards_alike").as_json())
 
@@ -156,7 +163,9 @@ class ReflectionReader:
         return {"tokens": dict(self.swatches), "axes": sorted(numbers), "corners": self.corners.tolist()}
 
 
-def _by_numerals(photo: Pyramid, poses: Sequence[tuple[Artwork, Sequence[Array]]], least: int) -> tuple[Placed, Artwork] | None:
+def _by_numerals(
+    photo: Pyramid, poses: Sequence[tuple[Artwork, Sequence[Array]]], least: int
+) -> tuple[Placed, Artwork] | None:
     found = []
     for artwork, own in poses:
         if placed := next(filter(None, (place(photo, artwork.layout, pose, least) for pose in own)), None):
@@ -173,9 +182,11 @@ def _scores(face: Face) -> dict[tuple[int, str], int]:
     return {(axis.number, side): card.score(axis.number, side) for axis in card.axes for side in SIDES}
 
 
-def _face_of(seen: Survey, artwork: Artwork) -> Face | None:
+def _as_known(seen: Survey, artwork: Artwork) -> Lying | None:
     """A card that was read with nothing on it. From then on, a token is what covers this picture."""
     placed = seen.placed
     if seen.doubts or seen.tokens or not placed.legible.all():
         return None
-    return Face(replace(placed.layout, view=placed.view, white=placed.white), seen.spheres, seen.lines, artwork.palette)
+    face = Face(replace(placed.layout, view=placed.view, white=placed.white), seen.spheres, seen.lines, artwork.palette)
+    picture = face.reference.picture
+    return Lying(face, placed.pose @ np.linalg.inv(face.onto_reference), compare(picture, picture))

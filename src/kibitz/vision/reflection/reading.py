@@ -14,11 +14,11 @@ from kibitz.rules.reflection.card import COLOURS, CUT_WITHIN, SIDES, Axis, Card,
 from kibitz.vision.base.geometry import Array, pose_between, projected
 from kibitz.vision.photo import Point, Quad
 from kibitz.vision.reading import Reading
-from kibitz.vision.reflection.faces import Face
+from kibitz.vision.reflection.faces import Lying
 from kibitz.vision.reflection.lesson import ReflectionCard
 
 CUT_DOUBT = 0.12  # sphere radii to either side of the cut's limit, within which a measurement cannot decide
-UNSEEN_DOUBT = 0.15  # more for a sphere that was only tapped
+UNSEEN_DOUBT = 0.14  # more for a sphere of whose outline only half was seen, or less
 USUAL_RADIUS = 0.033  # of a card's width, for the spheres of a card on which none was seen
 
 CloseCalls = tuple[tuple[int, int], ...]  # each an axis, and the index of a sphere that it may or may not cut
@@ -37,7 +37,7 @@ class ReflectionReading(Reading):
     spheres: tuple[Sphere, ...] = ()  # those in view: enough to know a card again under a hand
     hidden: tuple[int, ...] = ()  # numbers under something that is no known token
     close_calls: CloseCalls = ()
-    face: Face | None = field(default=None, compare=False, repr=False)  # to compare the next frame with
+    lying: Lying | None = field(default=None, compare=False, repr=False)  # the last card that was known for sure
 
     def findings(self) -> Json:
         assert self.card is not None
@@ -80,6 +80,6 @@ def close_calls_of(card: Card, rims: Sequence[float] = ()) -> CloseCalls:
     starts, ends = np.array([(axis.start, axis.end) for axis in card.axes]).swapaxes(0, 1) @ (1, 1j)
     centres, radii = np.array([one.centre for one in card.spheres]) @ (1, 1j), [one.radius for one in card.spheres]
     offsets = np.abs(((centres - starts[:, None]) * np.exp(-1j * np.angle(ends - starts))[:, None]).imag) / radii
-    doubts = CUT_DOUBT + UNSEEN_DOUBT * np.maximum(0, 1 - 2 * np.array(rims or [1]))
+    doubts = CUT_DOUBT + UNSEEN_DOUBT * np.minimum(1, 2 - 2 * np.array(rims or [1]))
     close = np.abs(offsets - CUT_WITHIN) < doubts  # [axis, sphere]
     return tuple((card.axes[axis].number, sphere) for axis, sphere in np.argwhere(close).tolist())

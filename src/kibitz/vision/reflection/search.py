@@ -16,9 +16,9 @@ from kibitz.vision.base.geometry import Array, area_of, extent_of, grid, lengths
 from kibitz.vision.base.light import log_levels
 from kibitz.vision.base.outlines import find_outlines
 from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.reflection.artwork import Artwork
 from kibitz.vision.reflection.backdrop import Backdrop
 from kibitz.vision.reflection.circles import SPOKES, Edges, peaks
-from kibitz.vision.reflection.artwork import Artwork
 from kibitz.vision.reflection.view import CARD_SIDE, Box
 
 COARSE, FINE = 220, 300  # px that a card has where its features are sought

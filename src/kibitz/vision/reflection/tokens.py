@@ -14,7 +14,17 @@ from kibitz.vision.base.geometry import Array, distances, lengths, ringed
 from kibitz.vision.base.sampling import Pyramid, sampled
 from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.bodies import BODY, FLAT_REACH, TALL_REACH, Token, extents, lit_colour
-from kibitz.vision.reflection.circles import SPOKES, SUNFLOWER, Circle, Edges, centres_of, insides, peaks, radii_of, traced
+from kibitz.vision.reflection.circles import (
+    SPOKES,
+    SUNFLOWER,
+    Circle,
+    Edges,
+    centres_of,
+    insides,
+    peaks,
+    radii_of,
+    traced,
+)
 from kibitz.vision.reflection.colours import ALIKE, SHEENS, Palette, same_surface, tone, without_sheen
 from kibitz.vision.reflection.layout import Placed
 from kibitz.vision.reflection.numerals import INNER
@@ -117,7 +127,9 @@ class TokenSet:
         offsets = 2 * peaks(roundness, ROUND_ON_NUMBER, self.radius / 4, MAX_SPOTS) - half
         return np.asarray(centre + offsets[lengths(offsets) < ON_NUMBER * self.radius])
 
-    def find(self, frame: Pyramid, placed: Placed, spots: Array, spheres: Sequence[Circle], beside_hand: bool = False) -> list[Token]:
+    def find(
+        self, frame: Pyramid, placed: Placed, spots: Array, spheres: Sequence[Circle], beside_hand: bool = False
+    ) -> list[Token]:
         """The tokens near these spots, and those on hidden numbers. Beside a hand, only clear outlines are tried."""
         centres = placed.layout.centres
         spots = spots[(distances(spots, centres[placed.legible]) > self.radius).all(axis=1)]
@@ -198,5 +210,7 @@ class TokenSet:
             return None
         if blends and not distinct and not spot.hides_numeral(nearest):
             return None
-        finger = not distinct and _goes_on(colours[reach == BODY[-1]]) and _like_skin(colour, self.palette.colours[name])
+        finger = (
+            not distinct and _goes_on(colours[reach == BODY[-1]]) and _like_skin(colour, self.palette.colours[name])
+        )
         return Token(name, foot, outline, blends, distinct, layout.numbers[nearest] if on_number else None, finger)
