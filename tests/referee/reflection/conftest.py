@@ -6,11 +6,17 @@ import pytest
 from kibitz.referee.ports import Edge
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import say
+from kibitz.rules.reflection.card import COLOURS
 from kibitz.simulator.reflection.design import practice
 from kibitz.vision.reflection.reading import ReflectionReading
+from kibitz.vision.taught_card import SeenCard
 
-FRAME = np.zeros((8, 8, 3), np.uint8)
+FRAME = np.zeros((400, 480, 3), np.uint8)
 TOKENS = {"ann": "orange", "bob": "purple", "cy": "black"}
+
+
+def in_frame(point):
+    return 400 * point[0], 400 * point[1]
 
 
 class Game:
@@ -29,12 +35,32 @@ class Game:
     def card(number):
         return practice().card(number)
 
+    @staticmethod
+    def content(card):
+        """As a phone sends it."""
+        axes = [{"number": a.number, "from": in_frame(a.start), "to": in_frame(a.end)} for a in card.axes]
+        spheres = {colour: [in_frame(s.centre) for s in card.spheres if s.colour == colour] for colour in COLOURS}
+        return {"axes": axes, "spheres": spheres}
+
+    def confirm(self, card):
+        watch = self.table.referee.table.watch
+        watch.card_confirmed(watch.card_in_play().taught("reflection", self.content(card)))
+        self.wait(1)
+
+    @property
+    def in_play(self):
+        return self.table.referee.table.watch.card_in_play()
+
     def see(self, card, seconds=1, *, hand=False, shift=0, strays=None, unsure=None, **axes):
         """`unsure` holds further fields of the reading."""
-        whole = self.card(card)
+        whole = self.card(card) if isinstance(card, int) else card
+        corners = ((shift, 0), (shift + 400, 0), (shift + 400, 400), (shift, 400))
         reading = ReflectionReading(
             status="ok",
-            corners=((shift, 0), (shift + 400, 0), (shift + 400, 400), (shift, 400)),
+            corners=corners,
+            guess=whole,
+            overlaid=hand,
+            in_play=SeenCard(corners, self.content(whole), covered=hand or bool(axes)),
             card=None if hand else whole,
             spheres=whole.spheres[:5] if hand else whole.spheres,
             tokens={TOKENS[name]: axis for name, axis in axes.items()},

@@ -67,6 +67,24 @@ def test_a_token_that_is_only_made_out_later_keeps_its_turn(game):
     assert game.placed == [[("cy", 4), ("ann", 6)]]
 
 
+def test_a_covered_number_is_not_overtaken_however_long_its_token_goes_unnamed(game):
+    game.see(1)
+    game.see(1, 2, unsure={"hidden": (4,)})
+    game.see(1, 20, ann=6, unsure={"hidden": (4,)})
+    assert (game.placed, game.waiting) == ([], "reflection_is_on_number")
+    game.see(1, ann=6, cy=4)
+    assert game.placed == [[("cy", 4), ("ann", 6)]]
+
+
+def test_a_covered_number_that_everyone_denies_holds_nobody_up(game):
+    game.see(1)
+    game.see(1, unsure={"hidden": (4,)})
+    game.see(1, 5, ann=6, unsure={"hidden": (4,)})
+    game.press("red")
+    game.press("red")
+    assert game.placed == [[("ann", 6)]]
+
+
 def test_a_bump_in_the_race_changes_nothing(game):
     game.see(1)
     game.see(1, bob=3)

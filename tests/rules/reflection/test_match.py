@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from kibitz.rules.match import Abandon, Resign
 from kibitz.rules.message import Refusal
 from kibitz.rules.reflection.card import SIDES, Axis, Card, Sphere
-from kibitz.rules.reflection.match import Choose, Correct, Count, Place, Reflection, Reveal
+from kibitz.rules.reflection.match import Choose, Correct, CorrectCard, Count, Place, Reflection, Reveal
 
 # Axis n has n green spheres to its left, and the rest of the four to its right.
 CARD = Card(
@@ -33,6 +34,12 @@ def test_the_highest_total_after_ten_rounds_wins():
     assert not played(*ROUND * 9).over
     state = played(*ROUND * 10)
     assert (state.over, state.totals, state.winners) == (True, (20, 60), (1,))
+
+
+def test_a_corrected_card_scores_its_round_anew_except_what_was_entered_by_hand():
+    fix = CorrectCard(1, replace(CARD, spheres=CARD.spheres[1:]))
+    assert played(*ROUND, *ROUND, fix).totals == (2, 10)
+    assert played(*ROUND, Correct(1, 0, score=7), fix, last_round=1).totals == (7, 4)
 
 
 def test_equal_totals_share_the_win():

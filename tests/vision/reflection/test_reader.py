@@ -195,6 +195,13 @@ def test_the_reading_before_is_only_a_hint(reader, kit):
     assert reader.read(shot(kit, None), previous).status == "empty"
 
 
+def test_a_bump_that_brings_other_badges_to_the_numbers_places_misleads_nobody(reader, kit):
+    card = kit.design.card(3)
+    before = reader.read(shot(kit, card, None, Pose((5, -4), 130)))
+    bumped = shot(kit, card, TOKENS, Pose((-9, 6), 141), pack(kit.design, kit.design.card(9)))
+    assert reading_report(reader.read(bumped, before)) == truth(card, TOKENS)
+
+
 def test_a_reading_is_drawn_on_a_copy(reader, kit):
     frame = shot(kit, kit.design.card(1), TOKENS)
     before = frame.copy()

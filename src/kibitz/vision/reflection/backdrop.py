@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from kibitz.vision.base.geometry import Array, grid
+from kibitz.rules.reflection.card import Colour
+from kibitz.vision.base.geometry import Array, grid, lengths
 from kibitz.vision.photo import Image
-from kibitz.vision.reflection.colours import SHEENS, tone
+from kibitz.vision.reflection.colours import SHEENS, Palette, tone
 from kibitz.vision.reflection.layout import Placed
 
 STRIDE = 3  # px between the points that are looked at
@@ -20,6 +21,7 @@ TINT = np.array([0.12, 0.08], np.float32)  # the change of each that a colour sh
 SHADOW_TINT = np.array([0.3, 0.1], np.float32)  # more for each unit of log brightness: another lamp lights a shadow
 DEEPEST_SHADOW = 1.1  # log brightness
 BRIGHTEST = 0.35  # log brightness that uneven light adds
+LIKE_INK = 0.25  # change of tone within which a colour may be a sphere's
 WHITE_CELLS = 8  # across the field, for each of which the light is worked out
 
 
@@ -42,12 +44,20 @@ class Backdrop:
         for colours in fields:
             _, firsts, counts = np.unique(_cells(tone(colours)), return_index=True, return_counts=True)
             common.append(colours[firsts[counts >= min(rare * len(colours), counts.max())]])
-        self._lightest = float(tone(np.vstack(common))[:, 0].max())
-        under_sheens = tone(np.hypot(np.vstack(common)[:, None], SHEENS[:3, None]).reshape(-1, 3))
+        self._common = np.vstack(common)
+        self._own = tone(self._common)
+        under_sheens = tone(np.hypot(self._common[:, None], SHEENS[:3, None]).reshape(-1, 3))
         self._tones = under_sheens[np.unique(_cells(under_sheens), return_index=True)[1]].astype(np.float32)
 
+    def with_more(self, fields: Sequence[Array]) -> Backdrop:
+        return Backdrop([self._common, Backdrop(fields)._common], rare=0)
+
     def is_outshone(self, colours: Array) -> Array:
-        return np.asarray(tone(colours)[..., 0] > self._lightest)
+        return np.asarray(tone(colours)[..., 0] > self._own[:, 0].max())
+
+    def has_among(self, palette: Palette[Colour]) -> list[Array]:
+        """Those of the palette's colours that the backdrop has too."""
+        return [ink for ink in palette.colours.values() if lengths(self._own - tone(ink)).min() < LIKE_INK]
 
     def strangeness(self, colours: Array) -> Array:
         """Above 1 for a colour that the backdrop has in no light."""

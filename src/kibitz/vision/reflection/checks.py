@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from itertools import combinations
 
+import cv2
 import numpy as np
 
 from kibitz.rules.message import Refusal
-from kibitz.vision.base.geometry import lengths
+from kibitz.vision.base.geometry import lengths, size_of
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.artwork import Artwork
@@ -19,7 +20,9 @@ from kibitz.vision.reflection.search import Search, side_of
 from kibitz.vision.reflection.spheres import CONTRAST, SOME_RIM, contrasts_of
 from kibitz.vision.reflection.taps import marks_at
 from kibitz.vision.reflection.teaching import on_card, tapped_spheres
+from kibitz.vision.reflection.view import CARD_SIDE
 
+TURN, SOFTER = 35, 0.7  # degrees and px of blur
 FAINTEST_MARK = 0.3  # of the print that the median number has
 FAINTEST_LINE = 0.25  # of the median line's ink
 
@@ -36,10 +39,22 @@ def check(reader: ReflectionReader, lesson: ReflectionLesson) -> None:
         for palette in (artwork.palette, reader.tokens.palette):
             if alike := palette.alike():
                 raise Refusal("reflection_colours_alike", one=alike[0], other=alike[1])
-    photo, corners = Pyramid(lesson.photo.decoded()), np.array(lesson.corners)
-    reading = reader.read_within(photo, Search(photo, corners.mean(axis=0), side_of(corners)))
-    if reading is None or len(reading.hidden) + len(reading.tokens) > 1:
+    if not _is_found_again(reader, lesson):
         raise Refusal("reflection_numbers_unreadable", field="photo")
+
+
+def _is_found_again(reader: ReflectionReader, lesson: ReflectionLesson) -> bool:
+    """In its own photo, turned and softened as a later frame would be: any picture matches itself."""
+    corners = np.array(lesson.corners)
+    middle, side = corners.mean(axis=0), side_of(corners)
+    part, _ = Pyramid(lesson.photo.decoded()).zoomed(min(1, CARD_SIDE / side), middle, side)
+    side, size = min(side, CARD_SIDE), size_of(part)
+    canvas = round(2.4 * side)
+    turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), TURN, 1)
+    turn[:, 2] += (canvas - np.array(size)) / 2
+    frame = Pyramid(cv2.GaussianBlur(cv2.warpAffine(part, turn, (canvas, canvas)), (0, 0), SOFTER))
+    reading = reader.read_within(frame, Search(frame, np.full(2, canvas / 2), side))
+    return reading is not None and len(reading.hidden) + len(reading.tokens) <= 1
 
 
 def _check_axes(lesson: ReflectionLesson, artwork: Artwork, placed: Placed) -> None:

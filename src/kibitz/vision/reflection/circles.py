@@ -112,11 +112,15 @@ def any_steps(logs: Array) -> Array:
     return np.asarray(np.sqrt(np.square(logs[:, :, 4:] - logs[:, :, :-4]) @ _ONES))
 
 
+def colour_change(gaps: Array) -> Array:
+    """The size of differences in log colour, with little weight on brightness."""
+    return np.asarray(np.sqrt(np.maximum(np.square(gaps) @ _ONES - np.square(gaps @ _ONES) * (1 - SHADING**2) / 3, 0)))
+
+
 def steps_out(logs: Array) -> Array:
     """Only the step out of the colour inside, not a stronger one from a line nearby to the paper."""
     inside = np.tile(nearest_rank(logs[:, :, 0], axis=1), logs.shape[2]).reshape(-1, 1, *logs.shape[2:])
-    gaps = logs - inside
-    apart = np.sqrt(np.maximum(np.square(gaps) @ _ONES - np.square(gaps @ _ONES) * (1 - SHADING**2) / 3, 0))
+    apart = colour_change(logs - inside)
     apart = np.minimum(apart, np.maximum(HALFWAY * nearest_rank(apart[:, :, -1], axis=1), OTHER_COLOUR)[:, None, None])
     return np.asarray(apart[:, :, 4:] - apart[:, :, :-4])
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -33,6 +34,7 @@ from kibitz.vision.taught_card import SeenCard
 STILL_THERE = 2  # numerals that confirm a card where the frame before had it
 MOST_ACROSS = 12  # cards along a photo's longer side
 OTHER_SIZES = (1, 0.7, 1.4, 0.5, 2)  # of laid-out cards, against the lesson's
+SECOND_OPINIONS = 2  # leads that are tried for one
 SAME_CARD = 0.3  # of the smaller of two outlines, that they share
 
 
@@ -53,7 +55,7 @@ class ReflectionReader:
             corners = np.array(previous.corners) if previous.corners or not last else last.corners
             search = Search(photo, middle, side_of(corners), size_is_known=bool(previous.corners))
             found = self._where_it_was(photo, corners, last)
-        if found := found or self.read_within(photo, search):
+        if found := self.read_within(photo, search, found):
             return found if found.lying else replace(found, lying=last)
         if too_dark(frame):
             return ReflectionReading(status="unsure", doubt=say("reflection_too_dark"))
@@ -61,8 +63,16 @@ class ReflectionReader:
             return ReflectionReading(status="unsure", doubt=say("reflection_unknown_card"), lying=last)
         return ReflectionReading(status="empty")
 
-    def read_within(self, photo: Pyramid, search: Search) -> ReflectionReading | None:
-        return next(filter(None, (self.read_at(photo, lead) for lead in search.leads(self.artworks))), None)
+    def read_within(
+        self, photo: Pyramid, search: Search, first: ReflectionReading | None = None
+    ) -> ReflectionReading | None:
+        """A few numerals can agree with a wrong pose, so the `first` reading may get a second opinion."""
+        leads = search.leads(self.artworks)
+        first = first or next(filter(None, (self.read_at(photo, lead) for lead in leads)), None)
+        if first is None or first.recognised or _mostly_seen(first):
+            return first
+        second = next(filter(None, (self.read_at(photo, lead) for lead in islice(leads, SECOND_OPINIONS))), first)
+        return min(first, second, key=lambda reading: len(reading.hidden))
 
     def read_at(self, photo: Pyramid, lead: Lead, least: int = MIN_CONFIRMING) -> ReflectionReading | None:
         """What lies there, wherever in the photo that is.
@@ -78,9 +88,9 @@ class ReflectionReader:
             lying = Lying.found(photo, face, turned)
             if seen := recognised(photo, lying, self.tokens):
                 if not seen.doubts:
-                    return replace(verdict(seen, face.id), lying=lying)
+                    return replace(verdict(seen, face), lying=lying)
                 if seen.overlaid and (~seen.placed.legible).sum() > len(seen.tokens):
-                    return verdict(seen)
+                    return verdict(seen, face)
                 partly_seen = partly_seen or seen
         if found := _by_numerals(photo, poses, least):
             seen = survey(photo, *found, self.tokens)
@@ -93,11 +103,11 @@ class ReflectionReader:
             unmoved = last.unmoved_in(photo)
             seen = recognised(photo, unmoved, self.tokens, lay_there=True)
             if seen and (seen.overlaid or not seen.doubts):
-                return verdict(seen, last.face.id)
+                return verdict(seen, last.face)
             lying = Lying.found(photo, last.face, corners) if seen or not unmoved else None
             seen = recognised(photo, lying, self.tokens, lay_there=True)
             if seen and (seen.overlaid or not seen.doubts):
-                return replace(verdict(seen, last.face.id), lying=None if seen.overlaid else lying)
+                return replace(verdict(seen, last.face), lying=None if seen.overlaid else lying)
         return self.read_at(
             photo, Lead(corners, turned=True), STILL_THERE if len(self.artworks) == 1 else MIN_CONFIRMING
         )

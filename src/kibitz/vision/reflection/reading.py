@@ -31,6 +31,7 @@ class ReflectionReading(Reading):
     corners: Quad | None = None  # pixels, clockwise from the card's own top left
     card: Card | None = None  # only when every sphere and line was made out
     guess: Card | None = None  # the same, with the best guess at what was not
+    recognised: bool = False  # by its own picture, as far as that shows
     overlaid: bool = False  # something larger than a token lies on the card
     tokens: Mapping[str, int] = field(default_factory=dict)  # those that certainly stand on a number
     strays: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # those near numbers, the nearest first

@@ -10,7 +10,7 @@ import numpy as np
 
 from kibitz.rules.reflection.card import Colour
 from kibitz.vision.base.geometry import Array, lengths
-from kibitz.vision.base.light import BURNT_LEVEL
+from kibitz.vision.base.light import BURNT_LEVEL, log_levels
 from kibitz.vision.base.sampling import sampled
 from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import nearest_rank
@@ -20,6 +20,7 @@ from kibitz.vision.reflection.circles import (
     Edges,
     arounds,
     centres_of,
+    colour_change,
     insides,
     peaks,
     radii_of,
@@ -82,8 +83,10 @@ class Sizes:
         spots = spots[field.depth(spots) > 0]
         if is_telling and len(spots):
             spots = spots[is_telling(spots) | (sampled(roundness, spots / 2) > PLAINLY_ROUND)]
+        if not (circles := self.at(plain, spots)):
+            return []
         found: list[Circle] = []
-        for circle in sorted(self.at(plain, spots), key=_merit, reverse=True):
+        for circle in (circles[index] for index in np.argsort(-self._merits(plain, circles, spots))):
             apart = all(math.dist(circle.centre, one.centre) > 0.75 * (circle.radius + one.radius) for one in found)
             if circle.rim >= SOME_RIM and apart:
                 found.append(circle)
@@ -91,21 +94,29 @@ class Sizes:
 
     def at(self, plain: Image, spots: Array) -> list[Circle]:
         """The sphere at each spot. Where none can be made out, the spot stands."""
-        sizes = len(self.radii)
-        rough = traced(plain, spots.repeat(sizes, axis=0), np.tile(self.radii, len(spots)), steps_out)
-        best = [max(rough[first : first + sizes], key=_merit) for first in range(0, len(rough), sizes)]
-        found = []
-        for spot, *tries in zip(spots, best, retraced(plain, best), strict=True):
-            likely = [one for one in tries if one.rim >= SOME_RIM and self.allow(one.radius) and one.holds(spot)]
-            found.append(
-                max(reversed(likely), key=lambda one: min(one.rim, MOST_RIM), default=Circle(spot, self.usual, 0))
-            )
-        return found
+        if not len(spots):
+            return []
+        starts = spots.repeat(len(self.radii), axis=0)
+        rough = traced(plain, starts, np.tile(self.radii, len(spots)), steps_out)
+        merits = self._merits(plain, rough, starts).reshape(len(spots), -1)  # [spot, size]
+        best = [rough[index * len(self.radii) + size] for index, size in enumerate(merits.argmax(axis=1).tolist())]
+        exact = retraced(plain, best)
+        tries = zip(spots, best, merits.max(axis=1), exact, self._merits(plain, exact, spots), strict=True)
+        return [
+            Circle(spot, self.usual, 0) if max(first, second) <= 0 else again if second > 0.9 * first else circle
+            for spot, circle, first, again, second in tries
+        ]
 
+    def _merits(self, plain: Image, circles: Sequence[Circle], spots: Array) -> Array:
+        """How much the colour changes across each outline, if it may be a sphere's.
 
-def _merit(circle: Circle) -> float:
-    """A sphere's highlight is round too, so a larger circle is preferred."""
-    return circle.rim * math.sqrt(circle.radius)
+        A highlight is round too, and so is paper between lines, but they end in far less of a change.
+        """
+        inner, outer = (log_levels(sampled(plain, arounds(circles, share))) for share in (0.75, 1.25))
+        possible = [
+            c.rim >= SOME_RIM and self.allow(c.radius) and c.holds(at) for c, at in zip(circles, spots, strict=True)
+        ]
+        return np.asarray(colour_change(outer - inner).mean(axis=1) * np.sqrt([c.rim for c in circles]) * possible)
 
 
 def retraced(plain: Image, circles: Sequence[Circle]) -> list[Circle]:

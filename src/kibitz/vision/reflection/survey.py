@@ -14,7 +14,7 @@ from kibitz.vision.base.sampling import Pyramid, sampled
 from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.artwork import Artwork
-from kibitz.vision.reflection.backdrop import STRIDE, field_colours
+from kibitz.vision.reflection.backdrop import LIKE_INK, STRIDE, field_colours
 from kibitz.vision.reflection.bodies import Token
 from kibitz.vision.reflection.circles import Circle, Edges
 from kibitz.vision.reflection.colours import FAR, tone
@@ -123,12 +123,18 @@ def _is_artwork(circle: Circle, plain: Image, placed: Placed, artwork: Artwork) 
 
 
 def _patches(placed: Placed, plain: Image, artwork: Artwork, explained: Image) -> Iterator[tuple[Array, float]]:
-    """The centre and the area of each part of the field that has none of the backdrop's colours, the largest first."""
+    """The centre and the area of each part of the field that is not the backdrop, the largest first."""
     field = placed.layout.field
     looked_at = np.zeros_like(explained)
     looked_at[field.inset(FIELD_EDGE).slices] = 1
     open_field = (looked_at > explained)[field.slices][::STRIDE, ::STRIDE]
-    strange = open_field & (artwork.backdrop.strangeness(field_colours(placed, plain)) > 1)
+    colours = field_colours(placed, plain)
+    strange = artwork.backdrop.strangeness(colours) > 1
+    # Where the backdrop has a sphere's own colour, only the blank card can say that a patch of it is no sphere.
+    for ink in artwork.backdrop.has_among(artwork.palette):
+        blank = tone(artwork.blank[field.slices][::STRIDE, ::STRIDE] / np.float32(255))
+        strange |= (lengths(tone(colours) - tone(ink)) < LIKE_INK) & (lengths(tone(colours) - blank) > CONTRAST)
+    strange &= open_field
     solid = cv2.morphologyEx(strange.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     _, _, stats, centres = cv2.connectedComponentsWithStats(solid)
     areas = stats[1:, cv2.CC_STAT_AREA] * STRIDE**2

@@ -48,6 +48,7 @@ OFF_CARD = 5  # px by which a tap may miss the card
 LOOSE_END = 6  # px of a line's end, which may merge with the border
 SPHERE_RADII = np.geomspace(6, 24, 15)  # px
 OTHER_SIZES = 1.8  # times smaller or larger than a tapped sphere, that others on the card may be
+BLANK_CARDS = 4  # learnt cards that are looked at for what all cards share
 TOKEN_RADII = np.geomspace(9, 36, 15)
 ROUND = 0.4  # the least roundness of a tapped token
 # Such a token may show no outline on a table of its colour.
@@ -63,10 +64,10 @@ def learn(lessons: Sequence[ReflectionLesson], cards: Sequence[ReflectionCard]) 
     layout = artworks[0].layout
     tokens, swatches = _tokens(first, photo, Placed.on_itself(layout, layout.card.pose_at(first.corners)))
     artworks += [_artwork(lesson, Pyramid(lesson.photo.decoded()), artworks[0]) for lesson in lessons[1:]]
-    corners = np.array(first.corners)
+    learnt, corners = LearntCards(cards, artworks), np.array(first.corners)
     share = side_of(corners) / min(photo.size)
     return ReflectionReader(
-        tuple(artworks), LearntCards(cards, artworks), tokens, swatches, corners / photo.size, share
+        tuple(_with_learnt(one, learnt) for one in artworks), learnt, tokens, swatches, corners / photo.size, share
     )
 
 
@@ -125,14 +126,43 @@ def _measured(
     least = nearest_rank(contrasts) * FAINT_SPHERE if spheres else 0
     sure = [one for one, contrast in zip(spheres, contrasts, strict=True) if one.rim >= WHOLE_RIM and contrast > least]
     radii += [circle.radius for circle in sure]
-    hidden = np.zeros(plain.shape[:2], np.uint8)
-    for circle in spheres + ([] if first else circles):
-        circle.paint(hidden, 2 * HALO)
-    between = (hidden == 0)[field.slices][::STRIDE, ::STRIDE]
-    backdrop = Backdrop([field_colours(placed, plain)[between | ~between.any()]])
+    hidden = _around(plain, spheres + ([] if first else circles))
+    backdrop = Backdrop([_between(placed, plain, hidden)])
     blank = cv2.convertScaleAbs(cv2.inpaint(plain, hidden, 2, cv2.INPAINT_TELEA) * (255 / layout.white))
     sizes = Sizes(min(radii), max(radii))
     return Artwork(layout, Landmarks(layout), lines, rays, sizes, palette, backdrop, blank), sure
+
+
+def _with_learnt(artwork: Artwork, learnt: LearntCards) -> Artwork:
+    """Several cards show more of the backdrop than one, and their median is the blank card."""
+    sample = map(learnt.face, range(min(len(learnt.cards), BLANK_CARDS)))
+    faces = [face for face in sample if face.layout.card is artwork.layout.card]
+    if not faces:
+        return artwork
+    blanks, fields, radii = [artwork.blank], [], [artwork.sizes.smallest, artwork.sizes.largest]
+    for face in faces:
+        plain = without_lines(face.layout.view, artwork.dark_lines)
+        blanks.append(cv2.convertScaleAbs(plain * (255 / face.layout.white)))
+        fields.append(_between(Placed.on_itself(face.layout, np.eye(3)), plain, _around(plain, face.circles)))
+        radii += [circle.radius for circle in face.circles if circle.rim >= WHOLE_RIM]
+    # With fewer than four, a sphere would show in the median.
+    blank = nearest_rank(np.array(blanks)) if len(blanks) > 3 else artwork.blank
+    return replace(
+        artwork, blank=blank, backdrop=artwork.backdrop.with_more(fields), sizes=Sizes(min(radii), max(radii))
+    )
+
+
+def _around(view: Image, spheres: Sequence[Circle]) -> Image:
+    marks = np.zeros(view.shape[:2], np.uint8)
+    for circle in spheres:
+        circle.paint(marks, 2 * HALO)
+    return marks
+
+
+def _between(placed: Placed, plain: Image, spheres: Image) -> Array:
+    """The field's colours where it has no spheres."""
+    free = (spheres == 0)[placed.layout.field.slices][::STRIDE, ::STRIDE]
+    return np.asarray(field_colours(placed, plain)[free | ~free.any()])
 
 
 def tapped_spheres(lesson: ReflectionLesson, placed: Placed, plain: Image) -> list[Circle]:

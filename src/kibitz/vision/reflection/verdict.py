@@ -12,6 +12,7 @@ from kibitz.rules.message import say
 from kibitz.rules.reflection.card import COLOURS, Axis, Card, Sphere
 from kibitz.vision.base.geometry import Array, as_point, as_quad, projected
 from kibitz.vision.photo import Point
+from kibitz.vision.reflection.faces import Face
 from kibitz.vision.reflection.layout import Layout
 from kibitz.vision.reflection.lines import Line
 from kibitz.vision.reflection.reading import ReflectionReading, close_calls_of
@@ -22,8 +23,8 @@ from kibitz.vision.taught_card import SeenCard
 NUMBERS_OFFERED = 3  # for a token between numbers
 
 
-def verdict(seen: Survey, known: str | None = None) -> ReflectionReading:
-    """`known` is the id of the learnt card that the survey compared the frame with."""
+def verdict(seen: Survey, face: Face | None = None) -> ReflectionReading:
+    """`face` is what the survey compared the frame with."""
     placed, layout, card = seen.placed, seen.placed.layout, card_of(seen.placed.layout, seen.spheres, seen.lines)
     close_calls = () if seen.doubts else close_calls_of(card, [ball.circle.rim for ball in seen.spheres])
     # A hand or the mirror has round parts too, so beside them only a token's whole outline counts.
@@ -46,7 +47,8 @@ def verdict(seen: Survey, known: str | None = None) -> ReflectionReading:
     return ReflectionReading(
         status="unsure" if doubt else "ok",
         doubt=doubt,
-        in_play=_in_frame(seen, None if seen.doubts else known),
+        in_play=_in_frame(seen, face.id if face and not seen.doubts else None),
+        recognised=face is not None,
         corners=as_quad(placed.corners),
         card=None if seen.doubts else card,
         guess=card,

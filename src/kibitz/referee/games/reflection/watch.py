@@ -78,6 +78,11 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
             self.match.do(CorrectCard(stay.round, ruled), "table", whole_frame(stay.best))
         stay.confirmed = confirmed
 
+    def _doubt(self, sighting: Seen) -> Prompt | None:
+        """What the camera still doubts in a card that the table has confirmed is in nobody's way."""
+        stay = self._middle.stay
+        return None if stay and stay.confirmed and self._plain_since is not None else super()._doubt(sighting)
+
     def _stays_in_doubt(self, stay: Stay) -> bool:
         needed = self.state.more_rounds and not self.state.over
         if stay.card or not needed or self.latest is None or self.latest.reading.corners is None:
