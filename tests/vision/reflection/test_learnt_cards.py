@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from kibitz.referee.report import reading_report
+from kibitz.referee.texts.report import reading_report
 from kibitz.rules.message import Refusal
 from kibitz.simulator.light import Glare
 from kibitz.simulator.paint import WHITE, rgb

@@ -12,11 +12,11 @@ from kibitz.vision.base.geometry import lengths, size_of
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.artwork import Artwork
-from kibitz.vision.reflection.layout import Placed
+from kibitz.vision.reflection.layout import Placed, likely_poses, place
 from kibitz.vision.reflection.lesson import ReflectionLesson
 from kibitz.vision.reflection.lines import Ink, points_on, without_lines
 from kibitz.vision.reflection.reader import ReflectionReader
-from kibitz.vision.reflection.search import Search, side_of
+from kibitz.vision.reflection.search import Lead, Search, side_of
 from kibitz.vision.reflection.spheres import CONTRAST, SOME_RIM, contrasts_of
 from kibitz.vision.reflection.taps import marks_at
 from kibitz.vision.reflection.teaching import on_card, tapped_spheres
@@ -44,7 +44,7 @@ def check(reader: ReflectionReader, lesson: ReflectionLesson) -> None:
 
 
 def _is_found_again(reader: ReflectionReader, lesson: ReflectionLesson) -> bool:
-    """In its own photo, turned and softened as a later frame would be: any picture matches itself."""
+    """In one turn only, in its own photo, turned and softened as a later frame would be: any picture matches itself."""
     corners = np.array(lesson.corners)
     middle, side = corners.mean(axis=0), side_of(corners)
     part, _ = Pyramid(lesson.photo.decoded()).zoomed(min(1, CARD_SIDE / side), middle, side)
@@ -54,7 +54,11 @@ def _is_found_again(reader: ReflectionReader, lesson: ReflectionLesson) -> bool:
     turn[:, 2] += (canvas - np.array(size)) / 2
     frame = Pyramid(cv2.GaussianBlur(cv2.warpAffine(part, turn, (canvas, canvas)), (0, 0), SOFTER))
     reading = reader.read_within(frame, Search(frame, np.full(2, canvas / 2), side))
-    return reading is not None and len(reading.hidden) + len(reading.tokens) <= 1
+    if reading is None or len(reading.hidden) + len(reading.tokens) > 1:
+        return False
+    layout = reader.artworks[-1].layout
+    poses = likely_poses(frame, layout, Lead(np.array(reading.corners)).turns(layout.card))
+    return sum(place(frame, layout, pose) is not None for pose in poses) <= 1
 
 
 def _check_axes(lesson: ReflectionLesson, artwork: Artwork, placed: Placed) -> None:

@@ -99,7 +99,7 @@ class Lying:
 
     def unmoved_in(self, frame: Pyramid) -> Lying | None:
         comparison = self.face.reference.compare_again(frame, self.pose, self.comparison)
-        return comparison and replace(self, comparison=comparison)
+        return replace(self, comparison=comparison) if comparison else None
 
 
 def recognised(frame: Pyramid, lying: Lying | None, token_set: TokenSet, lay_there: bool = False) -> Survey | None:
