@@ -12,7 +12,7 @@ PHOTOS = 6
 
 @pytest.mark.parametrize(
     ("game", "faces"),
-    [("reflection", None), ("reflection", 6), ("leaves", None), ("leaves", 6), ("cards", 10)],
+    [("reflection", None), ("reflection", 6), ("leaves", None), ("leaves", 6), ("mirror", None), ("cards", 10)],
 )
 def test_an_illustrated_edition_is_taught_and_read(game, faces):
     table = random_table(game, 1, illustrated=True)
