@@ -10,20 +10,22 @@ from kibitz.referee.texts.report import reading_report
 from kibitz.rules.message import Json
 from kibitz.vision.edition import load_edition
 from kibitz.vision.photo import encode_jpeg, load_photo
+from kibitz.vision.reading import read_handheld
 
 
 @click.command()
 @click.argument("photos", nargs=-1, required=True, type=FILE)
 @click.option("--edition", type=FILE, required=True, help="The file that `kibitz teach` wrote.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each photo.")
+@click.option("--handheld", is_flag=True, help="The photos were taken from the hand, with the card anywhere in them.")
 @click.option("--draw", type=click.Path(path_type=Path, file_okay=False, exists=True), help="Draw into this folder.")
-def read(photos: tuple[Path, ...], edition: Path, as_json: bool, draw: Path | None) -> None:
+def read(photos: tuple[Path, ...], edition: Path, as_json: bool, handheld: bool, draw: Path | None) -> None:
     """Say what each photo shows."""
     reader = load_edition(edition).reader
 
     def read_one(path: Path) -> Json:
         photo = load_photo(path)
-        reading = reader.read(photo)
+        reading = read_handheld(reader, photo) if handheld else reader.read(photo)
         if draw:
             with blaming(target := draw / f"{path.stem}-read.jpg"):
                 write_atomically(target, encode_jpeg(reader.draw(photo, reading)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar, runtime_checkable
 
 from kibitz.rules.message import Json, Message
 from kibitz.vision.lesson import Lesson
@@ -50,6 +50,17 @@ class DeckReader(Reader[R], Protocol[R]):
 
     def check_cards(self, cards: Sequence[Any]) -> None:
         """Refuses those of its newly learnt cards that cannot be told from one of another content."""
+
+
+@runtime_checkable
+class _ReadsFromTheHand(Protocol):
+    def read_handheld(self, photo: Image) -> Any: ...
+
+
+def read_handheld(reader: Reader[R], photo: Image) -> R:
+    """For a photo taken from anywhere. A reader that expects its game in no particular place just reads it."""
+    reading: R = reader.read_handheld(photo) if isinstance(reader, _ReadsFromTheHand) else reader.read(photo)
+    return reading
 
 
 @dataclass(frozen=True)

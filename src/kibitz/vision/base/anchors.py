@@ -45,10 +45,10 @@ class Anchors:
         if len(self.points) < needed:
             return None
         seen, window = evened(view, EVEN_REACH), (WINDOW_PX, WINDOW_PX)
-        moved, tracked, _ = cv2.calcOpticalFlowPyrLK(
+        moved, status, _ = cv2.calcOpticalFlowPyrLK(
             self._print, seen, self.points, self.points.copy(), winSize=window, maxLevel=levels, criteria=STOP
         )
-        tracked = tracked.ravel() > 0
+        tracked = np.asarray(status).ravel() > 0
         if tracked.sum() < needed:
             return None
         points, moved, trust = self.points[tracked], moved.reshape(-1, 2)[tracked], self._trust[tracked]
