@@ -12,7 +12,7 @@ from kibitz.vision.base.geometry import lengths, size_of
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.artwork import Artwork
-from kibitz.vision.reflection.layout import Placed, likely_poses, place
+from kibitz.vision.reflection.layout import Placed, likely_poses
 from kibitz.vision.reflection.lesson import ReflectionLesson
 from kibitz.vision.reflection.lines import Ink, points_on, without_lines
 from kibitz.vision.reflection.reader import ReflectionReader
@@ -20,7 +20,7 @@ from kibitz.vision.reflection.search import Lead, Search, side_of
 from kibitz.vision.reflection.spheres import CONTRAST, SOME_RIM, contrasts_of
 from kibitz.vision.reflection.taps import marks_at
 from kibitz.vision.reflection.teaching import on_card, tapped_spheres
-from kibitz.vision.reflection.view import CARD_SIDE
+from kibitz.vision.reflection.view import CARD_SIDE, view_of
 
 TURN, SOFTER = 35, 0.7  # degrees and px of blur
 FAINTEST_MARK = 0.3  # of the print that the median number has
@@ -58,7 +58,7 @@ def _is_found_again(reader: ReflectionReader, lesson: ReflectionLesson) -> bool:
         return False
     layout = reader.artworks[-1].layout
     poses = likely_poses(frame, layout, Lead(np.array(reading.corners)).turns(layout.card))
-    return sum(place(frame, layout, pose) is not None for pose in poses) <= 1
+    return sum(bool(layout.numerals.sight(view_of(frame, pose, layout.card)).legible.all()) for pose in poses) <= 1
 
 
 def _check_axes(lesson: ReflectionLesson, artwork: Artwork, placed: Placed) -> None:

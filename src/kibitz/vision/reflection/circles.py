@@ -10,7 +10,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from kibitz.vision.base.geometry import Array, directions, ringed
+from kibitz.vision.base.geometry import Array, directions, lengths, ringed
 from kibitz.vision.base.light import log_levels
 from kibitz.vision.base.sampling import sampled
 from kibitz.vision.photo import Image
@@ -112,15 +112,22 @@ def any_steps(logs: Array) -> Array:
     return np.asarray(np.sqrt(np.square(logs[:, :, 4:] - logs[:, :, :-4]) @ _ONES))
 
 
-def colour_change(gaps: Array) -> Array:
-    """The size of differences in log colour, with little weight on brightness."""
-    return np.asarray(np.sqrt(np.maximum(np.square(gaps) @ _ONES - np.square(gaps @ _ONES) * (1 - SHADING**2) / 3, 0)))
+def colour_change(inner: Array, outer: Array) -> Array:
+    """How far the log colours `outer` are no part of a sphere that has `inner`.
+
+    Brightness counts little, and a more vivid shade of the same hue not at all: that lies beside a highlight.
+    """
+    gaps, tint = outer - inner, inner - (inner @ _ONES)[..., None] / 3
+    lighter = np.square(gaps @ _ONES) / 3
+    tinted = np.maximum(np.square(gaps) @ _ONES - lighter, 0)
+    more_vivid = np.maximum((gaps * tint) @ _ONES, 0) / ((np.sqrt(tinted) + RIM_STEP) * (lengths(tint) + RIM_STEP))
+    return np.asarray(np.sqrt(tinted + SHADING**2 * lighter) * (1 - more_vivid))
 
 
 def steps_out(logs: Array) -> Array:
     """Only the step out of the colour inside, not a stronger one from a line nearby to the paper."""
     inside = np.tile(nearest_rank(logs[:, :, 0], axis=1), logs.shape[2]).reshape(-1, 1, *logs.shape[2:])
-    apart = colour_change(logs - inside)
+    apart = colour_change(inside, logs)
     apart = np.minimum(apart, np.maximum(HALFWAY * nearest_rank(apart[:, :, -1], axis=1), OTHER_COLOUR)[:, None, None])
     return np.asarray(apart[:, :, 4:] - apart[:, :, :-4])
 

@@ -9,12 +9,13 @@ import numpy as np
 
 from kibitz.rules.reflection.card import COLOURS
 from kibitz.vision.base.deck import Deck
-from kibitz.vision.base.geometry import Array, extent_of, lengths, projected
+from kibitz.vision.base.geometry import Array, extent_of, lengths, projected, scale_at
 from kibitz.vision.base.reference import Reference, size_for
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.artwork import Artwork
+from kibitz.vision.reflection.circles import Circle
 from kibitz.vision.reflection.faces import Face
 from kibitz.vision.reflection.layout import Layout, white_of
 from kibitz.vision.reflection.lesson import ReflectionCard
@@ -22,6 +23,7 @@ from kibitz.vision.reflection.lines import Ink, Line, snapped, without_lines
 from kibitz.vision.reflection.search import Lead
 from kibitz.vision.reflection.spheres import Ball
 from kibitz.vision.reflection.survey import printed_over_lines
+from kibitz.vision.reflection.taps import TAP_SLOP
 from kibitz.vision.reflection.view import Box, view_of
 
 FACES_KEPT = 12  # ready for use, at nearly a megabyte each
@@ -62,11 +64,19 @@ class LearntCards:
         layout = Layout(view, box, field, numbers, ends[:, 0], artwork.layout.radius, white)
         colours = [colour for colour in COLOURS for _ in card.spheres.get(colour, ())]
         taps = np.reshape([tap for colour in COLOURS for tap in card.spheres.get(colour, ())], (-1, 2))
-        circles = artwork.sizes.at(without_lines(view, artwork.dark_lines), projected(onto_view, taps))
+        taps = projected(onto_view, taps)
+        slop = TAP_SLOP / min(1, scale_at(pose, box.centre))
+        measured = artwork.sizes.at(without_lines(view, artwork.dark_lines), taps)
+        circles = [_by_tap(circle, tap, slop) for circle, tap in zip(measured, taps, strict=True)]
         lines = snapped(
             Ink(view, artwork.dark_lines), [Line(*one) for one in ends], printed_over_lines(layout, circles)
         )
         return Face(layout, [Ball(*one) for one in zip(colours, circles, strict=True)], lines, artwork.palette, card.id)
+
+
+def _by_tap(circle: Circle, tap: Array, slop: float) -> Circle:
+    """Where the measurement and the owner's finger disagree, neither is trusted far."""
+    return circle if lengths(circle.centre - tap) <= slop else Circle((circle.centre + tap) / 2, circle.radius, 0)
 
 
 def _shape(card: ReflectionCard, artworks: Sequence[Artwork]) -> tuple[Artwork, Array, Box]:

@@ -116,7 +116,7 @@ class Sizes:
         possible = [
             c.rim >= SOME_RIM and self.allow(c.radius) and c.holds(at) for c, at in zip(circles, spots, strict=True)
         ]
-        return np.asarray(colour_change(outer - inner).mean(axis=1) * np.sqrt([c.rim for c in circles]) * possible)
+        return np.asarray(colour_change(inner, outer).mean(axis=1) * np.sqrt([c.rim for c in circles]) * possible)
 
 
 def retraced(plain: Image, circles: Sequence[Circle]) -> list[Circle]:
