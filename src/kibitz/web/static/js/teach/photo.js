@@ -1,16 +1,15 @@
 // The wizard's step that takes a photo with the table's camera, or an uploaded one.
 
-import { request, requireSize } from "../api.js";
+import { request } from "../api.js";
 import { h } from "../dom.js";
 import { demoBox } from "../parts/demo.js";
 import { icon } from "../parts/icons.js";
 import { cameraPicture } from "../parts/pictures.js";
 import { button, filePicker } from "../parts/widgets.js";
+import { PHOTO_TYPES, photoForUpload } from "../photo-upload.js";
 import { change } from "../state.js";
 import { t } from "../words.js";
 import { busily } from "./refusals.js";
-
-export const MAX_PHOTO_MB = 25;
 
 export function photoStep(key, prompt, more) {
   return {
@@ -24,7 +23,7 @@ export function photoStep(key, prompt, more) {
 }
 
 /** The uploaded file, or else the camera's picture. */
-export const takePhoto = (file) => request("POST", "/teaching/photo", file && requireSize(file, MAX_PHOTO_MB));
+export const takePhoto = async (file) => request("POST", "/teaching/photo", file && (await photoForUpload(file)));
 
 export function photoChoices(view, take, busy) {
   return [
@@ -34,7 +33,7 @@ export function photoChoices(view, take, busy) {
       "div.choices",
       view.camera.visible &&
         button([icon("camera"), t("page_take_photo")], () => take(), "primary", { disabled: busy }),
-      filePicker(t("page_upload_photo"), "image/jpeg,image/png,image/webp", take),
+      filePicker(t("page_upload_photo"), PHOTO_TYPES, take),
     ),
   ];
 }
