@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import product
@@ -64,7 +65,7 @@ class Design:
     middle: Point  # where patterns are revealed, as shares of the photo's width and height
     photo_px: int  # the photo's longer side
     samples: dict[str, Image]
-    unlike_any: tuple[Point, ...]  # the taught card's leaves that resemble none of the tapped ones
+    faults: tuple[Refusal, ...]  # for which teaching refuses the lesson; a stored one opens all the same
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -91,31 +92,40 @@ def learn_design(lesson: LeavesLesson) -> Design:
         raise Refusal("leaves_card_too_small", pixels=round(across), least=SIZE * MIN_PITCH_PX)
     frame = Pyramid(photo.decoded())
 
-    leaves = leaves_on_card(frame, corners, SIZE)
-    if leaves is None:
-        raise Refusal("leaves_no_pattern_card")
-    tapped = _tapped(leaves, lesson.leaves)
+    faults: list[Refusal] = []
+    leaves = _leaves_or(Refusal("leaves_no_pattern_card"), frame, corners, SIZE, faults)
+    tapped = _tapped(leaves, lesson.leaves, faults)
     palette, silhouettes = _kinds(frame, leaves, tapped)
+    faults += _faults_of_kinds(leaves, palette, silhouettes)
     lattice = fitted(np.arange(SIZE * SIZE), leaves.at)
     short, long = sorted(lengths(lattice.sides).tolist())
     width, height = sorted(extent_of(corners))
     radius, border = usual_radius(palette.rated(leaves), palette), (width / short / SIZE, height / long / SIZE)
     pattern = Print(SIZE, palette, silhouettes, radius, (short, long), border)
-    unlike_any = _are_leaves(leaves) & (palette.resemblance(under_one_lamp(leaves)).min(1) > MAX_RESEMBLANCE)
+    puzzle = _puzzle_print(frame, puzzle_corners, pattern, faults)
     x, y = (lattice.centre / frame.size).tolist()
     return Design(
         pattern=pattern,
-        puzzle=_puzzle_print(frame, puzzle_corners, pattern),
+        puzzle=puzzle,
         clutter=Patch(lattice, leaves).clutter(frame),
         middle=(x, y),
         photo_px=max(frame.size),
         samples={name: _sample(frame.frame, leaves.at[leaf], short) for name, leaf in tapped.items()},
-        unlike_any=tuple(map(as_point, leaves.at[unlike_any])),
+        faults=tuple(faults),
     )
 
 
+def _leaves_or(refusal: Refusal, frame: Pyramid, corners: Quad, across: int, faults: list[Refusal]) -> Spots:
+    leaves = leaves_on_card(frame, corners, across)
+    if leaves is None:
+        raise refusal
+    if not make_a_card(leaves):
+        faults.append(refusal)
+    return leaves
+
+
 def leaves_on_card(frame: Pyramid, corners: Quad, across: int) -> Spots | None:
-    """The leaves row by row of a card whose kinds are not known yet, if it shows so many across."""
+    """The leaves row by row of a card whose kinds are not known yet, unless there are hardly any."""
     pitch = min(extent_of(corners)) / across
     if pitch < MIN_LEAF_RADIUS_PX or not frame.holds(np.array(corners), -pitch).all():
         return None
@@ -129,19 +139,25 @@ def leaves_on_card(frame: Pyramid, corners: Quad, across: int) -> Spots | None:
             spots = measure(frame, spots.at, float(np.sqrt(np.percentile(spots.radius, 70) * share * pitch)))
         tries.append(spots)
         good.append(_are_leaves(spots) & (lengths(spots.at - places) < IN_CELL * pitch))
-    if np.any(good, axis=0).mean() < MIN_MADE_OUT:
+    if np.any(good, axis=0).mean() <= 0.5:
         return None
     # A narrow leaf is missed from all but its very middle, so other tries fill the gaps of the best.
     radii = np.where(good | ~np.any(good, axis=0), [spots.radius for spots in tries], np.nan)
     whole = radii > MIN_WHOLE * np.nanmedian(radii, axis=0)
     worth = [fair * (spots.framed * fair).mean() for spots, fair in zip(tries, whole, strict=True)]
     best = reduce(add, tries)[np.argmax(worth, axis=0) * across**2 + np.arange(across**2)]
-    leaves = measure(frame, best.at, np.sqrt(best.radius * np.median(best.radius)))
+    return measure(frame, best.at, np.sqrt(best.radius * np.median(best.radius)))
+
+
+def make_a_card(leaves: Spots) -> bool:
     if _are_leaves(leaves).mean() < MIN_MADE_OUT or len(distinct(leaves)) < len(leaves):
-        return None
+        return False
+    if len(leaves) < SIZE * SIZE:
+        return True
     # The parts of a puzzle card's leaves pass for sixteen small ones, but they do not lie in rows.
-    scatter = lengths(leaves.at - fitted(np.arange(len(leaves)), leaves.at).places) if across == SIZE else np.zeros(1)
-    return leaves if np.sqrt(np.mean(scatter**2)) < MAX_SCATTER * pitch else None
+    lattice = fitted(np.arange(len(leaves)), leaves.at)
+    scatter = np.sqrt(np.mean(lengths(leaves.at - lattice.places) ** 2))
+    return bool(scatter < MAX_SCATTER * lengths(lattice.sides).min())
 
 
 def _are_leaves(spots: Spots) -> Array:
@@ -152,12 +168,12 @@ def _are_leaves(spots: Spots) -> Array:
     return np.asarray(clear & (spots.radius > MIN_SIZE * np.median(spots.radius)) & (spots.framed > MIN_FRAMED))
 
 
-def _tapped(leaves: Spots, taps: dict[str, Point]) -> dict[str, int]:
+def _tapped(leaves: Spots, taps: dict[str, Point], faults: list[Refusal]) -> dict[str, int]:
     tapped = {}
     for name, tap in taps.items():
         apart = lengths(leaves.at - tap) / leaves.radius
         if apart.min() > TAP_REACH:
-            raise Refusal("leaves_tap_on_nothing", kind=name)
+            faults.append(Refusal("leaves_tap_on_nothing", kind=name))
         tapped[name] = int(apart.argmin())
     return tapped
 
@@ -198,16 +214,23 @@ def _kinds(frame: Pyramid, leaves: Spots, tapped: dict[str, int]) -> tuple[Palet
     return palette, silhouettes
 
 
-def _puzzle_print(frame: Pyramid, corners: Quad, pattern: Print) -> Print:
-    leaves, palette = leaves_on_card(frame, corners, PUZZLE_SIZE), pattern.palette
-    if leaves is None:
-        raise Refusal("leaves_no_puzzle_card")
+def _faults_of_kinds(leaves: Spots, palette: Palette, silhouettes: Silhouettes) -> Iterator[Refusal]:
+    for first, second in np.argwhere(np.triu(palette.of_one_colour & silhouettes.alike, 1)).tolist():
+        yield Refusal("leaves_kinds_alike", first=palette.names[first], second=palette.names[second])
+    unlike_any = palette.resemblance(under_one_lamp(leaves)).min(1) > MAX_RESEMBLANCE
+    for x, y in leaves.at[unlike_any & _are_leaves(leaves)].tolist():
+        yield Refusal("leaves_kind_not_tapped", x=round(x), y=round(y))
+
+
+def _puzzle_print(frame: Pyramid, corners: Quad, pattern: Print, faults: list[Refusal]) -> Print:
+    no_card = Refusal("leaves_no_puzzle_card")
+    leaves, palette = _leaves_or(no_card, frame, corners, PUZZLE_SIZE, faults), pattern.palette
     # Its stock may be another than the pattern card's. Its own leaves say how that would look in the palette's light.
     kinds = palette.resemblance(leaves).argmin(1)
     light = np.median(palette.colours[kinds].sum(1) / np.maximum(leaves.colour.sum(1), 1))
     palette = replace(palette, stock=np.maximum(np.median(leaves.stock, axis=0) * light, 1))
     if np.median(palette.resemblance(leaves).min(1)) > MAX_RESEMBLANCE:
-        raise Refusal("leaves_no_puzzle_card")
+        faults.append(no_card)
     short, long = (side / PUZZLE_SIZE for side in sorted(extent_of(corners)))
     radius = usual_radius(palette.rated(leaves), palette)
     return Print(PUZZLE_SIZE, palette, pattern.silhouettes, radius, (short, long), (1, 1))

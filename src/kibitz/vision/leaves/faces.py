@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -59,9 +59,9 @@ class Faces:
         # A later lesson may have renamed the kinds. Cards with the old names are kept, but cannot be used.
         grids = ((card, card.grid(style.palette.names)) for card in cards if len(card.rows) == style.across)
         self._cards = [(card, grid) for card, grid in grids if grid]
-        self._style = style
-        self._deck = Deck(len(self._cards), self._picture)
-        self._learnt = lru_cache(REFERENCES_KEPT)(self._learn)
+        # Functions and not methods, so that a reader which is replaced is freed at once.
+        self._deck = Deck(len(self._cards), partial(_picture, self._cards, style))
+        self._learnt = lru_cache(REFERENCES_KEPT)(partial(_learn, self._cards, style, self._deck))
         self._ids = {turned(grid, quarters): card.id for card, grid in self._cards for quarters in range(4)}
 
     def __len__(self) -> int:
@@ -89,19 +89,6 @@ class Faces:
                 return grid
         return None
 
-    def _picture(self, index: int) -> Image:
-        card, _ = self._cards[index]
-        return straightened(Pyramid(card.photo.decoded()), np.array(card.corners), self._style)
-
-    def _learn(self, index: int) -> _Learnt:
-        card = with_leaves(self._deck.reference(index).picture, self._style)
-        kinds = np.array([self._style.palette.names.index(kind) for row in self._cards[index][1] for kind in row])
-        radius = card.style.radius * card.style.palette.sizes[kinds]
-        outlines = traced(card.picture, card.leaves.at, radius)
-        reach = outlines.reach[..., None]
-        stops = np.concatenate([reach * INSIDE, reach + radius[:, None, None] * OUTSIDE], axis=2)
-        return _Learnt(card, kinds, outlines, card.leaves.at[:, None, None] + stops[..., None] * RAYS[:, None])
-
     def _compared(self, match: Match) -> SeenFace:
         learnt, comparison = self._learnt(match.index), match.comparison
         style, at, own = learnt.card.style, learnt.card.leaves.at, learnt.kinds.tolist()
@@ -122,6 +109,21 @@ class Faces:
         card, grid = self._cards[match.index]
         whole, middle = same & (share >= ALL_IN_VIEW), comparison.state_around(at.mean(0), style.radius)
         return SeenFace(card.id, grid, match.corners, projected(match.pose, at), same, whole, middle == "same")
+
+
+def _picture(cards: list[tuple[LeavesCard, Pattern]], style: Print, index: int) -> Image:
+    card, _ = cards[index]
+    return straightened(Pyramid(card.photo.decoded()), np.array(card.corners), style)
+
+
+def _learn(cards: list[tuple[LeavesCard, Pattern]], style: Print, deck: Deck, index: int) -> _Learnt:
+    card = with_leaves(deck.reference(index).picture, style)
+    kinds = np.array([style.palette.names.index(kind) for row in cards[index][1] for kind in row])
+    radius = card.style.radius * style.palette.sizes[kinds]
+    outlines = traced(card.picture, card.leaves.at, radius)
+    reach = outlines.reach[..., None]
+    stops = np.concatenate([reach * INSIDE, reach + radius[:, None, None] * OUTSIDE], axis=2)
+    return _Learnt(card, kinds, outlines, card.leaves.at[:, None, None] + stops[..., None] * RAYS[:, None])
 
 
 def _kinds_by_colour(learnt: _Learnt, seen: Image, in_view: Array, leaves: list[int]) -> list[list[int]]:

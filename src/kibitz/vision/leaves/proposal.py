@@ -13,7 +13,7 @@ from kibitz.vision.base.geometry import Array, as_point, as_quad, lengths, overl
 from kibitz.vision.base.outlines import find_outlines
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.leaves.card import PUZZLE_SIZE
-from kibitz.vision.leaves.design import leaves_on_card, palette_of
+from kibitz.vision.leaves.design import leaves_on_card, make_a_card, palette_of
 from kibitz.vision.leaves.lesson import MAX_KINDS
 from kibitz.vision.leaves.palette import under_one_lamp
 from kibitz.vision.leaves.spots import Spots
@@ -41,7 +41,7 @@ def propose(photo: Image, known: Json) -> Json:
     outlines = [] if known.get("corners") and known.get("puzzle_corners") else _card_outlines(pyramid)
     found: Json = {}
     if tapped := tapped_corners(known):
-        leaves = leaves_on_card(pyramid, tapped, SIZE)
+        leaves = _leaves_within(pyramid, tapped, SIZE)
     else:
         found["corners"], leaves = _first_card(pyramid, outlines, SIZE)
     if leaves and not known.get("leaves"):
@@ -50,6 +50,11 @@ def propose(photo: Image, known: Json) -> Json:
         apart = [one for one in outlines if not leaves or not _encloses(one, leaves.at[0])]
         found["puzzle_corners"], _ = _first_card(pyramid, apart, PUZZLE_SIZE)
     return {field: value for field, value in found.items() if value}
+
+
+def _leaves_within(photo: Pyramid, corners: Quad, across: int) -> Spots | None:
+    leaves = leaves_on_card(photo, corners, across)
+    return leaves if leaves and make_a_card(leaves) else None
 
 
 def _card_outlines(photo: Pyramid) -> list[Quad]:
@@ -69,7 +74,7 @@ def _first_card(pyramid: Pyramid, outlines: list[Quad], across: int) -> tuple[li
     """The card with so many leaves across that lies nearest to the picture's centre."""
     centre = np.array([pyramid.width, pyramid.height]) / 2
     for outline in sorted(outlines, key=lambda one: float(lengths(np.mean(one, axis=0) - centre)))[:MOST_TRIED]:
-        leaves = leaves_on_card(pyramid, outline, across)
+        leaves = _leaves_within(pyramid, outline, across)
         if leaves and leaves.framed.mean() > WELL_FRAMED:
             return [list(corner) for corner in outline], leaves
     return None, None
