@@ -175,3 +175,21 @@ def test_random_editions(seed):
     tally = Tally("leaves")
     tally.count(photo_set("leaves", seed, 4))
     assert (tally.misses, tally.wrong, tally.right + tally.asked) == ([], 0, 4)
+
+
+def test_a_hand_on_the_middle_does_not_make_a_layout_pass_for_a_nearer_pattern_card(dark):
+    design = dark.design
+    near = layout(design, design.solution(2), 0, Pose((0, 125), 90), Random(0))
+    things = [*stage(design, design.pattern(1)), *near]
+    covered = dark.reader.read(dark.rig.frame([*things, Arm(rgb("4e3024")).reaching((0, -90), 90)]))
+    assert covered.status == "unsure"
+    reading = dark.reader.read(dark.rig.frame(things), covered)
+    assert matches(reading.pattern.rows, design.pattern(1))
+    assert matches(reading.layouts[0].rows, design.pattern(2))
+
+
+def test_a_card_whose_leaves_cannot_be_made_out_is_still_proposed(square):
+    kinds = tuple(replace(kind, colour=rgb("f0f0f0")) for kind in square.design.kinds)
+    reading = read(square, stage(replace(square.design, kinds=kinds), square.design.pattern(1)))
+    assert (reading.status, reading.pattern, len(reading.in_play.doubts)) == ("unsure", None, 16)
+    assert np.mean(reading.in_play.corners, axis=0) == pytest.approx(square.rig.optics.pixels((0, 0)), abs=5)

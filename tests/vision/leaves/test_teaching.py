@@ -4,7 +4,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from kibitz.rules.leaves.pattern import turned
+from kibitz.rules.leaves.pattern import matches, turned
 from kibitz.rules.leaves.solver import built, solve
 from kibitz.rules.message import Refusal
 from kibitz.simulator.leaves.design import Side
@@ -14,6 +14,7 @@ from kibitz.simulator.simulation import Owner
 from kibitz.simulator.table import random_table, taught
 from kibitz.simulator.things import Pose
 from kibitz.vision.edition import decode_edition, teach
+from kibitz.vision.leaves.checking import check
 from kibitz.vision.leaves.proposal import propose
 
 BARE_TABLE = [[100, 100], [260, 100], [260, 260], [100, 260]]
@@ -127,3 +128,30 @@ def test_nothing_is_proposed_where_there_is_no_card(shape, corners):
 def test_corners_that_are_no_points_are_refused(corners):
     with pytest.raises(Refusal, match="bad_value"):
         propose(np.zeros((60, 80, 3), np.uint8), {"corners": corners})
+
+
+@pytest.mark.parametrize("seed", [8, 14, 22], ids=["one colour, two shapes", "a tartan behind", "green on green"])
+def test_no_artwork_is_refused(seed):
+    table = random_table("leaves", seed, illustrated=True)
+    lesson = table.lessons()[0]
+    pattern = teach(lesson).reader.read(lesson["photo"].decoded()).pattern
+    assert pattern.certain and matches(pattern.rows, table.design.pattern(0))
+
+
+def test_a_second_shape_of_one_colour_is_proposed_and_must_be_tapped():
+    lesson = random_table("leaves", 0, illustrated=True).lessons()[0]
+    assert len(propose(lesson["photo"].decoded(), {"corners": lesson["corners"]})["leaves"]) == 4
+    with pytest.raises(Refusal, match="leaves_kind_not_tapped"):
+        teach(lesson | {"leaves": {name: tap for name, tap in lesson["leaves"].items() if "lime" not in name}})
+
+
+def test_a_lesson_whose_own_photo_is_not_read_is_refused(square):
+    other_photo = square.edition.lessons[0].model_copy(update={"photo": square.edition.lessons[1].photo})
+    with pytest.raises(Refusal, match="leaves_own_photo_unread"):
+        check(square.reader, other_photo)
+
+
+def test_a_stored_lesson_opens_though_teaching_would_refuse_it(square):
+    lesson = square.edition.lessons[0]
+    fewer = lesson.model_copy(update={"leaves": dict(list(lesson.leaves.items())[1:])})
+    assert len(decode_edition(replace(square.edition, lessons=(fewer,)).encoded()).reader.facts()["kinds"]) == 3

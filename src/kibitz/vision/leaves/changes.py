@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from kibitz.vision.base.geometry import Array
 from kibitz.vision.base.light import log_levels
-from kibitz.vision.base.sampling import Pyramid, sampled
+from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.photo import Image
 
 LEAF_RADIUS_PX = 2.0  # the least for a pattern card's leaf in the picture that is compared
@@ -27,7 +28,7 @@ class Changes:
     picture: Image  # each part as it was when it last changed, so that a slow drift adds up
     changed: Array | None  # none if there was no frame to compare with
 
-    @property
+    @cached_property
     def everywhere(self) -> bool:
         return self.changed is None or cv2.countNonZero(self.changed) > MOST_OF_IT * self.changed.size
 
@@ -35,12 +36,27 @@ class Changes:
     def nowhere(self) -> bool:
         return self.changed is not None and not cv2.countNonZero(self.changed)
 
+    def square(self, margin: float) -> tuple[Array, float]:
+        """The centre and reach of one that holds all changes."""
+        assert self.changed is not None
+        left, top, width, height = cv2.boundingRect(self.changed)
+        return np.array([left + width / 2, top + height / 2]) / self.factor, max(
+            width, height
+        ) / 2 / self.factor + margin
+
     def near(self, points: Array, reach: float) -> Array:
         """Whether anything has changed in the square within `reach` of each point."""
         if self.changed is None or self.everywhere:
             return np.ones(points.shape[:-1], bool)
-        box = np.ones((2 * round(reach * self.factor) + 1,) * 2, np.uint8)
-        return np.asarray(sampled(cv2.dilate(self.changed, box), points * self.factor) > 0)
+        sums, size = self._sums, self.changed.shape[::-1]
+        left, top = np.clip(np.floor((points - reach) * self.factor), 0, size).astype(int).T
+        right, bottom = np.clip(np.ceil((points + reach) * self.factor), 0, size).astype(int).T
+        return np.asarray(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] > 0)
+
+    @cached_property
+    def _sums(self) -> Array:
+        assert self.changed is not None
+        return cv2.integral(self.changed)
 
 
 def changes_in(frame: Pyramid, leaf_radius: float, before: Changes | None) -> Changes:
@@ -49,7 +65,7 @@ def changes_in(frame: Pyramid, leaf_radius: float, before: Changes | None) -> Ch
     if before is None or before.picture.shape != picture.shape:
         return Changes(factor, picture, None)
     blue, green, red = cv2.split(cv2.blur(cv2.absdiff(picture, before.picture), (3, 3)))
-    _, changed = cv2.threshold(cv2.max(cv2.max(blue, green), red), CHANGED * _STEPS_PER_LOG, 255, cv2.THRESH_BINARY)
+    _, changed = cv2.threshold(cv2.max(cv2.max(blue, green), red), CHANGED * _STEPS_PER_LOG, 1, cv2.THRESH_BINARY)
     changes = Changes(factor, picture, changed)
     if changes.everywhere:
         return changes

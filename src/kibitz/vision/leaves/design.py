@@ -40,7 +40,7 @@ from kibitz.vision.leaves.search import (
     distinct,
     usual_radius,
 )
-from kibitz.vision.leaves.silhouettes import Silhouettes, centred_outlines
+from kibitz.vision.leaves.silhouettes import Outlines, Silhouettes, another_shape, centred_outlines
 from kibitz.vision.leaves.spots import Spots, measure
 from kibitz.vision.photo import Image, Point, Quad
 
@@ -95,8 +95,9 @@ def learn_design(lesson: LeavesLesson) -> Design:
     faults: list[Refusal] = []
     leaves = _leaves_or(Refusal("leaves_no_pattern_card"), frame, corners, SIZE, faults)
     tapped = _tapped(leaves, lesson.leaves, faults)
-    palette, silhouettes = _kinds(frame, leaves, tapped)
-    faults += _faults_of_kinds(leaves, palette, silhouettes)
+    outlines = outlines_of(frame, leaves)
+    palette, silhouettes = _kinds(leaves, outlines, tapped)
+    faults += _faults_of_kinds(leaves, outlines, palette, silhouettes)
     lattice = fitted(np.arange(SIZE * SIZE), leaves.at)
     short, long = sorted(lengths(lattice.sides).tolist())
     width, height = sorted(extent_of(corners))
@@ -191,13 +192,14 @@ def _evenly_lit(leaves: Spots) -> tuple[Array, Array]:
     return leaves.colour * (stock @ LUMA / np.maximum(leaves.stock @ LUMA, 1))[:, None], stock
 
 
-def _kinds(frame: Pyramid, leaves: Spots, tapped: dict[str, int]) -> tuple[Palette, Silhouettes]:
+def outlines_of(frame: Pyramid, leaves: Spots) -> Outlines:
+    return centred_outlines(frame, leaves.at, np.full(len(leaves), np.median(leaves.radius)))
+
+
+def _kinds(leaves: Spots, outlines: Outlines, tapped: dict[str, int]) -> tuple[Palette, Silhouettes]:
     """Learns each kind from all its leaves on the card. The tapped ones say at first which those are."""
     taps = list(tapped.values())
-    palette, outlines = (
-        palette_of(leaves, tapped),
-        centred_outlines(frame, leaves.at, np.full(len(leaves), np.median(leaves.radius))),
-    )
+    palette = palette_of(leaves, tapped)
     silhouettes = Silhouettes.learnt([outlines.reach[[tap]] for tap in taps])
     costs = palette.resemblance(under_one_lamp(leaves))
     for _ in range(2):
@@ -214,10 +216,18 @@ def _kinds(frame: Pyramid, leaves: Spots, tapped: dict[str, int]) -> tuple[Palet
     return palette, silhouettes
 
 
-def _faults_of_kinds(leaves: Spots, palette: Palette, silhouettes: Silhouettes) -> Iterator[Refusal]:
+def _faults_of_kinds(
+    leaves: Spots, outlines: Outlines, palette: Palette, silhouettes: Silhouettes
+) -> Iterator[Refusal]:
     for first, second in np.argwhere(np.triu(palette.of_one_colour & silhouettes.alike, 1)).tolist():
         yield Refusal("leaves_kinds_alike", first=palette.names[first], second=palette.names[second])
-    unlike_any = palette.resemblance(under_one_lamp(leaves)).min(1) > MAX_RESEMBLANCE
+    costs, misfits = palette.resemblance(under_one_lamp(leaves)), silhouettes.misfits(outlines)
+    kinds = np.where(palette.of_one_colour[costs.argmin(1)], misfits, np.inf).argmin(1)
+    unlike_any = costs.min(1) > MAX_RESEMBLANCE
+    for kind in np.unique(kinds):
+        own = np.flatnonzero(kinds == kind)
+        if (other := another_shape(outlines[own], int(misfits[own, kind].argmin()))) is not None:
+            unlike_any[own[other]] = True
     for x, y in leaves.at[unlike_any & _are_leaves(leaves)].tolist():
         yield Refusal("leaves_kind_not_tapped", x=round(x), y=round(y))
 

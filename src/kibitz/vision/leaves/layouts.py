@@ -30,11 +30,19 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
     """The layouts, whole or partly hidden, and the leaves outside them."""
     layouts: list[Patch] = []
     partial: list[Lattice] = []
+    patches: dict[bytes, Patch] = {}
     free = np.ones(len(leaves), bool)
     sure, kinds = beyond_doubt(leaves, style), leaves.costs.argmin(1)
 
     def is_free(lattice: Lattice) -> bool:
         return bool(free[lattice.members[lattice.found]].all())
+
+    def complete(lattice: Lattice) -> Patch:
+        """Several searches come upon the same lattice."""
+        key = lattice.members.tobytes()
+        if key not in patches:
+            patches[key] = completed(pyramid, style, lattice, leaves)
+        return patches[key]
 
     def keep(patch: Patch) -> None:
         inside = free & patch.lattice.covers(leaves.at)
@@ -44,7 +52,7 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
 
     for lattice in _all_lattices(leaves, style, table, free, sure & ~table.hides(leaves.at)):
         promising = lattice.found.sum() >= NEARLY_WHOLE and is_free(lattice)
-        if promising and (patch := completed(pyramid, style, lattice, leaves)).whole:
+        if promising and _is_settled(patch := complete(lattice), table):
             keep(patch)
         else:
             partial.append(lattice)
@@ -53,19 +61,24 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
     for lattice in sorted(partial, key=lambda one: -one.found.sum()):
         # So many sure leaves in line outweigh what may only be the gaps between a hand's fingers beside them.
         against = telling & sure if sure[lattice.members[lattice.found]].sum() >= MIN_LINED_UP else telling
-        is_heap = (
-            _strays(lattice, leaves.at, free & against) > 0 or _strays(lattice, leaves.at, free & telling) > FINGER_GAPS
-        )
-        if not is_free(lattice) or is_heap:
+        if not is_free(lattice) or _strays(lattice, leaves.at, free & against) > 0:
+            continue
+        if _strays(lattice, leaves.at, free & telling) > FINGER_GAPS:
             continue
         # Glare can hide half a layout from the search, and pass for table.
         if lattice.found.sum() >= HALF or not _lacks_a_card(lattice, table):
-            patch = completed(pyramid, style, lattice, leaves)
+            patch = complete(lattice)
             if len(patch.leaves) >= BEYOND_CHANCE or (
                 _is_regular(patch, style) and not _lacks_a_card(patch.lattice, table)
             ):
                 keep(patch)
     return layouts, leaves[free]
+
+
+def _is_settled(patch: Patch, table: Table) -> bool:
+    """Whether no further search could find a better lattice for these leaves."""
+    lacking = patch.lattice.places[~patch.lattice.found]
+    return patch.whole or (len(patch.leaves) >= BEYOND_CHANCE and bool(table.hides(lacking).all()))
 
 
 def _uncontested(patch: Patch, sure: Spots) -> Patch:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,6 +43,15 @@ class PatternCard:
     def covers(self, points: Array) -> Array:
         on_card = projected(pose_between(self.corners, outline_of((1, 1))), points)
         return np.asarray(np.abs(on_card).max(axis=-1) < 0.5)
+
+    @property
+    def places(self) -> Array:
+        return projected(pose_between(outline_of((SIZE, SIZE)), self.leaves.corners), CELLS)
+
+    def without(self, hidden: Array, style: Print) -> PatternCard:
+        """With those leaves, row by row, no longer seen."""
+        seen = {cell: leaf for cell, leaf in self.leaves.seen.items() if not hidden[cell[0] * SIZE + cell[1]]}
+        return replace(self, leaves=as_grid(seen, np.array(self.leaves.corners), style), known=None)
 
     def size(self, style: Print) -> float:
         return float(np.sqrt(abs(area_of(self.corners))) / style.side)

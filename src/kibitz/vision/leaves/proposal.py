@@ -13,9 +13,10 @@ from kibitz.vision.base.geometry import Array, as_point, as_quad, lengths, overl
 from kibitz.vision.base.outlines import find_outlines
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.leaves.card import PUZZLE_SIZE
-from kibitz.vision.leaves.design import leaves_on_card, make_a_card, palette_of
+from kibitz.vision.leaves.design import leaves_on_card, make_a_card, outlines_of, palette_of
 from kibitz.vision.leaves.lesson import MAX_KINDS
 from kibitz.vision.leaves.palette import under_one_lamp
+from kibitz.vision.leaves.silhouettes import another_shape
 from kibitz.vision.leaves.spots import Spots
 from kibitz.vision.lesson import tapped_corners
 from kibitz.vision.photo import Image, Quad
@@ -45,7 +46,7 @@ def propose(photo: Image, known: Json) -> Json:
     else:
         found["corners"], leaves = _first_card(pyramid, outlines, SIZE)
     if leaves and not known.get("leaves"):
-        found["leaves"] = _kinds(leaves)
+        found["leaves"] = _kinds(pyramid, leaves)
     if not known.get("puzzle_corners"):
         apart = [one for one in outlines if not leaves or not _encloses(one, leaves.at[0])]
         found["puzzle_corners"], _ = _first_card(pyramid, apart, PUZZLE_SIZE)
@@ -80,8 +81,8 @@ def _first_card(pyramid: Pyramid, outlines: list[Quad], across: int) -> tuple[li
     return None, None
 
 
-def _kinds(leaves: Spots) -> dict[str, list[int]]:
-    """One leaf of each kind, under the name of its colour."""
+def _kinds(photo: Pyramid, leaves: Spots) -> dict[str, list[int]]:
+    """One leaf of each kind, under the name of its colour. A second shape of one colour is numbered."""
     chosen = [int(leaves.framed.argmax())]
     while len(chosen) < MAX_KINDS:
         costs = palette_of(leaves, {str(leaf): leaf for leaf in chosen}).resemblance(under_one_lamp(leaves)).min(1)
@@ -93,7 +94,18 @@ def _kinds(leaves: Spots) -> dict[str, list[int]]:
     apart = ((seen[:, None] - inks) ** 2).sum(2)
     namings = np.array(list(permutations(range(len(INKS)), len(chosen))))
     names = np.array(list(INKS))[namings[apart[np.arange(len(chosen)), namings].sum(1).argmin()]].tolist()
-    return {name: [round(part) for part in as_point(at)] for name, at in zip(names, leaves.at[chosen], strict=True)}
+    examples = dict(zip(names, chosen, strict=True))
+    colours, outlines = (
+        palette_of(leaves, examples).resemblance(under_one_lamp(leaves)).argmin(1),
+        outlines_of(photo, leaves),
+    )
+    colours[chosen] = range(len(chosen))
+    for colour, name in enumerate(names):
+        own = np.flatnonzero(colours == colour)
+        other = another_shape(outlines[own], own.tolist().index(chosen[colour]))
+        if other is not None and len(examples) < MAX_KINDS:
+            examples[f"{name} 2"] = own[other]
+    return {name: [round(part) for part in as_point(leaves.at[leaf])] for name, leaf in examples.items()}
 
 
 def _lab(rgb: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
 from kibitz.rules.message import Json, Refusal, say
-from kibitz.vision.base.geometry import as_point, as_quad, grid, outline_of, pose_between, projected
+from kibitz.vision.base.geometry import as_point, as_quad
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.leaves.box import Box
 from kibitz.vision.leaves.card import LeavesCard, Puzzle, as_rows, puzzle_of
@@ -130,8 +130,8 @@ def reading_of(scene: Scene, frame: Pyramid) -> LeavesReading:
 
 def _in_play(card: PatternCard, scene: Scene) -> SeenCard:
     leaves = card.leaves
-    places = projected(pose_between(outline_of((SIZE, SIZE)), leaves.corners), grid(range(SIZE), range(SIZE)))
-    doubtful = np.array([[len(kinds) > 1 for kinds in row] for row in leaves.kinds])
+    places = card.places
+    doubtful = np.array([len(kinds) > 1 for row in leaves.kinds for kinds in row])
     covered = bool(scene.table.hides(places).any())
     doubts = tuple(map(as_point, places[doubtful]))
     return SeenCard(as_quad(card.corners), {"rows": as_rows(leaves.rows)}, card.known, doubts, covered)

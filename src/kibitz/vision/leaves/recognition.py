@@ -66,7 +66,8 @@ def settled_layout(frame: Pyramid, layout: Leaves, faces: Faces, style: Print, t
     if not 0 < len(doubtful) <= MOST_SETTLED or not len(faces) or not layout.anchored:
         return layout
     seen, places = dict(layout.seen), projected(_pose(layout), CELLS)
-    doubtful -= {divmod(cell, SIZE) for cell in np.flatnonzero(table.is_arm(places)).tolist()}
+    if layout.unseen and table.hides(places).any():
+        return layout  # it stays in doubt until the arm has gone
     for first in (*BASE, *ON_TOP):
         cells = doubtful & _cells_of(first)
         for face in faces.seen_in(frame, _card_at(layout, first), MIN_LIKENESS) if cells else ():

@@ -7,14 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.base.geometry import Array, lengths, outline_of, pose_between, projected
+from kibitz.vision.base.geometry import Array, lengths
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.leaves.box import Box
 from kibitz.vision.leaves.changes import Changes
 from kibitz.vision.leaves.design import Design
 from kibitz.vision.leaves.heaps import loose_cards
-from kibitz.vision.leaves.lattice import CELLS, LAST, MISSING, Lattice, nearest
+from kibitz.vision.leaves.lattice import LAST, MISSING, Lattice, nearest
 from kibitz.vision.leaves.layouts import find_layouts
 from kibitz.vision.leaves.middle import MIDDLE_REACH, PatternCard, is_bare, pattern_card_by_outline, pattern_card_near
 from kibitz.vision.leaves.naming import named_grid
@@ -70,17 +69,28 @@ def scene_at(frame: Pyramid, box: Box, outlook: Outlook, changes: Changes, befor
     """What `before`, a scene with the same outlook, found is kept wherever nothing has changed since."""
     small, large = box.design.pattern.scaled(outlook.scale), box.design.puzzle.scaled(outlook.scale)
     kept = None if changes.everywhere else before
-    middle_stays = kept is not None and _middle_stays(kept, changes, small)
-    card = kept.card if kept and middle_stays else pattern_card_near(frame, box, outlook.middle, small)
     spots = _spots(frame, large, changes, kept)
     leaves = leaves_among(spots, large)
-    if card and not card.guessed:
-        leaves = leaves[~card.covers(leaves.at)]
-    on_cards = leaves + card.spots if card and card.spots else leaves
-    table = survey_table(frame, large.side, on_cards, before.table.brightness if before else None)
+
+    def beside(card: PatternCard | None) -> Spots:
+        return leaves[~card.covers(leaves.at)] if card and not card.guessed else leaves
+
+    def surveyed(card: PatternCard | None) -> Table:
+        on_cards = beside(card) + card.spots if card and card.spots else beside(card)
+        return survey_table(frame, large.side, on_cards, before.table.brightness if before else None)
+
+    if kept and _middle_stays(kept, changes, small):
+        card, table = kept.card, surveyed(kept.card)
+    elif kept and kept.card and kept.card.leaves.certain and (table := surveyed(None)).hides(kept.card.places).any():
+        # A hand has come down on a card that was clear, so there is nothing new to read.
+        card = kept.card.without(changes.near(kept.card.places, small.radius), small)
+    else:
+        card = pattern_card_near(frame, box, outlook.middle, small)
+        table = surveyed(card)
+        if not (card.leaves.anchored if card else is_bare(table, outlook.middle, small)):
+            card = pattern_card_by_outline(frame, box, outlook.middle, small, card)
     bare = card is None and is_bare(table, outlook.middle, small)
-    if not (middle_stays or bare or (card and card.leaves.anchored)):
-        card = pattern_card_by_outline(frame, box, outlook.middle, small, card)
+    leaves = beside(card)
 
     layouts = [one for one in (kept.layouts if kept else ()) if _is_untouched(one, changes, large)]
     for layout in layouts:
@@ -103,17 +113,16 @@ def scene_at(frame: Pyramid, box: Box, outlook: Outlook, changes: Changes, befor
 
 def _middle_stays(before: Scene, changes: Changes, style: Print) -> bool:
     if before.card:
-        places = projected(pose_between(outline_of((SIZE, SIZE)), before.card.corners), CELLS)
-        return not changes.near(places, style.pitch[1]).any()
+        return not changes.near(before.card.places, style.pitch[1]).any()
     return not changes.near(before.outlook.middle[None], MIDDLE_REACH * style.card[1]).any()
 
 
 def _spots(frame: Pyramid, style: Print, changes: Changes, kept: Scene | None) -> Spots:
     if kept and changes.nowhere:
         return kept.spots
-    at = peaks(frame, style.radius, style.palette.contrasts)
     if kept is None:
-        return spots_at(frame, style, at)
+        return spots_at(frame, style, peaks(frame, style.radius, style.palette.contrasts))
+    at = peaks(frame, style.radius, style.palette.contrasts, *changes.square(2 * REACH * style.radius))
     # A peak lies beside its leaf's middle, so some leaves are both kept and measured again, and none is neither.
     unchanged = kept.spots[~changes.near(kept.spots.at, style.radius)]
     return unchanged + spots_at(frame, style, at[changes.near(at, REACH * style.radius)])

@@ -122,6 +122,17 @@ def misfit_between(seen: Outlines, learnt: Outlines) -> float:
     return float(_at_its_blur(misfits, seen)[0, 0])
 
 
+def another_shape(outlines: Outlines, first: int) -> int | None:
+    """One of at least two leaves that are like each other, and unlike the first. One alone may be badly traced."""
+    shapes = _shapes(outlines.reach)
+    misfits = _least_misfit(shapes, _turns(shapes))
+    np.fill_diagonal(misfits, np.inf)
+    unlike_first = np.where(np.isfinite(misfits[first]), misfits[first], 0)
+    apart = np.minimum(unlike_first[:, None], unlike_first)  # [leaf, leaf]
+    pairs = np.argwhere((apart > SAME_SHAPE) & (misfits < apart / 2))
+    return int(pairs[0, 0]) if len(pairs) else None
+
+
 def not_ruled_out(kinds: list[int], misfits: Array) -> list[int]:
     """The best fit first. An outline that fits none of the kinds says nothing."""
     best = misfits[kinds].min()
