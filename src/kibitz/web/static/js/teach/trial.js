@@ -1,16 +1,16 @@
 // Tries an edition on what the camera sees, or on a photo, and draws what was read.
 
-import { Refused, attempt, loading, request, requireSize, resource } from "../api.js";
+import { Refused, attempt, loading, request, resource } from "../api.js";
 import { hasCards } from "../cards/editor.js";
 import { h } from "../dom.js";
 import { doorCard } from "../parts/admission.js";
 import { icon } from "../parts/icons.js";
 import { whileShown } from "../parts/pictures.js";
 import { button, filePicker, link } from "../parts/widgets.js";
+import { PHOTO_TYPES, photoForUpload } from "../photo-upload.js";
 import { change, scratch } from "../state.js";
 import { t, words } from "../words.js";
 import { COURSES } from "./courses.js";
-import { MAX_PHOTO_MB } from "./photo.js";
 
 const ZOOM = 3;
 const AGAIN_MS = 1000;
@@ -27,7 +27,7 @@ export function trialScreen(view, id) {
   const read = (photo) => request("POST", `/editions/${id}/trial`, photo);
   const upload = (file) =>
     attempt(async () =>
-      change(trial, { result: await read(requireSize(file, MAX_PHOTO_MB)), uploaded: true, trouble: null }),
+      change(trial, { result: await read(await photoForUpload(file)), uploaded: true, trouble: null }),
     );
   const look = async () => {
     try {
@@ -49,7 +49,7 @@ export function trialScreen(view, id) {
     trial.result && [zoomable(trial), outcome(trial.result.reading)],
     h(
       "div.choices",
-      filePicker(t("page_upload_photo"), "image/jpeg,image/png,image/webp", upload),
+      filePicker(t("page_upload_photo"), PHOTO_TYPES, upload),
       view.camera.visible &&
         trial.uploaded &&
         button([icon("camera"), t("page_camera")], () => change(trial, { uploaded: false })),
