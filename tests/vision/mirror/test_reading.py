@@ -137,6 +137,21 @@ def test_hard_photos_of_unseen_editions(seed, photos):
     assert tally.misses == []
 
 
+@pytest.mark.parametrize(
+    ("seed", "illustrated", "photos"),
+    [
+        pytest.param(22, True, (2, 4), id="loose taps and rows of dark pieces on plain lines"),
+        pytest.param(30, True, (0,), id="portraits that fill more of a piece than its colour"),
+        pytest.param(21, False, (0,), id="noise in the black squares of the bare photo"),
+        pytest.param(31, False, (4,), id="dark fingertips on a dark corner"),
+    ],
+)
+def test_hard_lessons_of_unseen_editions(seed, illustrated, photos):
+    table, tally = random_table("mirror", seed, illustrated=illustrated), Tally("mirror")
+    tally.count(PhotoSet(table.name, table.lessons(), [random_scene(table, number) for number in photos]))
+    assert tally.misses == []
+
+
 def test_a_hand_in_a_sides_colour_is_not_taken_for_pieces():
     tan = replace(DESIGN, gold=rgb("c68d6a"))
     reader = taught(replace(TABLE, design=tan).lessons()).reader

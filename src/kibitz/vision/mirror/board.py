@@ -11,42 +11,27 @@ import cv2
 import numpy as np
 
 from kibitz.rules.mirror.board import MIN_SIDE
-from kibitz.vision.base.geometry import Array, Size, is_convex_clockwise, lengths, projected, shift, size_of, zoom
+from kibitz.vision.base.geometry import Array, Size, is_convex_clockwise, lengths, projected, shift, zoom
 from kibitz.vision.base.light import evened
 from kibitz.vision.base.reference import Reference
-from kibitz.vision.base.sampling import Pyramid, resized, sampled
+from kibitz.vision.base.sampling import Pyramid, sampled
 from kibitz.vision.mirror.lattice import checkerings
 from kibitz.vision.mirror.mesh import UNIT_SQUARE, Mesh
+from kibitz.vision.mirror.placing import Find, Placer
 from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, Pose, in_view
 from kibitz.vision.mirror.repeats import repeating
 from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import ranked
 
-COARSE_PX = 8  # of a square, at which the whole picture is laid over the table
-BORDER_PX = 2  # of the margin there; beyond it may lie the table, which changes
 MIN_FIT = 0.22  # correlation with the picture that a board keeps under an arm
+POOR_SCORE = 0.5  # of the usual fit; below it the squares may have been found half a square off
 GOOD_SCORE = 0.35  # of the usual fit; no other pattern on the table will do better, so the search ends
-MIN_LEAD = 0.25  # of one row's share of the fit, by which the board must beat itself shifted by a square
-OTHER_TURN = 0.8  # of the best fit; a turn that fits less is ruled out by the print
 WINDOW_PX = 15  # round a corner of the squares, by which that is followed; pieces mostly leave it free
 MIN_ALIKE = 0.6  # correlation of such a window with the picture's
 MIN_FOLLOWED = 0.25  # share of the corners; an arm may hide the rest
 MAX_BEND = 0.12  # squares by which a corner may lie off the flat board
 IN_PLACE_PX = 0.7  # of the view; the comparison allows for a whole pixel
 MIN_CROSSINGS = 0.2  # share of a checkered board's crossings from which a lattice is worth trying
-
-
-@dataclass(frozen=True)
-class Find:
-    pose: Pose
-    fit: float  # correlation with the picture
-    certain: bool  # whether it can only lie here
-    turns: tuple[int, ...]  # the quarter turns of the pose that the print leaves open
-    shown: float = 0  # share of the squares' corners that are in place
-
-    @property
-    def score(self) -> float:
-        return self.fit * self.shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,22 +45,31 @@ class Board:
 
     def set_up_in(self, photo: Pyramid) -> Board:
         """Notes how well the picture fits its own photo, pieces and all."""
-        return replace(
-            self, usual_fit=self._placed(photo, self._centred(self.taught), self._near, self.taught, True).fit
-        )
+        return replace(self, usual_fit=self._on_squares(photo, self.taught, self.taught).fit)
 
     def find(self, frame: Pyramid, last: Pose | None = None) -> Find | None:
         """Where an arm leaves two places open, the `last` one counts."""
         best: Find | None = None
         for mesh, reach, exact in self._guesses(frame):
-            rough = self._placed(frame, mesh, reach, last, exact)
-            found = self._settled(frame, rough, last, exact) if rough.fit > MIN_FIT else None
+            rough = (
+                self._placer.on_squares(frame, mesh, reach, last)
+                if exact
+                else self._placer.anywhere(frame, mesh, reach)
+            )
+            found = (
+                self._settled(frame, rough, last, exact) if rough.fit > (MIN_FIT if exact else MIN_FIT / 2) else None
+            )
             if found and found.score > (best.score if best else MIN_FIT):
                 best = found
                 # Squares that had to be bent far from the guess may have been matched with the wrong ones.
                 as_guessed = best.pose.lies_at(rough.pose.corners)
                 if as_guessed and best.certain and best.score > GOOD_SCORE * self.usual_fit:
                     break
+        if best and not self.checkered and best.score < POOR_SCORE * self.usual_fit:
+            # Rows of dark pieces pass for the lines between the squares.
+            halves = (Pose(best.pose.mesh.renumbered(shift(*half)), best.pose.size) for half in UNIT_SQUARE[1:] / 2)
+            others = [self._settled(frame, replace(best, pose=pose), last, exact=False) for pose in halves]
+            return max(filter(None, [best, *others]), key=lambda found: found.score)
         return best
 
     def followed(self, frame: Pyramid, last: Pose) -> tuple[Find | None, Image]:
@@ -84,9 +78,21 @@ class Board:
         pose, _ = self._follow(frame, last, view)
         return (self._confirmed(frame, pose) if pose else None), view
 
+    def nudged(self, frame: Pyramid, pose: Pose) -> Pose | None:
+        """The exact pose of a board that is known to lie within a third of a square of this one."""
+        moved, shown = self._follow(frame, pose)
+        return moved if shown > 1 / 2 else None
+
+    def evenly_tapped(self, photo: Pyramid) -> Pose:
+        """The taught pose, moved so that the squares lie alike in every turn. Loose taps would pass for print."""
+        turns = [turn for turn in range(4) if self.taught.turned(turn).size == self.taught.size]
+        poses = [(self.nudged(photo, self.taught.turned(turn)), turn) for turn in turns]
+        corners = [pose.turned(-turn % 4).corners for pose, turn in poses if pose]
+        return Pose.at(np.mean(corners, axis=0), self.taught.size) if len(corners) == len(turns) else self.taught
+
     def _confirmed(self, frame: Pyramid, pose: Pose) -> Find | None:
         """After a shift by whole squares, or a turn, the corners of the squares would be in place too."""
-        found = self._placed(frame, self._centred(pose), self._near, pose, exact=True)
+        found = self._on_squares(frame, pose, pose)
         if found.fit < MIN_FIT or not found.certain or not found.pose.lies_at(pose.corners):
             return None
         turn = min(range(4), key=lambda turn: math.dist(pose.corners[turn], found.pose.corners[0]))
@@ -139,11 +145,11 @@ class Board:
         """Once the squares are exact, it shows which of them are the board's."""
         pose, shown = self._follow(frame, found.pose)
         if pose and not exact:
-            guessed, found = pose, self._placed(frame, self._centred(pose), self._near, last, exact=True)
+            guessed, found = pose, self._on_squares(frame, pose, last)
             pose, shown = (
                 (found.pose, shown) if found.pose.lies_at(guessed.corners) else self._follow(frame, found.pose)
             )
-        return pose and replace(found, pose=pose, shown=shown)
+        return replace(found, pose=pose, shown=shown) if pose else None
 
     @cached_property
     def _reference(self) -> Reference:
@@ -157,40 +163,12 @@ class Board:
     def _centred(pose: Pose) -> Mesh:
         return pose.mesh.renumbered(shift(pose.size[0] // 2, pose.size[1] // 2))
 
-    def _placed(self, frame: Pyramid, mesh: Mesh, reach: float, last: Pose | None, exact: bool) -> Find:
-        """Lays the picture over those squares, in every place and turn."""
-        side = round(2 * reach * COARSE_PX)
-        to_places = shift(-reach, -reach) @ np.diag([1 / COARSE_PX, 1 / COARSE_PX, 1]) @ shift(0.5, 0.5)
-        table = _coarse(frame.straightened(mesh.homography @ to_places, (side, side)))
-        step = COARSE_PX if exact else 1  # squares that were seen are only shifted by whole ones
-        first = -BORDER_PX % step
-        rivals = []
-        for turn, picture in enumerate(self._turned_pictures):
-            fits = _correlations(table, picture, first, step)
-            size = self.taught.size[:: -1 if turn % 2 else 1]
-            for index in np.argsort(-fits, axis=None)[: 3 if step > 1 else 1]:
-                corner = (np.array(divmod(index, fits.shape[1])[::-1]) * step + first + BORDER_PX) / COARSE_PX - reach
-                rivals.append((float(fits.flat[index]), turn, size, tuple(corner)))
-        rivals.sort(reverse=True)
-
-        def pose_of(turn: int, size: Size, corner: tuple[float, ...]) -> Pose:
-            return Pose(mesh.renumbered(shift(*corner)), size).turned(turn)
-
-        close = [rival for rival in rivals if rival[0] >= rivals[0][0] * (1 - MIN_LEAD / max(self.taught.size))]
-        if last and len({rival[2:] for rival in close}) > 1:
-            close = [rival for rival in close if pose_of(*rival[1:]).lies_at(last.corners)] or close
-        fit, best_turn, *place = close[0]
-        turns = [(turn - best_turn) % 4 for other, turn, *at in rivals if at == place and other >= OTHER_TURN * fit]
-        return Find(pose_of(*close[0][1:]), fit, len({rival[2:] for rival in close}) == 1, tuple(turns))
+    def _on_squares(self, frame: Pyramid, pose: Pose, last: Pose | None) -> Find:
+        return self._placer.on_squares(frame, self._centred(pose), self._near, last)
 
     @cached_property
-    def _turned_pictures(self) -> list[Array]:
-        shrink = SQUARE_PX // COARSE_PX
-        width, height = size_of(self.picture)
-        cut = MARGIN_PX // shrink - BORDER_PX
-        picture = _coarse(resized(self.picture, (width // shrink, height // shrink)))[cut:-cut, cut:-cut]
-        picture = (picture - picture.mean()) / (np.square(picture).sum() + 1)
-        return [np.rot90(picture, -turn).copy() for turn in range(4)]
+    def _placer(self) -> Placer:
+        return Placer(self.picture, self.taught)
 
     @cached_property
     def _nodes(self) -> Array:
@@ -226,20 +204,8 @@ class Board:
         return moved if is_near and is_convex_clockwise(outline) else None
 
 
-def _coarse(picture: Image) -> Array:
-    return np.asarray(evened(picture, 3 * COARSE_PX // 2).astype(np.float32) - 128)
-
-
 def _fine(view: Image) -> Image:
     return evened(cv2.GaussianBlur(view, (5, 5), 0), WINDOW_PX)
-
-
-def _correlations(table: Array, picture: Array, first: int, step: int) -> Array:
-    """[top, left]: with the picture laid at every `step`th pixel from the `first` on."""
-    if step == 1:
-        return cv2.matchTemplate(table, picture, cv2.TM_CCORR)
-    laid = np.lib.stride_tricks.sliding_window_view(table, picture.shape)[first::step, first::step]
-    return np.asarray(np.einsum("tlyx,yx->tl", laid, picture))
 
 
 def _windows(detail: Image, middles: Array) -> Array:

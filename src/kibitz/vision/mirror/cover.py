@@ -43,7 +43,8 @@ def find_cover(marks: Marks, judgement: Judgement, leans: Array, radius_px: floa
     on_board, on_squares = np.zeros((2, *known.shape), bool)
     on_board[(slice(MAP_PX // 2 - BORDER_PX, BORDER_PX - MAP_PX // 2),) * 2] = True
     squares_of(on_squares)[:] = True
-    printed = (marks.printed > MIN_PRINT) & known & on_board
+    least_print = max(MIN_PRINT, LOST_PRINT * float(ranked(marks.printed[::3, ::3].ravel(), 0.9)))  # the rest is noise
+    printed = (marks.printed > least_print) & known & on_board
     lost = printed & (marks.seen_edge < LOST_PRINT * marks.printed)
     edged = cv2.dilate(marks.seen_edge - marks.printed, _NEAR) > OWN_EDGE
     whites = palest(marks.levels)

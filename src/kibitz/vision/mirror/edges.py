@@ -71,7 +71,7 @@ class Edges:
 def outlines(new_edges: list[Array], lighter: Array) -> Array:
     """In tone, the edge that rays from each pixel meet in nearly all directions. `lighter` is log brightness."""
     shade = np.minimum(lighter, -FAINT_SHADE)
-    weakest = [np.full(shade.shape, 255, np.uint8)] * COUNTED_RAYS.stop
+    weakest: list[Array] = [np.full(shade.shape, 255, np.uint8)] * COUNTED_RAYS.stop
     for edges, (x, y) in zip(new_edges, _WAYS, strict=True):
         soft = cv2.convertScaleAbs(cv2.filter2D(shade, -1, _long_step(x, y)), alpha=SOFT_SHARE / UNIT)
         sharp = cv2.subtract(edges, soft)

@@ -66,7 +66,7 @@ class Ends:
             return by_pieces
         if near and followed:
             return 0
-        by_print, lead = self._by_print(options, view, standing.any(axis=0))
+        by_print, lead = self._by_print(options, view, standing[0] | standing[1])
         if not near:
             return by_print if lead > SAME_PRINT else by_pieces if apart[by_pieces] > APART else None
         turned = lead + apart[by_print] / 2 if by_print else 0

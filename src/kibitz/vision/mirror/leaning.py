@@ -31,6 +31,7 @@ class Things:
     leans: Array
     votes: Array  # from 1 for gold to -1 for blue
     colours: Array  # of their sides
+    whole: Array  # whether they fill a base, as the edge of a slab does not
 
 
 def leant_over(marks: Marks, things: Things, faintest: float, radius: float) -> tuple[Array, Array]:
@@ -58,12 +59,13 @@ def leant_over(marks: Marks, things: Things, faintest: float, radius: float) -> 
     within_reach = ahead + seen_ends[:, None] < MAX_HEIGHT * slants + HALF_WIDTH + 2 * OFF_MIDDLE
     short = np.minimum(seen_ends + OFF_MIDDLE, possible_ends) < height * slants + TOP_DEPTH - OFF_MIDDLE
     too_short = possible_ends < min(height, USUAL_HEIGHT[1]) * slants - OFF_MIDDLE / 2
-    return (may_touch & within_reach).any(axis=1) & short, (touches & within_reach).any(axis=1) & too_short
+    thin = (touches & (ahead < MAX_HEIGHT * slants + HALF_WIDTH)).any(axis=1) & ~things.whole
+    return (may_touch & within_reach).any(axis=1) & short | thin, (touches & within_reach).any(axis=1) & too_short
 
 
 def _ends(shows: Array) -> Array:
     """How far along its way each thing goes on without a gap."""
-    slices = shows.reshape(len(shows), len(_WAY), -1).any(axis=2)
+    slices = np.asarray(shows.reshape(len(shows), len(_WAY), -1).any(axis=2))
     slices[:, 1:-1] |= slices[:, :-2] & slices[:, 2:]
     begun = np.logical_or.accumulate(slices, axis=1) | (_WAY > TOP_DEPTH)
     return np.asarray(_WAY[0] + np.logical_and.accumulate(slices | ~begun, axis=1).sum(axis=1) / MAP_PX)

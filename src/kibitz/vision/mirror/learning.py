@@ -50,7 +50,9 @@ def learn(lessons: Sequence[MirrorLesson]) -> MirrorReader:
 def bare_pose(empty: Pyramid, photo: Pyramid, start: Pose, checkered: bool) -> Pose | None:
     """Where the board lies in its bare photo. It may have been nudged while it was cleared."""
     set_up = Board(start.view(photo), start, photo.size, checkered, start.in_frame(photo))
-    found = set_up.followed(empty, start)[0] or set_up.find(empty, start)
+    if nudged := set_up.nudged(empty, start):
+        return nudged
+    found = set_up.find(empty, start)
     pose = found.pose.counted_from(start.corners[0]) if found and found.certain else None
     return pose if pose and pose.size == start.size else None
 
@@ -61,7 +63,9 @@ def _taught_pose(photo: Pyramid, lesson: MirrorLesson) -> tuple[Pose, bool]:
     if tapped.pitch < MIN_SQUARE_PX:
         raise Refusal("mirror_board_too_small", pixels=MIN_SQUARE_PX)
     checkered = checkered_between(photo, lesson.corners)
-    return (checkered, True) if checkered and checkered.size == lesson.size else (tapped, False)
+    if checkered and checkered.size == lesson.size:
+        return checkered, True
+    return Board(tapped.view(photo), tapped, photo.size, False, tapped.in_frame(photo)).evenly_tapped(photo), False
 
 
 def _facts(lesson: MirrorLesson, bare: Image, pieces: Pieces) -> Json:

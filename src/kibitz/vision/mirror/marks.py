@@ -159,7 +159,8 @@ def _light_at_corners(known: Image, seen: Image) -> Light:
         return levels.take(rows.ravel(), axis=0).take(columns.ravel(), axis=1)
 
     def with_margin(cells: Array) -> Array:
-        return cv2.copyMakeBorder(cv2.resize(cells, size_of(picture)), *[len(CORNER_PX) // 2] * 4, cv2.BORDER_REPLICATE)
+        rim = len(CORNER_PX) // 2
+        return cv2.copyMakeBorder(cv2.resize(cells, size_of(picture)), rim, rim, rim, rim, cv2.BORDER_REPLICATE)
 
     light = fit_light(picture := corners(known), corners(seen))
     # The edge of a shadow passes for a loss of contrast. A true sheen also makes its part brighter than the rest.

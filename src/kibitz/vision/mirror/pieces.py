@@ -33,7 +33,7 @@ class Pieces:
         """`standing` is [side, y, x]: whether a piece of that side stands there in the `start` view."""
         marks = Backdrop(picture).marks_on(start)
         radius_px = round(_radius(marks, standing[0] | standing[1]), 1)
-        colours = np.array([_commonest_colour(marks, squares, BASE * radius_px + 1) for squares in standing])
+        colours = _own_colours([_colours_on(marks, squares, radius_px + 0.5) for squares in standing])
         marks = Backdrop(picture, 1 + _hue_say(colours)).marks_on(start)
         shown = base_outlines(marks, BASE * radius_px).max(axis=2) / steps(marks, marks.lit(colours))
         sharpness = [np.quantile(side[squares], 0.15) for side, squares in zip(shown, standing, strict=True)]
@@ -86,10 +86,19 @@ def _radius(marks: Marks, occupied: Array) -> float:
     return float(np.clip(np.quantile(radii, 0.3), *RADIUS_PX))
 
 
-def _commonest_colour(marks: Marks, squares: Array, radius: float) -> Array:
-    """A portrait or a mirror may take much of a piece, but each has another colour."""
+def _colours_on(marks: Marks, squares: Array, radius: float) -> Array:
+    """Those of the pixels of the pieces on these squares."""
     best_feet = (flat(marks.outline)[squares] @ bases(radius)).argmax(axis=1)
-    colours = marks.relit()[squares][bases(radius).T[best_feet] > 0]
-    spreads = in_spreads(colours[None])[0]
-    near = lengths(spreads[:: len(spreads) // CANDIDATES + 1, None] - spreads) < SAME_PAINT
-    return np.asarray(np.median(colours[near[near.sum(axis=1).argmax()]], axis=0))
+    return np.asarray(marks.relit()[squares][bases(radius).T[best_feet] > 0])
+
+
+def _own_colours(sides: list[Array]) -> Array:
+    """For each side, a common colour that the other has not. Both have portraits, mirrors and the board."""
+    tones, own = [in_spreads(colours[None])[0] for colours in sides], []
+    for colours, mine, theirs in zip(sides, tones, tones[::-1], strict=True):
+        candidates = mine[:: len(mine) // CANDIDATES + 1, None]
+        like_mine, like_theirs = (lengths(candidates - one) < SAME_PAINT for one in (mine, theirs))
+        shares = like_mine.mean(axis=1)
+        best = np.where(shares > shares.max() / 2, shares - like_theirs.mean(axis=1), -1).argmax()
+        own.append(np.median(colours[like_mine[best]], axis=0))
+    return np.array(own)

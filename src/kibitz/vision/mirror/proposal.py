@@ -92,7 +92,7 @@ def _standing(photo: Pyramid, pose: Pose) -> Array | None:
     for _ in range(ROUNDS):
         if not standing.any(axis=(1, 2)).all() or standing.any(axis=0).all():
             return None
-        bare = made_up(view, ~standing.any(axis=0))
+        bare = made_up(view, ~(standing[0] | standing[1]))
         pieces = Pieces.learnt(bare, view, standing)
         verdicts = judged(pieces.backdrop(bare).marks_on(view), pieces, pose.leans(photo)).verdicts
         standing = ~verdicts.possible[VACANT] & verdicts.possible[:VACANT] & np.array([lower, ~lower])

@@ -11,7 +11,7 @@ from kibitz.rules.mirror.board import square_at
 from kibitz.vision.base.geometry import Array
 from kibitz.vision.base.light import too_dark
 from kibitz.vision.base.sampling import Pyramid
-from kibitz.vision.mirror.board import Board, Find
+from kibitz.vision.mirror.board import Board
 from kibitz.vision.mirror.changes import ClearView
 from kibitz.vision.mirror.cover import Cover, find_cover
 from kibitz.vision.mirror.drawing import drawn
@@ -19,6 +19,7 @@ from kibitz.vision.mirror.ends import Ends, bearing
 from kibitz.vision.mirror.marks import Backdrop, Marks
 from kibitz.vision.mirror.mesh import UNIT_SQUARE
 from kibitz.vision.mirror.pieces import Pieces
+from kibitz.vision.mirror.placing import Find
 from kibitz.vision.mirror.pose import Pose
 from kibitz.vision.mirror.reading import MirrorReading
 from kibitz.vision.mirror.seals import Scene, Seals
@@ -29,6 +30,7 @@ from kibitz.vision.quantiles import ranked
 
 SEEN_PART = 0.6  # of a square's side; this much of its middle must lie in the frame
 MIN_LEVEL = 25  # grey levels of the board's lighter parts, below which colours are noise
+MANY = 0.1  # of the squares
 MAX_NAMED = 4  # squares in one doubt
 
 
@@ -91,7 +93,9 @@ class MirrorReader:
         index, near = self.ends.nearest(poses, bearing(last) if last else None)
         look = self.look(frame, poses[index], view if poses[index] is last else None)
         options = [(turn - found.turns[index]) % 4 for turn in found.turns]
-        turn = self.ends.quarter_turns(options, look.view, look.verdicts.standing, near, followed=last is not None)
+        # A board that looks unlike its picture may have been turned round since the frame before.
+        followed = last is not None and not look.cover.hand.any() and look.verdicts.doubtful.mean() < MANY
+        turn = self.ends.quarter_turns(options, look.view, look.verdicts.standing, near, followed)
         return None if turn is None else self.look(frame, look.pose.turned(turn)) if turn else look
 
     def _reading(self, frame: Pyramid, look: Look, before: MirrorReading) -> MirrorReading:

@@ -11,6 +11,7 @@ from kibitz.vision.quantiles import ranked
 CLEAR_VOTE = 0.3  # of the way from the middle to a side, from which a piece is that side's
 MAX_LEAD = 1.3  # of that way; a highlight or a black corner counts no more
 OTHER_PAINT = 4.0  # spreads from the line through the sides' colours, beyond which a pixel is a portrait's
+WELL_APART = 3.0  # spreads between the sides; where they are closer, a vote has to be clearer
 ON_PIECE = 0.5  # of a shadow or a sheen on a square, that the top of its piece gets too
 BARE_SAY = 0.3  # of a pixel that looks like the board, which may or may not be the piece's
 
@@ -42,4 +43,5 @@ def votes(marks: Marks, sides: Array, squares: Array, on_piece: Array, hue_say: 
     # The lamp of this frame shifts both sides, so each is taken anew from its pieces.
     usual_gold, usual_blue = (ranked(np.r_[leads[leads * way > CLEAR_VOTE], way, way]) for way in (1, -1))
     turnout = np.minimum(3 * voters.sum(axis=1) / (weights.sum(axis=1) + 1e-6), 1)
-    return np.asarray(turnout * (2 * leads - usual_gold - usual_blue) / (usual_gold - usual_blue))
+    trust = turnout * np.minimum(2 * half_way[:, 0] / WELL_APART, 1)
+    return np.asarray(trust * (2 * leads - usual_gold - usual_blue) / (usual_gold - usual_blue))

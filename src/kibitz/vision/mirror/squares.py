@@ -16,7 +16,7 @@ from kibitz.vision.mirror.bases import FEET, base_outlines, bases, largest_share
 from kibitz.vision.mirror.leaning import Things, leant_over
 from kibitz.vision.mirror.marks import MAP_PX, OTHER_HUE, SPREAD, Marks, flat, palest
 from kibitz.vision.mirror.pieces import Pieces, contrasts, steps
-from kibitz.vision.mirror.sides import possible_sides, votes
+from kibitz.vision.mirror.sides import CLEAR_VOTE, possible_sides, votes
 from kibitz.vision.mirror.verdicts import VACANT, Verdicts
 from kibitz.vision.quantiles import ranked
 
@@ -28,7 +28,7 @@ PRINT_NOISE = 0.2  # of the edges in a square's print, that another focus leaves
 OUTLINE_SHARE = 0.33  # of what the taught pieces show, that another lamp leaves of it
 STRONG_OUTLINE = 0.13  # is enough whatever the colours
 SURE = 1.4  # times the least outline, from which something certainly stands there
-MIN_PRINT = 0.15  # of the print's edges on a base, for their absence to count
+MIN_PRINT = 0.15  # of the print's edges on a base, for their absence to count; thrice that with no outline
 SAME_LOOK = 0.7  # spreads from the bare board, within which a pixel looks like it
 MOST, SOME = 0.7, 0.3  # of a base
 
@@ -43,9 +43,11 @@ class Judgement:
 @dataclass(frozen=True, eq=False)
 class _Signs:
     outline: Array  # [y, x]: round the likeliest base
-    least: Array  # [side, y, x], as are the next three: the outline that a piece would show at the least
+    usual: Array  # [side, y, x], as are the next five: the outline that a piece would show
+    least: Array  # and that it would show at the least
     outlined: Array  # it may be there
     clearly: Array  # it certainly is, or else the other side
+    filled: Array  # some base has another hue all over, where the sides have hues
     drowned: Array  # it would not show in this frame's noise
     unlike_board: Array  # [y, x]: some base has another hue than the board, or lacks its print
     noise: float
@@ -63,19 +65,21 @@ def judged(marks: Marks, pieces: Pieces, leans: Array) -> Judgement:
     signs = _signs(marks, pieces, sides)
     something = signs.outlined.any(axis=0) | signs.unlike_board
     offsets, vote = np.zeros((*something.shape, 2)), np.zeros(something.shape)
-    suspect, spilt = np.zeros((2, *something.shape), bool)
+    suspect, spilt = np.zeros_like(something), np.zeros_like(something)
     if something.any():
         offsets[something], on_piece = _bodies(marks, something, signs.least.min(axis=0), pieces.base_px)
         vote[something] = votes(marks, sides, something, on_piece, pieces.hue_say)
-        middles, colours = np.argwhere(something)[:, ::-1] + 0.5, np.where(vote[..., None] > 0, *sides)
-        things = Things(middles, offsets[something], leans[something], vote[something], colours[something])
+        middles, colours = np.argwhere(something)[:, ::-1] + 0.5, np.where(vote[..., None] > 0, sides[0], sides[1])
+        whole = np.where(vote > 0, signs.filled[0], signs.filled[1])
+        things = Things(middles, *(one[something] for one in (offsets, leans, vote, colours, whole)))
         clear_outline = SURE * max(FAINTEST_OUTLINE[1], signs.noise)
         suspect[something], spilt[something] = leant_over(marks, things, clear_outline, pieces.radius_px / MAP_PX)
 
     may_be, nearer = possible_sides(marks, sides, vote), np.array([vote >= 0, vote < 0])
-    # A faint outline round a colour that is not that side's is the grain that a sheen brings out.
+    # A faint outline round a colour that is not that side's is a fingertip, or grain that a sheen brings out.
     is_telling = (signs.outline > STRONG_OUTLINE) | ~may_be.all(axis=0)
-    occupied = (signs.clearly & may_be).any(axis=0) & is_telling & ~suspect
+    fits = may_be & ((signs.outline > signs.usual / 2) | (np.array([vote, -vote]) > 2 * CLEAR_VOTE))
+    occupied = (signs.clearly & fits).any(axis=0) & is_telling & ~suspect
     something &= (signs.outlined & nearer | signs.clearly | signs.unlike_board).any(axis=0) & ~spilt
 
     burnt = largest_share(flat(palest(marks.levels)) >= BURNT_LEVEL, pieces.base_px) > MOST
@@ -99,16 +103,19 @@ def _signs(marks: Marks, pieces: Pieces, sides: Array) -> _Signs:
 
     differs = largest_share(lengths(flat(marks.difference)) > SAME_LOOK, radius) > MOST
     lacks_hue, has_hue = _hues(marks, sides, radius)
-    print_hidden = _print_hidden(marks, radius) & (outline > faintest / 2)
+    print_hidden = _print_hidden(marks, radius, np.where(outline > FAINTEST_OUTLINE[0] / 2, MIN_PRINT, 3 * MIN_PRINT))
     outlined = (outline > least) & (differs | ~lacks_hue)
     # Where the base does not look bare either, less of an outline will do.
     lowered = np.minimum(np.where(lacks_hue, STRONG_OUTLINE, least), STRONG_OUTLINE) / SURE
     outlined |= differs & (outline > np.maximum(np.maximum(lowered, faintest), usual * OUTLINE_SHARE * 0.6))
+    outlined |= print_hidden & (outline > faintest / 2)
     enough = np.where(differs, np.minimum(SURE * least, np.maximum(STRONG_OUTLINE, SURE * faintest)), SURE * least)
     clearly = outlined & ((outline > enough) | print_hidden) | has_hue & (outline > least / 2)
-    unlike_board = print_hidden | has_hue.any(axis=0) | (largest_share(flat(marks.foreign), radius) > MOST)
+    foreign = largest_share(flat(marks.foreign), radius) > MOST
+    unlike_board = print_hidden | has_hue.any(axis=0) | foreign
+    filled = has_hue | foreign | (pieces.hue_say < 1)
     drowned = usual < np.where(contrast < 1 / 2, faintest, noise)
-    return _Signs(outline, least, outlined, clearly, drowned, unlike_board, noise)
+    return _Signs(outline, usual, least, outlined, clearly, filled, drowned, unlike_board, noise)
 
 
 def noise_in(marks: Marks) -> float:
@@ -120,17 +127,17 @@ def _contrast_shown(marks: Marks) -> Array:
     """[y, x]: the share of each square's print that shows. A sheen takes as much from a piece on it."""
     printed, shown = (flat(one).mean(axis=2) + MIN_PRINT**2 / 9 for one in (marks.print_energy, marks.shown_energy))
     shares = shown / printed
-    return np.asarray(np.clip(shares / min(ranked(shares.ravel(), 0.75), 1) / MOST, 0.1, 1))
+    return np.asarray(np.clip(shares / np.minimum(ranked(shares.ravel(), 0.75), 1) / MOST, 0.1, 1))
 
 
-def _print_hidden(marks: Marks, radius: float) -> Array:
+def _print_hidden(marks: Marks, radius: float, least_print: Array) -> Array:
     """[y, x]: whether some base lacks the print that it should show, and that others show in this frame."""
     printed, shown = (flat(one) @ bases(radius) for one in (marks.print_energy, marks.shown_energy))
-    telling = printed > MIN_PRINT**2
+    telling = printed > least_print[..., None] ** 2
     if not telling.any():
         return np.zeros(telling.shape[:2], bool)
     shares = shown / np.maximum(printed, MIN_PRINT**2)
-    return np.asarray((telling & (shares < SOME * min(ranked(shares[telling], 0.75), 1))).any(axis=2))
+    return np.asarray((telling & (shares < SOME * np.minimum(ranked(shares[telling], 0.75), 1))).any(axis=2))
 
 
 def _hues(marks: Marks, sides: Array, radius: float) -> tuple[Array, Array]:
@@ -152,4 +159,4 @@ def _bodies(marks: Marks, squares: Array, least: Array, radius: float) -> tuple[
     good = covered >= 0.85 * covered.max(axis=1, keepdims=True)
     middles = good @ FEET / good.sum(axis=1, keepdims=True)
     feet = lengths(middles[:, None] - FEET).argmin(axis=1)
-    return FEET[feet] / MAP_PX, bases(radius + 0.9).T[feet] * (solid + np.float32(0.1))
+    return FEET[feet] / MAP_PX, bases(max(radius + 0.7, MAP_PX / 5)).T[feet] * (solid + np.float32(0.1))
