@@ -21,7 +21,7 @@ BRIGHTNESS_WEIGHT = 0.6  # against hue and saturation, which light changes less
 FAR = 0.4  # distance beyond which a colour is none of the taught ones
 MARGIN = 0.1  # distance by which the next colour must be farther than one and a half times the nearest
 PALEST = 0.13  # the least tint that has a hue
-SAME_HUE = 14  # degrees
+SAME_HUE, OTHER_HUE = 26, 35  # degrees; a burnt channel or a sheen turns a hue
 ALIKE = 0.18  # distance below which two taught colours cannot be told apart
 SURFACE = np.array([0.5, 0.25, 0.2], np.float32)  # the most that each part of the tone varies over a grey thing
 
@@ -87,7 +87,9 @@ class Palette(Generic[Name]):
         turns = np.abs(np.angle(np.array(taught) / (own + 1e-9), deg=True))
         best, second = np.sort(np.r_[turns, 180])[:2]
         tinted = min(abs(own), abs(own - papers)) > PALEST
-        return self._names[turns.argmin()] if tinted and best < SAME_HUE and second > 2.5 * SAME_HUE else None
+        return (
+            self._names[turns.argmin()] if tinted and best < SAME_HUE and second > max(OTHER_HUE, 2.2 * best) else None
+        )
 
     def alike(self) -> tuple[Name, Name] | None:
         pairs = ((one, other) for one in self.colours for other in self.colours if one != other)

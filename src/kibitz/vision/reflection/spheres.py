@@ -27,7 +27,7 @@ from kibitz.vision.reflection.circles import (
     steps_out,
     traced,
 )
-from kibitz.vision.reflection.colours import Palette, tone
+from kibitz.vision.reflection.colours import FAR, Palette, tone
 from kibitz.vision.reflection.layout import Placed
 from kibitz.vision.reflection.view import Box
 
@@ -153,7 +153,9 @@ def named(
             name = palette.by_hue(colours[n], papers[n] / placed.white)
         signs = int(whole) + int(most) + int(true_colour) + int(contrasts[n] >= faint)
         is_sphere = stands_out and signs >= (2 if strange[n] else 4)
-        may_be_one = stands_out and (strange[n] or (name and signs >= 2) or (whole and signs >= 3))
+        # Where lines cross, their ink makes a knot that has a part of an outline, and no sphere's colour.
+        is_knot = not most and gap > FAR
+        may_be_one = stands_out and ((strange[n] and not is_knot) or (name and signs >= 2) or (whole and signs >= 3))
         if name and is_sphere:
             balls.append(Ball(name, circle))
         elif may_be_one or (most and in_glare[n] and contrasts[n] > WASHED_OUT):

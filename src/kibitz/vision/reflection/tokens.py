@@ -206,7 +206,7 @@ class TokenSet:
         has_shape = (distinct or foot.rim >= FAINT_RIM) if on_number else (distinct and not blends)
         # Glare can leave a number as blank as a token of its badge's colour.
         washed_out = on_number and spot.like_fill and (placed.traces[nearest] or (not closed and spot.in_glare))
-        if not has_shape or not (sure_name or closed) or washed_out:
+        if not has_shape or not (sure_name or (distinct and not blends)) or washed_out:
             return None
         if blends and not distinct and not spot.hides_numeral(nearest):
             return None
