@@ -25,7 +25,7 @@ def possible_sides(marks: Marks, sides: Array, vote: Array) -> Array:
     lightened = ON_PIECE * (np.maximum(corners.min(axis=2), 0) + sheen * 2 / 3)
     axis = sides[0] - sides[1]
     brighter = 2 * axis[..., 0] / (lengths(axis) ** 2 + 1e-3)  # the vote for one spread of brightness
-    shifts = np.array([brighter * darkened, -brighter * lightened])
+    shifts = brighter * np.array([darkened - lightened / 2, darkened / 2 - lightened])  # from half of each to all
     return np.array([vote + shifts.max(axis=0) > -CLEAR_VOTE, vote + shifts.min(axis=0) < CLEAR_VOTE])
 
 

@@ -78,7 +78,7 @@ def judged(marks: Marks, pieces: Pieces, leans: Array) -> Judgement:
     may_be, nearer = possible_sides(marks, sides, vote), np.array([vote >= 0, vote < 0])
     # A faint outline round a colour that is not that side's is a fingertip, or grain that a sheen brings out.
     is_telling = (signs.outline > STRONG_OUTLINE) | ~may_be.all(axis=0)
-    fits = may_be & ((signs.outline > signs.usual / 2) | (np.array([vote, -vote]) > 2 * CLEAR_VOTE))
+    fits = may_be & ((signs.outline > OUTLINE_SHARE * signs.usual) | (np.array([vote, -vote]) > 2 * CLEAR_VOTE))
     occupied = (signs.clearly & fits).any(axis=0) & is_telling & ~suspect
     something &= (signs.outlined & nearer | signs.clearly | signs.unlike_board).any(axis=0) & ~spilt
 
