@@ -12,7 +12,7 @@ PICTURES = {"cv2", "numpy"}
 MAY_IMPORT = {
     "rules": set(),
     "inputs": set(),
-    "vision": {*PICTURES, "PIL"},
+    "vision": {*PICTURES, "PIL", "pillow_heif"},
     "scorebook": set(),
     "referee": {"vision", "scorebook", *PICTURES},
     "device": {"referee", "vision", *PICTURES, "gpiozero", "picamera2", "libcamera"},

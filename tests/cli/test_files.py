@@ -50,7 +50,7 @@ def test_an_edition_is_taught_and_reads_without_its_photos(kibitz, files, game):
         (lambda path: os.truncate(path, 0), "not a JPEG"),
         (lambda path: os.truncate(path, path.stat().st_size // 2), "truncated"),
         (lambda path: path.write_text("<html>"), "not a JPEG"),
-        (lambda path: os.truncate(path, MAX_PHOTO_BYTES + 1), "25 MB"),
+        (lambda path: os.truncate(path, MAX_PHOTO_BYTES + 1), "50 MB"),
     ],
 )
 def test_a_bad_photo_gets_one_line_and_the_others_are_still_read(kibitz, files, capfd, spoil, cause):

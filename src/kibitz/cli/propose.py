@@ -8,7 +8,8 @@ from kibitz.cli.each import FILE, report_each
 from kibitz.inputs import blaming
 from kibitz.rules.message import Json
 from kibitz.vision.edition import load_edition
-from kibitz.vision.photo import load_photo
+from kibitz.vision.photo import load_reduced
+from kibitz.vision.points import with_points_scaled
 
 
 @click.command()
@@ -21,7 +22,8 @@ def propose(photos: tuple[Path, ...], edition: Path, as_json: bool) -> None:
         reader = load_edition(edition).deck_reader
 
     def propose_for(path: Path) -> Json:
-        return {"cards": [card.as_json() for card in reader.cards_in(load_photo(path))]}
+        photo = load_reduced(path)
+        return with_points_scaled({"cards": [card.as_json() for card in reader.cards_in(photo.image)]}, photo.reduction)
 
     report_each(photos, propose_for, None if as_json else _summary)
 

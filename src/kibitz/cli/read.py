@@ -9,7 +9,8 @@ from kibitz.inputs import blaming, write_atomically
 from kibitz.referee.texts.report import reading_report
 from kibitz.rules.message import Json
 from kibitz.vision.edition import load_edition
-from kibitz.vision.photo import encode_jpeg, load_photo
+from kibitz.vision.photo import encode_jpeg, load_reduced
+from kibitz.vision.points import with_points_scaled
 from kibitz.vision.reading import read_handheld
 
 
@@ -24,12 +25,12 @@ def read(photos: tuple[Path, ...], edition: Path, as_json: bool, handheld: bool,
     reader = load_edition(edition).reader
 
     def read_one(path: Path) -> Json:
-        photo = load_photo(path)
-        reading = read_handheld(reader, photo) if handheld else reader.read(photo)
+        photo = load_reduced(path)
+        reading = read_handheld(reader, photo) if handheld else reader.read(photo.image)
         if draw:
             with blaming(target := draw / f"{path.stem}-read.jpg"):
-                write_atomically(target, encode_jpeg(reader.draw(photo, reading)))
-        return reading_report(reading)
+                write_atomically(target, encode_jpeg(reader.draw(photo.image, reading)))
+        return with_points_scaled(reading_report(reading), photo.reduction)
 
     report_each(photos, read_one, None if as_json else _summary)
 

@@ -15,7 +15,7 @@ from kibitz.referee.ports import Camera, CameraFault, Clock, Frame
 from kibitz.rules.message import Refusal, say
 from kibitz.vision.photo import MAX_MEGAPIXELS, Image, load_photo
 
-PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".heic", ".heif", ".png", ".webp", ".bmp", ".tif", ".tiff")
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mjpeg", ".mjpg", ".h264")
 PHOTO_SHOWN_S = 2.0  # long enough for the referee to trust that the table is still
 FALLBACK_FPS = 30.0  # for a bare stream that states no rate, or a senseless one

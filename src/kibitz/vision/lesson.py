@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import base64
 import binascii
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import cv2
 import numpy as np
-from pydantic import BeforeValidator, PlainSerializer, PlainValidator, ValidationInfo
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator, ValidationInfo, model_validator
 
 from kibitz.inputs import Model, fold, read_bytes, validated
 from kibitz.rules.message import Json, Refusal
-from kibitz.vision.photo import MAX_PHOTO_BYTES, Image, Point, Quad, decode_photo
+from kibitz.vision.photo import MAX_PHOTO_BYTES, Image, Point, Quad, decode_photo, decode_reduced, encode_jpeg, is_heic
+from kibitz.vision.points import scaled
 
 DATA_PREFIX = "data:"
+RECODED_QUALITY = 95
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,17 @@ class Photo:
     data: bytes = field(repr=False)
     width: int
     height: int
+    reduction: int = 1  # by which points that the owner gives with it have yet to be divided
+    full_size: tuple[int, int] | None = field(default=None, compare=False)  # as the owner has it, for messages
 
     @classmethod
     def of(cls, data: bytes) -> Photo:
-        height, width = decode_photo(data).shape[:2]
-        return cls(data, width, height)
+        """A very large photo or a HEIC is kept as a JPEG, which opens quickly and with no further library."""
+        decoded = decode_reduced(data)
+        if decoded.reduction > 1 or is_heic(data):
+            data = encode_jpeg(decoded.image, RECODED_QUALITY, full_colour=True)
+        height, width = decoded.image.shape[:2]
+        return cls(data, width, height, decoded.reduction, decoded.full_size)
 
     def decoded(self) -> Image:
         return decode_photo(self.data)
@@ -40,7 +48,8 @@ class Photo:
 
     def require_inside(self, what: str, *points: Point) -> None:
         if not all(0 <= x <= self.width and 0 <= y <= self.height for x, y in points):
-            raise Refusal("point_outside_photo", what=what, width=self.width, height=self.height)
+            width, height = self.full_size or (self.width, self.height)
+            raise Refusal("point_outside_photo", what=what, width=width, height=height)
 
     def clockwise(self, what: str, corners: Quad) -> Quad:
         """Returns the corners if they lie in the photo and go once round, clockwise."""
@@ -94,6 +103,23 @@ def tapped_corners(known: Json) -> Quad | None:
     return validated(_Draft, known).corners
 
 
-class Lesson(Model):
+class PointsInPhoto(Model):
+    """The points are given in pixels of the owner's photo. Once validated, they are pixels of `photo.decoded()`."""
+
     photo: LessonPhoto
+
+    def photo_of(self, key: str) -> Photo:
+        """The photo that this field's points lie in."""
+        return self.photo
+
+    @model_validator(mode="after")
+    def _in_reduced_pixels(self) -> Self:
+        photos = {key: value for key, value in self if isinstance(value, Photo)}
+        if all(photo.reduction == 1 for photo in photos.values()):
+            return self
+        moved = {key: scaled(value, 1 / self.photo_of(key).reduction) for key, value in self}
+        return self.model_copy(update=moved | {key: replace(photo, reduction=1) for key, photo in photos.items()})
+
+
+class Lesson(PointsInPhoto):
     corners: Quad

@@ -10,11 +10,10 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from kibitz.inputs import Model
 from kibitz.rules.message import Json, Refusal
 from kibitz.vision.base.geometry import as_point, as_quad, extent_of, outline_of, pose_between, projected
 from kibitz.vision.base.sampling import Pyramid
-from kibitz.vision.lesson import LessonPhoto, Photo
+from kibitz.vision.lesson import Photo, PointsInPhoto
 from kibitz.vision.photo import Point, Quad, encode_jpeg
 
 MIN_CARD_PX = 32  # a card's shorter side in the photo that it is learnt from
@@ -25,10 +24,9 @@ KEPT_QUALITY = 90
 ID_LENGTH = 12
 
 
-class TaughtCard(Model):
+class TaughtCard(PointsInPhoto):
     """One face of a card. Each game adds the fields of its content."""
 
-    photo: LessonPhoto
     corners: Quad
     id: Annotated[str, Field(pattern=f"^[0-9a-f]{{{ID_LENGTH}}}$")] | None = None  # given by the edition
 

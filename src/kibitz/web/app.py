@@ -17,7 +17,7 @@ RULES_REFUSED = 409
 STATUSES = {
     400: (
         *("bad_value", "not_json", "unknown_command", "no_such_player", "newer_format"),
-        *("not_a_photo", "photo_damaged", "not_an_edition", "not_a_backup"),
+        *("not_a_photo", "photo_damaged", "photo_heic_unsupported", "not_an_edition", "not_a_backup"),
     ),
     403: (
         *("not_admitted", "not_your_seat", "invite_unknown", "pin_needed", "pin_wrong"),

@@ -17,6 +17,7 @@ from kibitz.vision.deck_file import MAX_CARDS, cut_out_cards
 from kibitz.vision.edition import MAX_EDITION_BYTES, Edition, card_kind
 from kibitz.vision.lesson import LessonPhoto
 from kibitz.vision.photo import Quad
+from kibitz.vision.points import scaled, with_points_scaled
 from kibitz.vision.taught_card import ID_LENGTH, TaughtCard
 from kibitz.web.guards import json_body, require_admitted, require_owner, require_pictures
 from kibitz.web.history import refiled
@@ -51,8 +52,9 @@ def propose_cards(edition: str) -> Json:
         given = validated(_LaidOut, json_body(MAX_EDITION_BYTES))
         for outline in given.outlines or ():
             validated(TaughtCard, {"photo": given.photo, "corners": outline})
-        seen = reader.cards_in(given.photo.decoded(), given.outlines)
-        return {"cards": [card.as_json() | {"covered": card.covered} for card in seen]}
+        seen = reader.cards_in(given.photo.decoded(), scaled(given.outlines, 1 / given.photo.reduction))
+        cards = [card.as_json() | {"covered": card.covered} for card in seen]
+        return with_points_scaled({"cards": cards}, given.photo.reduction)
 
 
 @routes.get("/editions/<edition>/cards")

@@ -13,7 +13,8 @@ from kibitz.rules import GAMES
 from kibitz.rules.message import Json, Refusal
 from kibitz.vision.edition import MAX_EDITION_BYTES, Edition, teach
 from kibitz.vision.lesson import LessonPhoto
-from kibitz.vision.photo import MAX_PHOTO_BYTES, Image, decode_photo, shrunk
+from kibitz.vision.photo import MAX_PHOTO_BYTES, DecodedPhoto, decode_reduced, shrunk
+from kibitz.vision.points import with_points_scaled
 from kibitz.vision.reading import sight_of
 from kibitz.web.guards import body, json_body, require_admitted, require_owner, require_pictures
 from kibitz.web.history import refiled
@@ -45,7 +46,7 @@ def teaching_photo() -> Json:
     """The uploaded photo, or else the camera's, upright and in the form that a lesson takes."""
     require_admitted()
     with services().heavy.turn():
-        return teaching_photo_of(shrunk(_given_or_seen(), LESSON_PX))
+        return teaching_photo_of(shrunk(_given_or_seen().image, LESSON_PX))
 
 
 @routes.post("/teaching/proposal")
@@ -54,8 +55,9 @@ def proposal() -> Json:
     with services().heavy.turn():
         draft = validated(_Draft, document := json_body(MAX_EDITION_BYTES))
         known = {key: value for key, value in document.items() if key not in ("game", "name") and "photo" not in key}
-        propose = sight_of(draft.game).propose
-        return propose(draft.photo.decoded(), known) if propose else {}
+        propose, reduction = sight_of(draft.game).propose, draft.photo.reduction
+        found = propose(draft.photo.decoded(), with_points_scaled(known, 1 / reduction)) if propose else {}
+        return with_points_scaled(found, reduction)
 
 
 @routes.post("/editions")
@@ -92,11 +94,11 @@ def add_lesson(edition: str) -> Json:
 def trial(edition: str) -> Json:
     require_pictures()
     with services().heavy.turn():
-        reader, image = services().library.reader(edition), _given_or_seen()
-        reading = reader.read(image)
+        reader, photo = services().library.reader(edition), _given_or_seen()
+        reading = reader.read(photo.image)
         return {
-            "reading": reading_report(reading),
-            "picture": data_url(shrunk(reader.draw(image, reading), PICTURE_PX)),
+            "reading": with_points_scaled(reading_report(reading), photo.reduction),
+            "picture": data_url(shrunk(reader.draw(photo.image, reading), PICTURE_PX)),
         }
 
 
@@ -146,6 +148,8 @@ def kit() -> Response:
         )
 
 
-def _given_or_seen() -> Image:
-    upload = body(MAX_PHOTO_BYTES)
-    return decode_photo(upload) if upload else latest_frame()
+def _given_or_seen() -> DecodedPhoto:
+    if upload := body(MAX_PHOTO_BYTES):
+        return decode_reduced(upload)
+    frame = latest_frame()
+    return DecodedPhoto(frame, 1, (frame.shape[1], frame.shape[0]))

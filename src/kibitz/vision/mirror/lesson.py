@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from kibitz.inputs import Folded
 from kibitz.rules.message import Refusal
 from kibitz.rules.mirror.board import MAX_SIDE, Board
-from kibitz.vision.lesson import Lesson, LessonPhoto
+from kibitz.vision.lesson import Lesson, LessonPhoto, Photo
 from kibitz.vision.photo import Image, Point
 
 Seal = Annotated[Literal["red", "yellow", "blue"], Folded]
@@ -23,6 +23,9 @@ class MirrorLesson(Lesson):
     seals: dict[Seal, Point] | None = None  # in the empty photo, where there is one
     spot: Point | None = None
 
+    def photo_of(self, key: str) -> Photo:
+        return (self.empty_photo or self.photo) if key == "seals" else self.photo
+
     @model_validator(mode="after")
     def _possible(self) -> MirrorLesson:
         board = Board.from_rows(self.start)
@@ -32,7 +35,7 @@ class MirrorLesson(Lesson):
         if self.seals:
             if missing := [seal for seal in ("red", "yellow", "blue") if seal not in self.seals]:
                 raise Refusal("mirror_seal_missing", seal=missing[0])
-            (self.empty_photo or self.photo).require_inside("seals", *self.seals.values())
+            self.photo_of("seals").require_inside("seals", *self.seals.values())
         if self.spot:
             self.photo.require_inside("spot", self.spot)
         return self
