@@ -25,6 +25,7 @@ from kibitz.vision.quantiles import ranked
 
 MIN_FIT = 0.22  # correlation with the picture that a board keeps under an arm
 POOR_SCORE = 0.5  # of the usual fit; below it the squares may have been found half a square off
+HALF_ROW = 0.6  # of a row of the squares' corners, that pieces may hide on a board which is plainly in place
 GOOD_SCORE = 0.35  # of the usual fit; no other pattern on the table will do better, so the search ends
 WINDOW_PX = 15  # round a corner of the squares, by which that is followed; pieces mostly leave it free
 MIN_ALIKE = 0.6  # correlation of such a window with the picture's
@@ -40,7 +41,7 @@ class Board:
     taught: Pose
     photo_size: Size  # of the photo in which it had that pose
     checkered: bool
-    in_photo: Array  # a mask of the picture: the part that the photo held
+    in_photo: Array  # a mask of the picture at half its size: the part that the photo held
     usual_fit: float = 0.5
 
     def set_up_in(self, photo: Pyramid) -> Board:
@@ -75,7 +76,9 @@ class Board:
     def followed(self, frame: Pyramid, last: Pose) -> tuple[Find | None, Image]:
         """Where it lies, if that is near the `last` pose; and the view in that last pose."""
         view = last.view(frame)
-        pose, _ = self._follow(frame, last, view)
+        pose, shown = self._follow(frame, last, view)
+        if pose and shown > 1 - HALF_ROW / max(pose.size):  # after a shift by whole squares a row would be missing
+            return Find(pose, self.usual_fit, True, self._alike_turns, shown), view
         return (self._confirmed(frame, pose) if pose else None), view
 
     def nudged(self, frame: Pyramid, pose: Pose) -> Pose | None:
@@ -85,7 +88,7 @@ class Board:
 
     def evenly_tapped(self, photo: Pyramid) -> Pose:
         """The taught pose, moved so that the squares lie alike in every turn. Loose taps would pass for print."""
-        turns = [turn for turn in range(4) if self.taught.turned(turn).size == self.taught.size]
+        turns = self._alike_turns
         poses = [(self.nudged(photo, self.taught.turned(turn)), turn) for turn in turns]
         corners = [pose.turned(-turn % 4).corners for pose, turn in poses if pose]
         return Pose.at(np.mean(corners, axis=0), self.taught.size) if len(corners) == len(turns) else self.taught
@@ -165,6 +168,12 @@ class Board:
 
     def _on_squares(self, frame: Pyramid, pose: Pose, last: Pose | None) -> Find:
         return self._placer.on_squares(frame, self._centred(pose), self._near, last)
+
+    @cached_property
+    def _alike_turns(self) -> tuple[int, ...]:
+        """The quarter turns after which the squares lie as before, and a checkering has its shades in place."""
+        shades = np.indices(self.taught.size).sum(axis=0) % 2 * self.checkered
+        return tuple(turn for turn in range(4) if np.array_equal(np.rot90(shades, turn), shades))
 
     @cached_property
     def _placer(self) -> Placer:

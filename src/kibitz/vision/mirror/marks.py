@@ -52,6 +52,10 @@ class Marks:
         return np.asarray(self.found - self.expected)
 
     @cached_property
+    def unlikeness(self) -> Array:
+        return cv2.sqrt(cv2.transform(self.difference**2, np.ones((1, 3))))
+
+    @cached_property
     def foreign(self) -> Array:
         """Whether the pixel has another hue than the board."""
         lighter, warmer, pinker = cv2.split(self.difference)
@@ -173,7 +177,7 @@ def _light_at_corners(known: Image, seen: Image) -> Light:
 
 def _cameras_colours(expected: Array, found: Array) -> Array:
     """Another lamp or exposure changes each colour of the print in its own way, but alike all over the board."""
-    known, seen = (one[_SQUARES][1::3, 1::3].reshape(-1, 3) for one in (expected, found))
+    known, seen = (one[_SQUARES][1::5, 1::3].reshape(-1, 3) for one in (expected, found))
     usual, misses = known.mean(axis=0), seen - known
     terms, change = np.c_[known - usual, np.ones(len(known), np.float32)], np.zeros((4, 3), np.float32)
     for limit in TONE_MISFITS:

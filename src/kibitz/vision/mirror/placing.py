@@ -69,8 +69,8 @@ class Placer:
         """
         table, fits = _table(frame, mesh, reach), []
         nodes = grid(*[np.arange(1.0 - reach, reach)] * 2)
-        pixels, across, down = (mesh.pixels(nodes + step) for step in ((0, 0), (1, 0), (0, 1)))
-        sides = np.stack([across - pixels, down - pixels], axis=2)  # [y, x, across or down]
+        pixels = mesh.pixels(nodes)
+        sides = np.stack([np.gradient(pixels, axis=1), np.gradient(pixels, axis=0)], axis=2)  # [y, x, across or down]
         windows = pixels[:, :, None, None] + WINDOW @ sides[:, :, None]
         seen = _at_unit_length(frame.sampled(windows, SQUARE_PX / max(float(lengths(sides).mean()), 1)))
         first = COARSE_PX - BORDER_PX

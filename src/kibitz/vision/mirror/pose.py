@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -73,8 +73,8 @@ class Pose:
         return frame.sampled(self._view_points, SQUARE_PX / self.pitch)
 
     def in_frame(self, frame: Pyramid) -> Array:
-        """A mask of the view."""
-        return frame.holds(self._view_points, self.pitch / 16)
+        """A mask of the view at half its size."""
+        return frame.holds(self._view_points[::2, ::2], self.pitch / 16)
 
     def patch(self, frame: Pyramid, middle: Array, side_px: int, square_px: int) -> Image:
         """A part of the table from straight above."""
@@ -83,7 +83,7 @@ class Pose:
 
     def leans(self, frame: Pyramid) -> Array:
         """[y, x]: where a point one square above that square's middle appears, from that middle, in squares."""
-        camera = _camera(self.mesh.homography, *frame.size)
+        camera = _camera(self, *frame.size)
         return np.asarray((self.middles - camera[:2]) / max(abs(camera[2]) - 1, 1))
 
     @cached_property
@@ -95,9 +95,10 @@ class Pose:
         return cv2.resize(exact, None, fx=step, fy=step)[step:-step, step:-step].copy()
 
 
-def _camera(homography: Array, width: int, height: int) -> Array:
+@lru_cache(maxsize=1)  # the board keeps its pose from frame to frame
+def _camera(pose: Pose, width: int, height: int) -> Array:
     """Where it hangs, in squares."""
-    centred = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]]) @ homography
+    centred = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]]) @ pose.mesh.homography
     focals = USUAL_FOCAL * max(width, height) * np.exp(strays := np.linspace(-0.7, 0.9, 17))
     rays = centred / np.stack([focals, focals, np.ones_like(focals)], axis=1)[:, :, None]
     # With the right focal length the board's axes are equally long and at right angles.

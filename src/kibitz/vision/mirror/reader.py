@@ -69,10 +69,10 @@ class MirrorReader:
         pyramid, before = Pyramid(frame), previous or MirrorReading(status="empty")
         last = before.last_pose if before.last_pose and before.last_pose.size == self.board.taught.size else None
         before = before if last else MirrorReading(status="empty")
-        if too_dark(frame):
-            return self._blind(say("mirror_too_dark"), before)
         found, view = self.board.followed(pyramid, last) if last else (None, None)
         found = found or self.board.find(pyramid, last)
+        if (found is None or not found.certain) and too_dark(frame):
+            return self._blind(say("mirror_too_dark"), before)
         if found is None:
             return MirrorReading(status="empty", last_pose=last, last_clear=before.last_clear)
         if not found.certain:
@@ -82,7 +82,7 @@ class MirrorReader:
 
     def look(self, frame: Pyramid, pose: Pose, view: Image | None = None) -> Look:
         view, leans = pose.view(frame) if view is None else view, pose.leans(frame)
-        valid = (pose.in_frame(frame) & self.board.in_photo)[::2, ::2]
+        valid = pose.in_frame(frame) & self.board.in_photo
         marks = self.bare.marks_on(view, valid)
         judgement = judged(marks, self.pieces, leans)
         cover = find_cover(marks, judgement, leans, self.pieces.radius_px, valid)
@@ -111,7 +111,8 @@ class MirrorReader:
         if before.last_clear and not covered:
             verdicts = before.last_clear.settling(look.view, verdicts, hidden, self.pieces)
         scene = Scene(frame, pose, look.marks.gain)
-        shown = self.seals.read(scene, self.pieces.colours) if self.seals else None
+        spot = self.seals.read(scene, self.pieces.colours, before.last_shown) if self.seals else None
+        shown = spot.finding if spot else None
         doubt = _doubt(verdicts, outside, cover) or (shown if isinstance(shown, Message) else None)
         return MirrorReading(
             status="unsure" if doubt else "ok",
@@ -122,6 +123,7 @@ class MirrorReader:
             seal=shown if isinstance(shown, str) else None,
             spot_clear=shown is None,
             last_pose=pose,
+            last_shown=spot,
             last_clear=before.last_clear if covered else ClearView(look.view, verdicts),
         )
 

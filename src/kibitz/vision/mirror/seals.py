@@ -12,7 +12,7 @@ import numpy as np
 from kibitz.rules.message import Message, Refusal, say
 from kibitz.vision.base.geometry import Array, grid, lengths
 from kibitz.vision.base.light import log_levels, tones
-from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.base.sampling import Pyramid, halved
 from kibitz.vision.mirror.discs import RAYS, WEIGHTS, Disc, find_discs
 from kibitz.vision.mirror.mesh import UNIT_SQUARE
 from kibitz.vision.mirror.pose import Pose
@@ -44,6 +44,7 @@ MIN_TABLE_LIKE = 0.1  # share of those samples that a pixel must resemble to be 
 PLAIN_TABLE = 0.25  # in tone; samples that mostly differ more from the next are of a patterned cloth
 SHARP_STEP = 0.2  # in tone, over two pixels; a shadow's edge is softer
 MAX_EDGES = 0.05  # share of the spot in such steps, from which something lies on it
+SAME_LEVELS = 16  # grey levels; a spot that changed less at every pixel is not read again
 MAX_HIDDEN = 0.5  # share of the spot that is not table, from which something lies on it
 
 _OFFSETS = grid(*[(np.arange(round(2 * REACH * SQUARE_PX)) + 0.5) / SQUARE_PX - REACH] * 2)
@@ -73,6 +74,14 @@ class Scene:
         return _tones(colours / ranked(self.gains.reshape(-1, 3), axis=0))
 
 
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """What lies at the spot: a seal's name; a doubt, which is the same whatever the seal; or None if nothing does."""
+
+    finding: str | Message | None
+    levels: Array | None = None  # round the spot, in the frame in which that was found
+
+
 @dataclass(frozen=True)
 class Seals:
     spot: Array  # in squares
@@ -97,10 +106,15 @@ class Seals:
             if _unlikeness(self.taught[name].colour - self.taught[other].colour, SEAL_LIGHT) < MIN_SEALS_APART:
                 raise Refusal("mirror_seals_alike", seal=name, other=other)
 
-    def read(self, scene: Scene, side_colours: Array) -> str | Message | None:
-        """The seal's name; a doubt, which is the same whatever the seal; or None if nothing lies there."""
+    def read(self, scene: Scene, side_colours: Array, before: Shown | None) -> Shown:
         if not scene.frame.holds(scene.pose.mesh.pixels(self.spot + MAX_OFF_SPOT / 2 * RAYS)).all():
-            return say("mirror_spot_out_of_view")
+            return Shown(say("mirror_spot_out_of_view"))
+        levels = halved(scene.pose.patch(scene.frame, self.spot, len(_OFFSETS), SQUARE_PX))
+        if before and before.levels is not None and cv2.absdiff(levels, before.levels).max() < SAME_LEVELS:
+            return before
+        return Shown(self._finding(scene, side_colours), levels)
+
+    def _finding(self, scene: Scene, side_colours: Array) -> str | Message | None:
         tones, side_tones = scene.tones_round(self.spot), _tones(side_colours)
         beyond = np.abs(self.spot + _OFFSETS[0, :, :1] - np.divide(scene.pose.size, 2)) > np.divide(scene.pose.size, 2)
         off_board = beyond[:, 0] | beyond[:, 1, None]
@@ -133,9 +147,8 @@ class Seals:
         return name if self._seal_like(disc, SURE_RELIEF) and miss < MAX_MISS * next_miss else None
 
     def _misses(self, disc: Disc) -> list[tuple[float, str]]:
-        return sorted(
-            (float(_unlikeness(disc.colour - seal.colour, SEAL_LIGHT)), name) for name, seal in self.taught.items()
-        )
+        colours = np.array([seal.colour for seal in self.taught.values()])
+        return sorted(zip(_unlikeness(disc.colour - colours, SEAL_LIGHT).tolist(), self.taught, strict=True))
 
 
 def _tones(colours: Array) -> Array:

@@ -32,7 +32,7 @@ def possible_sides(marks: Marks, sides: Array, vote: Array) -> Array:
 def votes(marks: Marks, sides: Array, squares: Array, on_piece: Array, hue_say: float) -> Array:
     """For each of the chosen squares, from 1 for gold to -1 for blue. `on_piece` is [square, pixel]."""
     found, (gold, blue) = flat(marks.found)[squares], sides[:, squares, None]
-    weights = on_piece * np.clip(lengths(flat(marks.difference)[squares]) / 2, BARE_SAY, 1)
+    weights = on_piece * np.clip(flat(marks.unlikeness)[squares] / 2, BARE_SAY, 1)
     axis = (gold - blue) * np.array([1 - 0.6 * hue_say, hue_say, hue_say], np.float32)
     axis /= lengths(axis)[..., None] + 1e-6
     half_way, off_middle = np.maximum(((gold - blue) * axis).sum(axis=-1) / 2, 1e-3), found - (gold + blue) / 2

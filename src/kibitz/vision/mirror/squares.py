@@ -101,7 +101,7 @@ def _signs(marks: Marks, pieces: Pieces, sides: Array) -> _Signs:
         np.minimum(OUTLINE_SHARE * np.minimum(usual, in_this_frame), STRONG_OUTLINE * contrast), faintest
     )
 
-    differs = largest_share(lengths(flat(marks.difference)) > SAME_LOOK, radius) > MOST
+    differs = largest_share(flat(marks.unlikeness) > SAME_LOOK, radius) > MOST
     lacks_hue, has_hue = _hues(marks, sides, radius)
     print_hidden = _print_hidden(marks, radius, np.where(outline > FAINTEST_OUTLINE[0] / 2, MIN_PRINT, 3 * MIN_PRINT))
     outlined = (outline > least) & (differs | ~lacks_hue)
@@ -144,11 +144,17 @@ def _hues(marks: Marks, sides: Array, radius: float) -> tuple[Array, Array]:
     """[side, y, x]: where that side would show by its hue, whether each base lacks it, and whether one has it."""
     conspicuous = lengths(contrasts(marks, sides)[..., 1:]).mean(axis=-1) > OTHER_HUE
     # Hues are complex numbers here, which makes the way from the board's to the side's one division.
-    side, found, expected = (one[..., 1] + 1j * one[..., 2] for one in (sides, flat(marks.found), flat(marks.expected)))
+    side, found, expected = (_as_complex(one) for one in (sides, marks.found, marks.expected))
+    found, expected = flat(found), flat(expected)
     way = side[..., None] - expected
-    tinge = ((found - expected) * way.conj()).real / (np.abs(way) ** 2 + 1e-3) * (np.abs(way) > OTHER_HUE / 2)
+    squared = way.real**2 + way.imag**2
+    tinge = ((found - expected) * way.conj()).real / (squared + 1e-3) * (squared > (OTHER_HUE / 2) ** 2)
     lacks, has = largest_share(tinge > 1 / 3, radius) < SOME, largest_share(tinge > 2 / 3, radius) > MOST
     return conspicuous & lacks, conspicuous & has
+
+
+def _as_complex(colours: Array) -> Array:
+    return np.ascontiguousarray(colours[..., 1:], np.float32).view(np.complex64)[..., 0]
 
 
 def _bodies(marks: Marks, squares: Array, least: Array, radius: float) -> tuple[Array, Array]:
