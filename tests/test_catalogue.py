@@ -4,7 +4,7 @@ import ast
 import re
 from pathlib import Path
 
-from kibitz.referee.texts.words import LANGUAGES, PLACEHOLDER, catalogue, words
+from kibitz.referee.texts.words import LANGUAGES, PLACEHOLDER, catalogue, seat_values, words
 from kibitz.rules.message import say
 
 SOURCE = Path(__file__).parents[1] / "src/kibitz"
@@ -74,3 +74,12 @@ def test_the_wizard_knows_the_step_only_of_refusals_that_there_are():
     listed = set(re.findall(r'"((?:reflection|leaves|mirror)_\w+)"', script))
     raised = {node.value for _, node in NODES if isinstance(node, ast.Constant)}
     assert len(listed) > 10 and listed - raised == set()
+
+
+def test_a_value_that_is_given_as_a_player_is_declared_as_a_seat():
+    """Or else people would be told a number for a name."""
+    for path, node in NODES:
+        if getattr(getattr(node, "func", None), "id", "") in ("say", "Refusal"):
+            given = {keyword.arg for keyword in node.keywords} & {"player", "players"}
+            for code in spelt_out(node.args[0]):
+                assert given <= seat_values()[code], f"{path}:{node.lineno}"

@@ -209,7 +209,7 @@ def test_a_damaged_key_in_the_access_file_is_named(station, phone, key):
 
 def test_a_date_that_jumps_changes_neither_order_nor_duration(station, phone):
     dates = [2e9, -5.0, 1e12, 1e9]
-    station.services.loop._referee.table._wall_clock = iter(dates).__next__
+    station.services.loop._referee.table.matches._wall_clock = iter(dates).__next__
     played = [phone.play("pad")["id"] for _ in dates]
     station.restart()
     assert [(sheet["id"], sheet["duration"]) for sheet in sheets(phone)] == [(match, 50) for match in played[::-1]]

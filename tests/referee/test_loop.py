@@ -11,7 +11,9 @@ from kibitz.referee.camera import feed
 from kibitz.referee.camera.feed import BUFFERED, CameraFeed
 from kibitz.referee.camera.motion import Motion
 from kibitz.referee.camera.watch import Watch
-from kibitz.referee.events import Order, Refiled, Tick
+from kibitz.referee.commands.order import parse_order
+from kibitz.referee.effects import nothing
+from kibitz.referee.events import Refiled, Tick
 from kibitz.referee.games.leaves.game import LeavesGame
 from kibitz.referee.loop import Loop
 from kibitz.referee.panel.presenter import Presenter
@@ -66,17 +68,21 @@ def rig(monkeypatch):
             rig.seen.append(int(sighting.frame[0, 0, 0]))
 
         def _look(self, sighting):
-            return None
+            return nothing(None)
 
     monkeypatch.setattr(LeavesGame, "watch", lambda _, match, facts: Noting(match, facts))
     monkeypatch.setattr(LeavesGame, "seated", lambda _, players, facts: tuple(players))
     monkeypatch.setattr(feed, "TRY_AGAIN", 0)
-    edition = SimpleNamespace(game="leaves", name="Test", reader=SimpleNamespace(facts=lambda: {"kinds": {}}))
+    edition = SimpleNamespace(
+        game="leaves",
+        name="Test",
+        reader=SimpleNamespace(facts=lambda: {"kinds": {}, "middle": (0.5, 0.5), "square": True}),
+    )
     rig.referee = VirtualTable(edition).referee
     rig.loop = loop = Loop(rig.referee, Presenter(None), rig.clock, rig.alive)
     loop.feed = CameraFeed(rig, lambda _: rig, loop.post)
     loop.start()
-    loop.submit(Order({"do": "start", "game": "leaves", "players": [{}, {}, {}]}, rig.clock()))
+    loop.submit(parse_order({"do": "start", "game": "leaves", "players": [{}, {}, {}]}, rig.clock()))
     yield rig
     rig.may_read.set()
     loop.feed._stopped.set()
@@ -116,7 +122,7 @@ def test_a_new_version_of_the_edition_loses_no_frame_and_has_the_table_read_agai
     rig.show(100)
     until(lambda: rig.loop.feed._frames)
     table, watch = rig.referee.table, rig.referee.table.watch
-    table.shelf.editions = (table.shelf.editions[0].model_copy(update={"hash": "1" * 64}),)
+    table.matches.shelf.editions = (table.matches.shelf.editions[0].model_copy(update={"hash": "1" * 64}),)
     rig.loop.submit(Refiled())
     rig.show(100)
     rig.may_read.set()
@@ -144,7 +150,7 @@ def test_a_lost_camera_is_announced_play_goes_on_and_it_is_taken_back(rig, fault
     until(lambda: "camera_lost" in rig.told())
     rig.clock.now += 5
     rig.loop.post(Edge("seat1", True, rig.clock()))
-    rig.loop.submit(Order({"do": "judge", "correct": True}, rig.clock()))
+    rig.loop.submit(parse_order({"do": "judge", "correct": True}, rig.clock()))
     rig.clock.now += 5
     rig.loop.submit(Tick())
     assert (rig.loop.snapshot.record.standing.totals, rig.loop.snapshot.lights["yellow"]) == ((1, 0, 0), "slow")
@@ -162,7 +168,7 @@ def test_a_reader_that_throws_is_reported_and_tried_again(rig):
 
 
 def test_an_error_of_the_referees_is_reported_and_the_match_goes_on(rig, monkeypatch):
-    stop = Order({"do": "stop", "player": 0}, rig.clock())
+    stop = parse_order({"do": "stop", "player": 0}, rig.clock())
     with monkeypatch.context() as patch, pytest.raises(Refusal, match="referee_failed"):
         patch.setattr(LeavesGame, "announce", lambda *_: 1 / 0)
         rig.loop.submit(stop)

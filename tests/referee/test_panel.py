@@ -4,11 +4,12 @@ import pytest
 
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings
-from kibitz.referee.panel.controls import DEAD_TIME, HOLD
+from kibitz.referee.matches.confirmations import CONFIRM_WITHIN
+from kibitz.referee.panel.controls import DEAD_TIME
+from kibitz.referee.panel.gestures import HOLD
 from kibitz.referee.panel.lights import VERDICT
 from kibitz.referee.ports import ANSWER_BUTTONS, Edge
 from kibitz.referee.referee import Referee
-from kibitz.referee.table import CONFIRM_WITHIN
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import Refusal
 from tests.station import CARD, MIRROR_START

@@ -8,7 +8,8 @@ import pytest
 
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings
-from kibitz.referee.panel.controls import GAME_BUTTONS, NO, YES
+from kibitz.referee.games.registry import games_by_button
+from kibitz.referee.panel.controls import NO, YES
 from kibitz.referee.snapshot import Question
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import Refusal, say
@@ -16,7 +17,7 @@ from kibitz.rules.reflection.card import Axis, Card, Sphere
 from kibitz.simulator.demo import Demo, VirtualDemo
 from kibitz.simulator.table import practice_table
 
-BUTTON_OF = {game: button for button, game in GAME_BUTTONS.items()}
+BUTTON_OF = {game: button for button, game in games_by_button().items()}
 
 
 class Evening(VirtualDemo):

@@ -6,8 +6,9 @@ import pytest
 
 from kibitz.cli import station as wiring
 from kibitz.device.settings import Settings
-from kibitz.referee.panel.controls import HOLD, KNOCK_FOR
-from kibitz.referee.table import STILL_SEATED
+from kibitz.referee.matches.seating import STILL_SEATED
+from kibitz.referee.panel.admission import KNOCK_FOR
+from kibitz.referee.panel.gestures import HOLD
 from kibitz.rules.message import Refusal
 from kibitz.web.app import API
 from kibitz.web.door import EVENING, Door

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from kibitz.referee.camera.watch import FIX_WITHIN, CardInPlay, Watch
+from kibitz.referee.effects import nothing
 from kibitz.referee.games.reflection.game import ReflectionGame
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import Refusal
@@ -34,12 +35,13 @@ class Told(Watch):
     def card_confirmed(self, card):
         self.confirmed.append(card)
         self.in_play = CardInPlay(self.in_play.frame, self.in_play.card, False, self.in_play.since)
+        return nothing(None)
 
     def _note(self, sighting):
         pass
 
     def _look(self, sighting):
-        return self._ask_about_card()
+        return nothing(self._ask_about_card())
 
 
 @pytest.fixture(scope="module")

@@ -118,7 +118,7 @@ def test_names_stay_text_in_a_spreadsheet(phone):
 
 @pytest.mark.parametrize(("game", "scores"), [("leaves", [0, 2]), ("mirror", [0, 0])])
 def test_a_play_is_handed_to_bg_stats(station, phone, game, scores):
-    station.services.loop._referee.table._wall_clock = lambda: 1_700_000_000  # 22:13:20 UTC
+    station.services.loop._referee.table.matches._wall_clock = lambda: 1_700_000_000  # 22:13:20 UTC
     match = phone.play(game, ("<b>Zoë & Co", "=1+1"))
     link = phone.ok("GET", f"/matches/{match['id']}")["bg_stats"]
     data = link.removeprefix(BG_STATS)

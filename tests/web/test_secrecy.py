@@ -8,7 +8,7 @@ import secrets
 import numpy as np
 import pytest
 
-from kibitz.referee.panel.controls import HOLD
+from kibitz.referee.panel.gestures import HOLD
 from tests.station import refusal, until
 from tests.web.routes import requests_of
 

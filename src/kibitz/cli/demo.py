@@ -11,7 +11,7 @@ from kibitz.cli.options import port_option
 from kibitz.cli.station import Devices, open_station, serve_page
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings
-from kibitz.referee.events import Order
+from kibitz.referee.commands.order import parse_order
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules import GAMES
 from kibitz.rules.message import Json, Refusal
@@ -61,7 +61,7 @@ def _play_on_the_page(game: str, seed: int | None, folder: Path, host: str, port
         for one in GAMES:
             services.library.add(built_in(one))
         for command in commands:
-            loop.submit(Order(command, loop.clock()))
+            loop.submit(parse_order(command, loop.clock()))
         camera.connect(lambda: loop.snapshot)
         serve_page(services, host, port, demo=table)
 

@@ -19,7 +19,7 @@ from kibitz.device.checkup.size import check_size
 from kibitz.device.checkup.wiring import check_pins, walk_through
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings, load_settings
-from kibitz.referee.ports import Camera, CameraFault
+from kibitz.referee.ports import CAMERA_STARTING, Camera, CameraFault
 from kibitz.referee.texts.words import words
 from kibitz.rules.message import Refusal, say
 from kibitz.scorebook.shelf import Shelf
@@ -97,7 +97,7 @@ def _first_picture(camera: Camera) -> Image:
         try:
             return camera.capture().image
         except CameraFault as fault:
-            if fault.message.code != "camera_starting":
+            if fault.message != CAMERA_STARTING:
                 raise
 
 

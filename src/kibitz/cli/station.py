@@ -24,13 +24,14 @@ from kibitz.inputs import MEGABYTE
 from kibitz.referee.camera.card_learner import CardLearner
 from kibitz.referee.camera.feed import CameraFeed
 from kibitz.referee.camera.library import Library
+from kibitz.referee.effects import Picture
 from kibitz.referee.events import Refiled
 from kibitz.referee.loop import Loop
+from kibitz.referee.matches.open_matches import OpenMatches
 from kibitz.referee.panel.presenter import Presenter
 from kibitz.referee.ports import Camera, Clock, Panel, Speaker
 from kibitz.referee.referee import Referee
 from kibitz.referee.table import Table
-from kibitz.referee.texts.prompt import Picture
 from kibitz.referee.texts.words import words
 from kibitz.rules import GAMES
 from kibitz.rules.message import Message, Refusal
@@ -79,7 +80,7 @@ def open_station(
 
         learner = CardLearner(library, lambda event: loop.post(event))
         stack.callback(learner.close)
-        table = Table(store.book, store.shelf, devices.camera is not None, keep_photo, learn_card=learner.learn)
+        table = Table(OpenMatches(store.book, store.shelf, keep_photo), devices.camera is not None, learner.learn)
         referee = Referee(table, clock(), faults, shut_down)
         loop: Loop = Loop(referee, Presenter(devices.panel, devices.speaker), clock, alive)
         if devices.camera:

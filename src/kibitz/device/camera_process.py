@@ -16,7 +16,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from kibitz.referee.ports import Camera, CameraFault, Frame
+from kibitz.referee.ports import CAMERA_STARTING, Camera, CameraFault, Frame
 from kibitz.rules.message import Message, say
 
 log = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ class CameraProcess:
         self._lock = threading.Lock()
         self._worker: _Worker | None = None
         self._delivering = False  # the last answer was a frame, so the camera is open
-        self._fault = say("camera_starting")
+        self._fault = CAMERA_STARTING
 
     def capture(self) -> Frame:
         with self._lock:

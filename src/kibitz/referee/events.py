@@ -3,39 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, Generic
+from dataclasses import dataclass
+from typing import Any
 
+from kibitz.referee.camera.sighting import Sighting
+from kibitz.referee.commands.order import Order
+from kibitz.referee.effects import News
 from kibitz.referee.ports import Edge
-from kibitz.referee.texts.prompt import News
-from kibitz.rules.message import Json, Message
-from kibitz.vision.photo import Image
-from kibitz.vision.reading import R
+from kibitz.rules.message import Message
 from kibitz.vision.taught_card import TaughtCard
-
-
-@dataclass(frozen=True)
-class Viewer:
-    phone: str | None = None
-    admitted: bool = False
-
-
-@dataclass(frozen=True)
-class Order:
-    """A command. One with no viewer comes from a recording, and may speak for every seat."""
-
-    command: Json
-    at: float
-    viewer: Viewer | None = None
-
-
-@dataclass(frozen=True)
-class Aim:
-    """What the camera's frames are to be read for."""
-
-    match: str
-    edition: str  # its id
-    hash: str = field(default="", compare=False)  # a new one changes the reader, and leaves the frames and the watch
 
 
 @dataclass(frozen=True)
@@ -43,14 +19,6 @@ class Stirred:
     """A frame differs from the one before, and its reading will follow."""
 
     at: float
-
-
-@dataclass(frozen=True)
-class Sighting(Generic[R]):
-    at: float
-    frame: Image
-    reading: R
-    aim: Aim | None = None
 
 
 @dataclass(frozen=True)

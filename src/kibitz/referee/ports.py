@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from kibitz.rules.message import Message
+from kibitz.rules.message import Message, say
 from kibitz.vision.photo import Image
 
 Clock = Callable[[], float]
@@ -23,6 +23,9 @@ Signal = Literal["tick", "right", "wrong", "ask", "win"]
 class Frame:
     image: Image
     at: float
+
+
+CAMERA_STARTING = say("camera_starting")  # the one fault that is no trouble, and is not announced
 
 
 class CameraFault(Exception):

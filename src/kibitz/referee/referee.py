@@ -6,15 +6,19 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from kibitz.referee.commands.dispatch import Orders
-from kibitz.referee.events import CameraNews, CardFixed, Event, Knock, Order, Refiled, Sighting, Stirred, Tick
+from kibitz.referee.camera.sighting import Sighting
+from kibitz.referee.commands.dispatch import Dispatcher
+from kibitz.referee.commands.order import Order
+from kibitz.referee.effects import News
+from kibitz.referee.events import CameraNews, CardFixed, Event, Knock, Refiled, Stirred, Tick
 from kibitz.referee.panel.controls import Controls
 from kibitz.referee.panel.lights import Display
-from kibitz.referee.ports import Edge
+from kibitz.referee.ports import CAMERA_STARTING, Edge
 from kibitz.referee.snapshot import Announced, Question, Snapshot
 from kibitz.referee.table import Table
-from kibitz.referee.texts.prompt import News, named
+from kibitz.referee.texts.names import named
 from kibitz.rules.message import Message, Refusal, say
+from kibitz.scorebook.book import NoSuchMatch
 
 NEWS_KEPT = 8
 
@@ -34,7 +38,7 @@ class Referee:
         self.table, self._faults = table, faults
         self._display = Display()
         self._controls = Controls(table, self._display, shut_down)
-        self._orders = Orders(table)
+        self._dispatcher = Dispatcher(table)
         self._unread: deque[float] = deque()  # the times of frames whose readings are on their way
         self._news: deque[Announced] = deque(maxlen=NEWS_KEPT)
         self._refiled = 0
@@ -73,14 +77,14 @@ class Referee:
         table = self.table
         match event:
             case Order():
-                self._orders.carry_out(event)
-                self._refiled += event.command.get("match") not in (None, table.match and table.match.record.id)
+                self._dispatcher.carry_out(event)
+                self._refiled += event.match not in (None, table.match and table.match.record.id)
             case Edge():
                 self._controls.edge(event)
             case Tick():
                 self._controls.tick()
             case Knock():
-                self._controls.knock(event)
+                self._controls.admission.knock(event)
             case Stirred(at):
                 if not table.camera_fault:
                     self._unread.append(at)
@@ -89,7 +93,7 @@ class Referee:
             case CameraNews(fault):
                 self._camera(fault)
             case CardFixed():
-                table.cards.fix(table.watch, event)
+                table.fix_card(event)
             case Refiled(news):
                 table.news += filter(None, [news])
                 self._refile()
@@ -105,8 +109,8 @@ class Referee:
         table.camera_fault = fault
         self._unread.clear()
         if bool(fault) != bool(was):
-            table.open_eyes()
-            starting = any(one and one.code == "camera_starting" for one in (fault, was))
+            table.watch_afresh()
+            starting = CAMERA_STARTING in (fault, was)
             if table.running and table.aim and not starting:
                 table.news.append(News(say("camera_lost"), "ask") if fault else News(say("camera_back")))
 
@@ -116,14 +120,12 @@ class Referee:
         if match is None:
             return
         try:
-            stored = table.book.match(match.record.id)
-        except Refusal as refusal:
-            if refusal.message.code != "no_such_match":
-                raise
+            stored = table.matches.book.match(match.record.id)
+        except NoSuchMatch:
             table.clear()
             return
         if len(stored.entries) > len(match.record.entries):  # a backup has completed it
-            table.take_up(table.opened(stored))
+            table.take_up(table.matches.opened(stored))
         else:
             match.record = match.record.with_players(stored.setup.players)
         table.follow_edition()
@@ -134,7 +136,7 @@ class Referee:
         for number, one in enumerate(news, first):
             self._news.append(Announced(number, first, self._named(one.message), one.signal, one.seat))
         players = self.table.match.record.setup.players if self.table.match else ()
-        self._display.announce([one for one in news if one.message.code != "scores"], players, now)
+        self._display.announce([one for one in news if not one.keeps_lights], players, now)
 
     def _named(self, message: Message) -> Message:
         return named(message, self.table.match.names if self.table.match else ())
@@ -156,11 +158,11 @@ class Referee:
             news=tuple(self._news),
             lights=self._controls.lights() if showing is None else showing,
             chosen=table.chosen,
-            joined=tuple(sorted(self._controls.joined)),
+            joined=tuple(sorted(self._controls.menu.joined)),
             secret=table.secret,
             has_camera=table.has_camera,
             camera_fault=table.camera_fault,
             faults=(*self._faults(), *filter(None, [table.trouble])),
-            knocking=self._controls.knocking,
+            knocking=self._controls.admission.knocking,
             refiled=self._refiled,
         )

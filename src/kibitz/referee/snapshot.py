@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from kibitz.referee.effects import Picture
 from kibitz.referee.panel.lights import Lights
 from kibitz.referee.ports import Signal
-from kibitz.referee.texts.prompt import Picture
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Json, Message
 from kibitz.scorebook.records import Record

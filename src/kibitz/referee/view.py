@@ -1,24 +1,25 @@
-"""The one door out. Pages, the API and exports get these and nothing else, so secrecy is decided here."""
+"""The one way out. Pages, the API and exports get these and nothing else, so secrecy is decided here."""
 
 from __future__ import annotations
 
 from itertools import islice
 
-from kibitz.referee.events import Viewer
+from kibitz.referee.commands.order import Viewer
 from kibitz.referee.games.registry import game_named
+from kibitz.referee.matches.seating import seat_of_phone
 from kibitz.referee.snapshot import Snapshot
-from kibitz.referee.texts.prompt import named
+from kibitz.referee.texts.names import named
 from kibitz.referee.texts.words import words
+from kibitz.referee.view_types import View
 from kibitz.rules.message import Json, Message, Refusal, say
 from kibitz.scorebook.records import Entry, Record
 
 LATEST_ENTRIES = 12
-PRIVATE_COMMANDS = ("note",)
 
 
-def view(state: Snapshot, viewer: Viewer) -> Json:
+def view(state: Snapshot, viewer: Viewer, frame_size: tuple[int, int] | None = None, demo: Json | None = None) -> View:
     record, question = state.record, state.question
-    seat = next((s for s, phone in record.phones.items() if phone == viewer.phone), None) if record else None
+    seat = seat_of_phone(record, viewer.phone) if record else None
     sees_camera = may_see_camera(state, viewer)
     return {
         "you": {
@@ -28,14 +29,15 @@ def view(state: Snapshot, viewer: Viewer) -> Json:
             "private": state.private.get(seat) if seat is not None and viewer.admitted else None,
         },
         "waiting": state.waiting.as_json(),
-        "question": question
-        and {
+        "question": None
+        if question is None
+        else {
             "id": question.id,
             "choices": [{"choice": key, "label": label.as_json()} for key, label in question.choices.items()],
             "only": question.only,
             "picture": question.picture is not None and sees_camera,
         },
-        "card": state.card and {"appearance": state.card.appearance, "in_doubt": state.card.in_doubt},
+        "card": None if state.card is None else {"appearance": state.card.appearance, "in_doubt": state.card.in_doubt},
         "news": [
             {
                 "number": one.number,
@@ -51,15 +53,18 @@ def view(state: Snapshot, viewer: Viewer) -> Json:
         "joined": state.joined,
         "camera": {
             "present": state.has_camera,
-            "fault": state.camera_fault and state.camera_fault.as_json(),
+            "fault": state.camera_fault.as_json() if state.camera_fault else None,
             "secret": state.secret,
             "visible": state.has_camera and sees_camera and not state.camera_fault,
+            "size": frame_size,
         },
         "faults": [fault.as_json() for fault in state.faults],
         "refiled": state.refiled,
-        "match": record
-        and match_view(record, state, viewer, LATEST_ENTRIES)
+        "match": None
+        if record is None
+        else match_view(record, state, viewer, LATEST_ENTRIES)
         | {"step": state.step, "undo": state.undo, "live": state.live},
+        "demo": demo,
     }
 
 
@@ -80,7 +85,8 @@ def summary(record: Record) -> Json:
 def match_view(record: Record, state: Snapshot, viewer: Viewer, latest: int | None = None) -> Json:
     """The log gives each entry's outcome, never its command, which may hold seals."""
     names = [player.name for player in record.setup.players]
-    public = (entry for entry in reversed(record.entries) if entry.command.get("do") not in PRIVATE_COMMANDS)
+    unlisted = _unlisted(record)
+    public = (entry for entry in reversed(record.entries) if entry.command.get("do") not in unlisted)
     entries = list(islice(public, latest or None))[::-1]
     since = entries[0].seq if entries else len(record.entries)
     undone = {seq for later in record.entries[since:] for seq in later.amends}
@@ -101,10 +107,11 @@ def recording_view(record: Record) -> Json:
     """The match as commands that `kibitz replay` plays to the same result."""
     require_no_secrets(record)
     setup, events = record.setup, []
+    unlisted = _unlisted(record)
     for entry in record.entries:
         if entry.amends and entry.command.get("do") != "undo":
             events.append({"t": entry.t, "do": "undo"})
-        if entry.command.get("do") not in PRIVATE_COMMANDS:
+        if entry.command.get("do") not in unlisted:
             events.append({"t": entry.t, **{key: value for key, value in entry.command.items() if value is not None}})
     players = [player.model_dump(include={"name", "token", "place"}, exclude_none=True) for player in setup.players]
     return {"version": 1, "game": setup.game, "players": players, "options": setup.options, "events": events}
@@ -122,6 +129,10 @@ def may_see_photos(record: Record, state: Snapshot, viewer: Viewer) -> bool:
 def require_no_secrets(record: Record) -> None:
     if _holds_secrets(record):
         raise Refusal("secret_until_end")
+
+
+def _unlisted(record: Record) -> set[str]:
+    return {kind.do for kind in game_named(record.setup.game).actions if kind.unlisted}
 
 
 def _holds_secrets(record: Record) -> bool:

@@ -7,7 +7,10 @@ from typing import Any
 
 from kibitz.referee.camera.card_fixes import CardToLearn
 from kibitz.referee.camera.card_learner import after_learning, news_of_learning
-from kibitz.referee.events import Event, Order, Refiled, Sighting, Tick
+from kibitz.referee.camera.sighting import Sighting
+from kibitz.referee.commands.order import parse_order
+from kibitz.referee.events import Event, Refiled, Tick
+from kibitz.referee.matches.open_matches import OpenMatches
 from kibitz.referee.panel.presenter import Presenter
 from kibitz.referee.ports import Panel
 from kibitz.referee.referee import Referee
@@ -49,9 +52,8 @@ class VirtualTable:
         self._to_learn: list[CardToLearn] = []
         self.shelf = _Shelf(edition)
         self.now = 0.0
-        table = Table(
-            book or Scorebook(), self.shelf, edition is not None, sheets=sheets, learn_card=self._to_learn.append
-        )
+        matches = OpenMatches(book or Scorebook(), self.shelf, sheets=sheets)
+        table = Table(matches, edition is not None, self._to_learn.append)
         self.referee = Referee(table, self.now)
         self._presenter = Presenter(None)
         self._previous: Reading | None = None
@@ -93,7 +95,11 @@ class VirtualTable:
 
     def command(self, command: Json) -> Message | None:
         """Returns the reason if it is refused."""
-        return self.step(Order(command, self.now))
+        try:
+            order = parse_order(command, self.now)
+        except Refusal as refusal:
+            return refusal.message
+        return self.step(order)
 
     def frame(self, image: Image) -> None:
         assert self.edition is not None

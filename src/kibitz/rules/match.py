@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Self
 
@@ -21,6 +21,12 @@ class Action:
     simultaneous: ClassVar[bool] = False
     # Allowed after the end.
     corrects: ClassVar[bool] = False
+    # Left out of the log that people see, and of recordings.
+    unlisted: ClassVar[bool] = False
+    # The keys of its command whose values are keywords, in which letter case does not count.
+    keywords: ClassVar[tuple[str, ...]] = ()
+    # The fields whose key in a command is another word, with that word.
+    spelt: ClassVar[Mapping[str, str]] = {}
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,11 @@ MAX_PEOPLE = 5000
 log = logging.getLogger(__name__)
 
 
+class NoSuchMatch(Refusal):
+    def __init__(self) -> None:
+        super().__init__("no_such_match")
+
+
 class Scorebook:
     """With no folder, nothing is kept beyond the process."""
 
@@ -125,7 +130,7 @@ class Scorebook:
 
     def match(self, match: str) -> Record:
         if (kept := self._database.run(lambda db: tables.whole(db, match))) is None:
-            raise Refusal("no_such_match")
+            raise NoSuchMatch
         return kept.record
 
     def latest(self) -> Record | None:
@@ -147,7 +152,7 @@ class Scorebook:
     def delete(self, match: str) -> None:
         with self._database.lock:
             if self._database.run(lambda db: tables.progress(db, match)) is None:
-                raise Refusal("no_such_match")
+                raise NoSuchMatch
             # The spare goes first, or a cut in between would pass for damage.
             with self._mender.spares.deleting(match) if self._mender else nullcontext():
                 self._database.run(lambda db: tables.delete(db, match))

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from urllib.parse import quote
 
 from kibitz.rules.message import Json
+from kibitz.scorebook.records import stands_for_any_game
 
 BG_STATS = "https://app.bgstatsapp.com/createPlay.html?data="
 DATE = "%Y-%m-%d %H:%M:%S"
@@ -31,7 +32,7 @@ def csv_lines(matches: Iterable[Json]) -> Iterator[str]:
 
 
 def bg_stats_link(match: Json) -> str:
-    game = match["game"] if match["game"] != "pad" else f"pad:{match['title'].casefold()}"
+    game = f"{match['game']}:{match['title'].casefold()}" if stands_for_any_game(match["options"]) else match["game"]
     play = {
         "sourceName": "kibitz",
         "sourcePlayId": match["id"],

@@ -48,6 +48,11 @@ class Setup(Model):
     edition: Hash | None = None
 
 
+def stands_for_any_game(options: Json) -> bool:
+    """A game with a `title` among its options, even an empty one, is a sheet for whatever was played."""
+    return "title" in options
+
+
 class Told(Model):
     """A message, in which players are still seats."""
 

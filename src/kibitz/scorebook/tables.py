@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from kibitz.scorebook.database import DamagedRow
-from kibitz.scorebook.records import Entry, Person, Record
+from kibitz.scorebook.records import Entry, Person, Record, stands_for_any_game
 from kibitz.scorebook.steps import take_steps, to_json
 
 PEOPLE = "people"  # beside the matches' ids, wherever something is kept for each
@@ -45,7 +45,7 @@ def rows_of(record: Record, entries_stored: int = 0) -> Rows:
     heading = {key: value for key, value in record if key != "entries"}
     if not standing.over:
         heading["steps_after"] = len(record.entries)
-    totals = standing.totals if game != "pad" else None  # no record score where every match may be another game
+    totals = None if stands_for_any_game(record.setup.options) else standing.totals  # their scores do not compare
     results = [
         (player.person, game, seat in standing.winners, totals[seat] if totals else None)
         for seat, player in enumerate(record.setup.players)

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from kibitz.referee.ports import CameraFault, Frame
+from kibitz.referee.ports import CAMERA_STARTING, CameraFault, Frame
 from kibitz.referee.snapshot import Snapshot
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules import GAMES
 from kibitz.rules.match import Seat
-from kibitz.rules.message import Json, Message, Refusal, say
+from kibitz.rules.message import Json, Message, Refusal
 from kibitz.simulator.demo_box import Spread, box_gestures, boxed_table
 from kibitz.simulator.players import Buttons, Gesture, Players, Script
 from kibitz.simulator.simulation import simulation_of
@@ -183,7 +183,7 @@ class DemoCamera:
     def capture(self) -> Frame:
         time.sleep(FRAME_S)
         if self._snapshot is None:
-            raise CameraFault(say("camera_starting"))
+            raise CameraFault(CAMERA_STARTING)
         return Frame(self._demo.next_frame(self._snapshot()), time.monotonic())
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from typing import Generic, Protocol, TypeVar
 from kibitz.referee.panel.controls import NO, YES
 from kibitz.referee.ports import SEAT_BUTTONS
 from kibitz.referee.snapshot import Snapshot
-from kibitz.referee.texts.prompt import named
+from kibitz.referee.texts.names import named
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Json, Message
 from kibitz.scorebook.records import Record

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from kibitz.inputs import Model, validated
 from kibitz.referee.events import Knock
+from kibitz.referee.view_types import View
 from kibitz.rules.message import Json
 from kibitz.web.door import SAME_PIN
 from kibitz.web.guards import json_body, phone, require_admitted, require_owner
@@ -36,13 +37,13 @@ def invite_link(address: str, code: str) -> str:
 
 
 @routes.post("/admission")
-def admission() -> Json:
+def admission() -> View:
     services().door.redeem(phone(), validated(_Admission, json_body()).invite)
     return get_view()
 
 
 @routes.post("/knock")
-def knock() -> Json:
+def knock() -> View:
     parts, own = services(), phone()
     if parts.demo:
         parts.door.admit(own)  # the demo's panel is on the page, so whoever sees the page is at the panel

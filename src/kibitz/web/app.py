@@ -43,6 +43,7 @@ def create_app(services: Services) -> Flask:
     app.register_error_handler(HTTPException, _failed)
     for part in (play, access, history, editions, cards, demo):
         app.register_blueprint(part.routes, url_prefix=API)
+    editions.add_sample_routes(app, API)
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
     return app
 

@@ -8,6 +8,7 @@ from flask import Blueprint
 
 from kibitz.inputs import Model, validated
 from kibitz.referee.ports import BUTTONS
+from kibitz.referee.view_types import View
 from kibitz.rules.message import Json, Refusal
 from kibitz.web.guards import json_body, require_admitted
 from kibitz.web.play import get_view
@@ -37,13 +38,13 @@ def press() -> Json:
 
 
 @routes.post("/demo/seat")
-def seat() -> Json:
+def seat() -> View:
     _demo().sit(validated(_Seat, json_body()).seat)
     return get_view()
 
 
 @routes.post("/demo/gesture")
-def gesture() -> Json:
+def gesture() -> View:
     _demo().act(validated(_Gesture, json_body()).gesture)
     return get_view()
 

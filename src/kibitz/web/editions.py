@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from functools import partial
+from typing import Any, Literal
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Flask, Response, request
 
 from kibitz.inputs import Model, Name, validated
+from kibitz.referee.games import registry
+from kibitz.referee.games.game import Game
 from kibitz.referee.texts.report import reading_report
 from kibitz.referee.texts.words import LANGUAGES
 from kibitz.rules import GAMES
@@ -128,14 +131,20 @@ def export_edition(edition: str) -> Response:
         return download(services().library.file(edition), f"{shelved.game}-{shelved.id}.json", "application/json")
 
 
-@routes.get("/editions/<edition>/leaves/<int:index>.jpg")
-def leaf(edition: str, index: int) -> Response:
-    """One of the edition's kinds of leaf, in the order of its facts."""
+def add_sample_routes(app: Flask, prefix: str) -> None:
+    for game in registry.GAMES.values():
+        if game.samples_path:
+            path = f"{prefix}/editions/<edition>/{game.samples_path}/<int:index>.jpg"
+            app.add_url_rule(path, f"{game.name}_sample", partial(_sample, game))
+
+
+def _sample(game: Game[Any, Any, Any], edition: str, index: int) -> Response:
+    """The picture of one of an edition's things, such as a kind of leaf, in the order of its facts."""
     shelved = services().store.shelf.find(edition)
-    kinds = list(shelved.facts.get("kinds", ()))
-    if index >= len(kinds):
+    names = game.samples(game.facts_from(shelved.facts)) if shelved.game == game.name else ()
+    if index >= len(names):
         raise Refusal("no_such_picture")
-    return picture(services().library.reader(edition).sample(kinds[index]))  # type: ignore[attr-defined]
+    return picture(services().library.reader(edition).sample(names[index]))  # type: ignore[attr-defined]
 
 
 @routes.get("/kit.pdf")

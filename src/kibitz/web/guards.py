@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from flask import Response, g, request
 
 from kibitz.inputs import parse_json
-from kibitz.referee.events import Viewer
+from kibitz.referee.commands.order import Viewer
 from kibitz.rules.message import Json, Refusal
 from kibitz.web.limits import MAX_COMMAND_BYTES
 from kibitz.web.services import services

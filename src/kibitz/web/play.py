@@ -8,11 +8,12 @@ from collections.abc import Iterator
 
 from flask import Blueprint, Response, jsonify, request
 
-from kibitz.referee.events import Order, Viewer
+from kibitz.referee.commands.order import Viewer, parse_order
 from kibitz.referee.snapshot import Snapshot
 from kibitz.referee.texts.words import LANGUAGES, catalogue
 from kibitz.referee.view import view
-from kibitz.rules.message import Json, Refusal
+from kibitz.referee.view_types import View
+from kibitz.rules.message import Refusal
 from kibitz.vision.photo import Image
 from kibitz.web.guards import json_body, phone, require_admitted, require_pictures
 from kibitz.web.replies import picture
@@ -24,11 +25,11 @@ LOOK_EVERY = 1.0  # seconds; admissions and the demo change without a new snapsh
 PING_EVERY = 3.0  # seconds; a page that has gone is noticed only by writing to it
 
 
-def current_view(parts: Services, own: str, snapshot: Snapshot | None = None) -> Json:
-    seen = view(snapshot or parts.loop.snapshot, Viewer(own, parts.door.admitted(own)))
+def current_view(parts: Services, own: str, snapshot: Snapshot | None = None) -> View:
     frame = parts.loop.feed.latest if parts.loop.feed else None
-    seen["camera"]["size"] = None if frame is None else [frame.shape[1], frame.shape[0]]
-    return seen | {"demo": parts.demo.view() if parts.demo else None}
+    size = None if frame is None else (frame.shape[1], frame.shape[0])
+    viewer = Viewer(own, parts.door.admitted(own))
+    return view(snapshot or parts.loop.snapshot, viewer, size, parts.demo.view() if parts.demo else None)
 
 
 def latest_frame() -> Image:
@@ -41,7 +42,7 @@ def latest_frame() -> Image:
 
 
 @routes.get("/view")
-def get_view() -> Json:
+def get_view() -> View:
     return current_view(services(), phone())
 
 
@@ -69,10 +70,10 @@ def events() -> Response:
 
 
 @routes.post("/commands")
-def command() -> Json:
+def command() -> View:
     loop, asking = services().loop, require_admitted()
     at = loop.clock()
-    loop.submit(Order(json_body(), at, asking))
+    loop.submit(parse_order(json_body(), at, asking))
     return get_view()
 
 

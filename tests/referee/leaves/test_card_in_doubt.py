@@ -31,7 +31,7 @@ def fix(game, rows, first_corner=0):
     in_play = watch(game).card_in_play()
     fixed = in_play.taught("leaves", {"rows": [" ".join(row) for row in rows.split()]})
     corners = fixed.corners[first_corner:] + fixed.corners[:first_corner]
-    watch(game).card_confirmed(fixed.model_copy(update={"corners": corners}))
+    game.referee.table.carry_out(watch(game).card_confirmed(fixed.model_copy(update={"corners": corners})))
     game.do("hint")  # any step publishes what the fix has changed
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from kibitz.referee.events import Sighting, Stirred
+from kibitz.referee.camera.sighting import Sighting
+from kibitz.referee.events import Stirred
 from kibitz.referee.ports import Edge
 from tests.referee.leaves.made_up import (
     EAST,

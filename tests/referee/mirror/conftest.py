@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kibitz.referee.panel.controls import HOLD
+from kibitz.referee.panel.gestures import HOLD
 from kibitz.referee.ports import Edge
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import say

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from kibitz.referee.events import Order, Viewer
+from kibitz.referee.commands.order import Viewer, parse_order
 from kibitz.referee.view import view
 from kibitz.rules.mirror.actions import SEALS
 
@@ -12,7 +12,7 @@ GOLD, BLUE, GUEST, STRANGER = Viewer("gold", True), Viewer("blue", True), Viewer
 
 
 def send(play, viewer, do, **fields):
-    return play.table.step(Order({"do": do, **fields}, play.table.now, viewer))
+    return play.table.step(parse_order({"do": do, **fields}, play.table.now, viewer))
 
 
 def seated(play):

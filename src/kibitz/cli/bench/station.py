@@ -13,7 +13,8 @@ from pathlib import Path
 
 from kibitz.cli.station import Devices, open_station
 from kibitz.device.settings import Settings
-from kibitz.referee.events import Order, Tick
+from kibitz.referee.commands.order import parse_order
+from kibitz.referee.events import Tick
 from kibitz.referee.ports import CameraFault, Clock, Frame, Panel
 from kibitz.rules.message import Json, say
 from kibitz.vision.photo import Image
@@ -50,7 +51,7 @@ class BenchStation:
         threading.Thread(target=server.run, name="web", daemon=True).start()
 
     def command(self, command: Json) -> None:
-        self.services.loop.submit(Order(command, self.services.loop.clock()))
+        self.services.loop.submit(parse_order(command, self.services.loop.clock()))
 
     def show(self, image: Image) -> None:
         """Returns when the frame has been taken, perhaps before it has been read."""

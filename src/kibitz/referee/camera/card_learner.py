@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from kibitz.referee.camera.card_fixes import CardToLearn
 from kibitz.referee.camera.library import Library
+from kibitz.referee.effects import News
 from kibitz.referee.events import Event, Refiled
-from kibitz.referee.texts.prompt import News
 from kibitz.rules.message import Message, Refusal, say
 from kibitz.vision.edition import Edition
 

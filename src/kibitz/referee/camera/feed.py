@@ -8,7 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from kibitz.referee.camera.motion import Motion
-from kibitz.referee.events import Aim, CameraNews, Event, Sighting, Stirred
+from kibitz.referee.camera.sighting import Aim, Sighting
+from kibitz.referee.events import CameraNews, Event, Stirred
 from kibitz.referee.ports import Camera, CameraFault, Frame
 from kibitz.rules.message import Message, Refusal, say
 from kibitz.vision.photo import Image

@@ -6,13 +6,13 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic
+from typing import Generic, TypeVar
 
 from kibitz.inputs import validated
-from kibitz.referee.events import Sighting
-from kibitz.referee.games.game import S
-from kibitz.referee.matches.match import Match
-from kibitz.referee.texts.prompt import PUT_RIGHT, Picture, Prompt, yes_or_no
+from kibitz.referee.camera.sighting import Sighting
+from kibitz.referee.effects import Effects, Picture, nothing
+from kibitz.referee.matches.so_far import MatchSoFar, S
+from kibitz.referee.texts.prompt import PUT_RIGHT, Prompt, yes_or_no
 from kibitz.rules.match import Action
 from kibitz.rules.message import Json, Refusal, say
 from kibitz.vision.edition import card_kind
@@ -20,6 +20,8 @@ from kibitz.vision.lesson import Photo
 from kibitz.vision.photo import Image
 from kibitz.vision.reading import R
 from kibitz.vision.taught_card import SeenCard, TaughtCard
+
+Facts = TypeVar("Facts")
 
 PATIENCE = 4.0  # seconds of an unsure picture before the table is told; hands pass in less
 FIX_WITHIN = 30.0  # seconds for fixing a card on a phone, after which the panel is asked again
@@ -39,8 +41,13 @@ class CardInPlay:
         return validated(card_kind(game), (self.card.content if content is None else content) | placed)
 
 
-class Watch(ABC, Generic[S, R]):
-    def __init__(self, match: Match[S], facts: Json) -> None:
+class Watch(ABC, Generic[S, R, Facts]):
+    """Yields the actions that the readings prove, and news. It commits nothing, and cannot change the match.
+
+    A subclass must give `_note` and `_look`, and may override the other public methods but `saw` and `advance`.
+    """
+
+    def __init__(self, match: MatchSoFar[S], facts: Facts) -> None:
         self.match, self.facts = match, facts
         self.latest: Sighting[R] | None = None
         self.now = 0.0
@@ -62,14 +69,16 @@ class Watch(ABC, Generic[S, R]):
         self._note(sighting)
         self.latest = sighting
 
-    def advance(self, now: float, seen_until: float) -> Prompt | None:
-        """Acts on what has settled, and returns what the camera has to add to the game's own prompt."""
+    def advance(self, now: float, seen_until: float) -> Effects[Prompt | None]:
+        """Proposes what has settled, and returns what the camera has to add to the game's own prompt."""
         self.now, self.seen_until, self.deadline = now, seen_until, math.inf
-        return self._look(self.latest) if self.latest else Prompt(say("looking"), answers={"yellow": "slow"})
+        if self.latest is None:
+            return Prompt(say("looking"), answers={"yellow": "slow"})
+        return (yield from self._look(self.latest))
 
-    def accepts(self, action: Action) -> bool:
+    def accepts(self, action: Action) -> Effects[bool]:
         """Sees a player's action first. It may refuse it, or deal with it and return False."""
-        return True
+        return nothing(True)
 
     def heard(self, action: Action) -> None:
         """A player's action has been committed."""
@@ -81,11 +90,12 @@ class Watch(ABC, Generic[S, R]):
         """The card that the round is played on, in the clearest frame that there is of it."""
         return None
 
-    def card_confirmed(self, card: TaughtCard) -> None:
+    def card_confirmed(self, card: TaughtCard) -> Effects[None]:
         """The table has said what the card in play shows. Its points are pixels of that same frame.
 
         This also comes for a card that was not in doubt, and again for the same card. The round is then put right.
         """
+        return nothing(None)
 
     def live(self) -> Json:
         """What the page may show of the table, beyond the sheet."""
@@ -120,17 +130,19 @@ class Watch(ABC, Generic[S, R]):
         yes, no = partial(self._accept_proposal, in_play), partial(self._deny_proposal, in_play)
         return yes_or_no(say("card_in_doubt"), None, yes, no)
 
-    def _accept_proposal(self, in_play: CardInPlay) -> None:
-        self.card_confirmed(in_play.taught(self.match.record.setup.game))
+    def _accept_proposal(self, in_play: CardInPlay) -> Effects[None]:
+        return self.card_confirmed(in_play.taught(self.match.record.setup.game))
 
     def _deny_proposal(self, in_play: CardInPlay) -> None:
         self._card_denied = (in_play.since, self.now)
 
     @abstractmethod
-    def _note(self, sighting: Sighting[R]) -> None: ...
+    def _note(self, sighting: Sighting[R]) -> None:
+        """Remembers what it needs of a reading. Called once for each, in order."""
 
     @abstractmethod
-    def _look(self, sighting: Sighting[R]) -> Prompt | None: ...
+    def _look(self, sighting: Sighting[R]) -> Effects[Prompt | None]:
+        """Yields what is proved by now, and returns what to say or ask. Called twice in every step."""
 
 
 def whole_frame(sighting: Sighting[R]) -> Picture:

@@ -1,138 +1,92 @@
-"""Commands from pages and recordings: who may give them, and that none acts twice or on an older state."""
+"""Takes each command to its match, and sees that none acts twice or on an older state."""
 
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import replace
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import Field
-
-from kibitz.inputs import Model, Name, Word, fold, validated
-from kibitz.referee.events import Order, Viewer
-from kibitz.referee.matches.actions import Answer, Undo, seat_of
+from kibitz.referee.commands.order import ChooseGame, Continue, NamePlayer, Order, Play, Rematch, Sit
+from kibitz.referee.commands.permissions import permitted
+from kibitz.referee.matches.actions import seat_of
 from kibitz.referee.matches.match import Match
+from kibitz.referee.matches.seating import sit
 from kibitz.referee.matches.setups import Start, identified
 from kibitz.referee.table import Table
-from kibitz.rules.match import Abandon, Action, Resign, Seat
-from kibitz.rules.message import Json, Refusal
-from kibitz.rules.mirror.actions import Note, Register, Show
-from kibitz.scorebook.records import Id
+from kibitz.rules.match import Abandon, Action
+from kibitz.rules.message import Refusal
 
 REMEMBERED = 256  # ids of recent commands; those that made an entry are in the log as well
 
 
-class _Envelope(Model):
-    id: Annotated[str, Field(min_length=1, max_length=64, pattern=r"^[\x20-\x7e]+$")] | None = None
-    match: Id | None = None
-    step: int | None = None
-
-
-class _Choose(Model):
-    game: Word | None = None
-
-
-class _Naming(Model):
-    person: Id | None = None
-    name: Name | None = None
-
-
-class Orders:
+class Dispatcher:
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self._table, self._matches = table, table.matches
         self._done: deque[str] = deque(maxlen=REMEMBERED)
 
     def carry_out(self, order: Order) -> None:
         if order.viewer and not order.viewer.admitted:
             raise Refusal("not_admitted")
-        envelope, table = validated(_Envelope, order.command), self._table
-        match = table.match
-        if envelope.match and (match is None or match.record.id != envelope.match):
-            match = table.opened(table.book.match(envelope.match))
-        logged = match.command_ids if match else ()
-        if envelope.id and (envelope.id in self._done or envelope.id in logged):
+        command, match = order.command, self._matches.addressed(order.match)
+        if self._is_repeated(order, match):
             return
-        do = fold(order.command.get("do"))
-        may_be_repeated = envelope.id and do in ("start", "rematch")
-        if may_be_repeated and any(record.command_id == envelope.id for _, record in table.book.history()):
-            return
-        if do == "start":
-            table.start(validated(Start, order.command), command_id=envelope.id)
-        elif do == "choose":
-            table.choose(validated(_Choose, order.command).game)
+        if isinstance(command, Start):
+            self._table.start(command, command_id=order.id)
+        elif isinstance(command, ChooseGame):
+            self._table.choose(command.game)
         elif match is None:
             raise Refusal("no_match")
-        elif do == "name":
-            self._name(match, order.command)
-        elif do == "continue":
-            if match is not table.running:
-                table.resume(match)
-        elif match is not table.match:
-            self._amend_past(match, order.command, envelope)
-        elif do == "rematch":
-            table.rematch(envelope.id)
-        elif do == "sit":
-            sit(match, seat_of(order.command.get("player"), match.names), order.viewer.phone if order.viewer else None)
+        elif isinstance(command, NamePlayer):
+            self._name(match, command)
+        elif isinstance(command, Continue):
+            if match is not self._table.running:
+                self._table.resume(match)
+        elif match is not self._table.match:
+            self._away_from_table(match, order)
+        elif isinstance(command, Rematch):
+            self._table.rematch(order.id)
+        elif isinstance(command, Sit):
+            sit(match, seat_of(command.player, match.names), order.viewer.phone if order.viewer else None)
         else:
-            self._play(match, order, envelope)
-        if envelope.id:
-            self._done.append(envelope.id)
+            self._play(match, command, order)
+        if order.id:
+            self._done.append(order.id)
 
-    def _name(self, match: Match[Any], command: Json) -> None:
-        players, naming = list(match.record.setup.players), validated(_Naming, command)
-        seat = seat_of(command.get("player"), match.names)
+    def _is_repeated(self, order: Order, match: Match[Any] | None) -> bool:
+        if order.id is None:
+            return False
+        if order.id in self._done or (match and order.id in match.command_ids):
+            return True
+        return isinstance(order.command, Start | Rematch) and self._matches.was_started_by(order.id)
+
+    def _name(self, match: Match[Any], naming: NamePlayer) -> None:
+        players, seat = list(match.record.setup.players), seat_of(naming.player, match.names)
         others = [player.name for other, player in enumerate(players) if other != seat]
-        [players[seat]] = identified([players[seat].model_copy(update=naming.model_dump())], self._table.book, others)
+        renamed = players[seat].model_copy(update={"person": naming.person, "name": naming.name})
+        [players[seat]] = identified([renamed], self._matches.book, others)
         match.change(match.record.with_players(tuple(players)))
 
-    def _amend_past(self, match: Match[Any], command: Json, envelope: _Envelope) -> None:
-        action = match.parse(command) if fold(command.get("do")) not in ("rematch", "sit") else None
+    def _away_from_table(self, match: Match[Any], order: Order) -> None:
+        """Such a match can be corrected or ended."""
+        action = match.parse(order.command.fields) if isinstance(order.command, Play) else None
         if action is None or not (action.corrects or isinstance(action, Abandon)):
             raise Refusal("page_outdated")
-        _require_current(match, action, envelope)
-        match.command_id = envelope.id
+        _require_current(match, action, order)
+        match.command_id = order.id
         match.do(action)
 
-    def _play(self, match: Match[Any], order: Order, envelope: _Envelope) -> None:
-        stamp = {"pressed_at": round(self._table.match_time(order.at), 4)}
-        action = match.parse(order.command | stamp if order.viewer else stamp | order.command)
-        _require_current(match, action, envelope)
+    def _play(self, match: Match[Any], play: Play, order: Order) -> None:
+        stamp = {"pressed_at": round(match.time_at(order.at), 4)}  # only a recording may give its own
+        action = match.parse(play.fields | stamp if order.viewer else stamp | play.fields)
+        _require_current(match, action, order)
         if order.viewer:
-            action = self._permitted(match, action, order.viewer)
-        match.command_id = envelope.id
+            action = permitted(match, action, order.viewer, self._table.prompt.only)
+        match.command_id = order.id
         try:
             self._table.act(action, trusted=order.viewer is None)
         finally:
             match.command_id = None
 
-    def _permitted(self, match: Match[Any], action: Action, viewer: Viewer) -> Action:
-        """Any admitted phone may play for the table, but where there are secrets a seat speaks for itself."""
-        phones = match.record.phones
-        own = next((seat for seat, phone in phones.items() if phone == viewer.phone), None)
-        if isinstance(action, Register | Note) and action.player != own:
-            raise Refusal("not_your_seat", player=action.player)
-        if isinstance(action, Undo) and action.player is None:
-            action = replace(action, player=own)
-        speaker = action.player if isinstance(action, Resign | Undo) else None
-        if isinstance(action, Answer) or (isinstance(action, Show) and action.of != "defender"):
-            speaker = self._table.prompt.only
-        if match.game.secret and speaker is not None and phones.get(speaker, viewer.phone) != viewer.phone:
-            raise Refusal("not_your_seat", player=speaker)
-        return action
 
-
-def sit(match: Match[Any], seat: Seat, phone: str | None) -> None:
-    """A seat stays with its phone for the match."""
-    phones = match.record.phones
-    if phone is None or phones.get(seat) == phone:
-        return
-    if match.game.secret and seat in phones:
-        raise Refusal("seat_taken", player=seat)
-    if match.game.secret and phone in phones.values():
-        raise Refusal("already_seated")
-    match.change(match.record.changed(phones={s: p for s, p in phones.items() if p != phone} | {seat: phone}))
-
-
-def _require_current(match: Match[Any], action: Action, envelope: _Envelope) -> None:
-    if not action.simultaneous and envelope.step not in (None, match.step):
+def _require_current(match: Match[Any], action: Action, order: Order) -> None:
+    if not action.simultaneous and order.step not in (None, match.step):
         raise Refusal("page_outdated")

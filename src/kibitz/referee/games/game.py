@@ -1,48 +1,71 @@
-"""What the referee needs to know of a game, camera aside."""
+"""What the referee needs to know of a game, and all that is its own."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
 
-from kibitz.referee.texts.prompt import News, Prompt
-from kibitz.rules.match import Action, Seat, State
+from kibitz.inputs import Model
+from kibitz.referee.camera.watch import Facts, Watch
+from kibitz.referee.effects import News
+from kibitz.referee.matches.so_far import MatchSoFar, S
+from kibitz.referee.texts.prompt import Prompt
+from kibitz.referee.texts.words import Texts
+from kibitz.rules.match import Action, Seat
 from kibitz.rules.message import Json, Message
 from kibitz.scorebook.records import Player
 
-if TYPE_CHECKING:
-    from kibitz.referee.camera.watch import Watch
-    from kibitz.referee.matches.match import Match
-
-S = TypeVar("S", bound=State)
+Options = TypeVar("Options", bound=Model)
 
 
-class Game(ABC, Generic[S]):
-    seats: ClassVar[range] = range(2, 5)
+class Game(ABC, Generic[S, Options, Facts]):
+    """A subclass must give `name`, `actions` and the abstract methods. The rest is optional.
+
+    `S` is its state in the rules, `Options` what a match can be started with, and `Facts` what it needs to know
+    of an edition: None for a game without a camera.
+    """
+
+    name: ClassVar[str]
     actions: ClassVar[tuple[type[Action], ...]]
+    seats: ClassVar[range] = range(2, 5)
+    menu_button: ClassVar[str | None] = None  # the colour that chooses it on the panel; with none, a page does
+    texts: ClassVar[Texts] = {}  # its messages, unless they have a file in texts/catalogue/
     secret: ClassVar[bool] = False  # the camera can see what the players must not
     required: ClassVar[tuple[str, ...]] = ()  # options that a recording without an edition has to give
     under_camera: ClassVar[str | None] = None  # what each player of a filmed recording has to give
+    samples_path: ClassVar[str | None] = None  # where the API serves the pictures of `samples`, under an edition
+
+    def facts_from(self, stored: Json) -> Facts:
+        """Parses what an edition's reader has said of it."""
+        raise NotImplementedError(f"{self.name} has no editions")
+
+    def samples(self, facts: Facts) -> Sequence[str]:
+        """The things of an edition that its reader has a picture of, for the page."""
+        return ()
 
     @abstractmethod
-    def options(self, given: Json, facts: Json | None) -> Json:
+    def options(self, given: Json, facts: Facts | None) -> Options:
         """The given options, checked and completed, so that the log does not depend on later defaults."""
 
-    def seated(self, players: Sequence[Player], facts: Json) -> tuple[Player, ...]:
+    def highest_wins(self, options: Options) -> bool:
+        return True
+
+    def seated(self, players: Sequence[Player], facts: Facts) -> tuple[Player, ...]:
         """The players, checked and completed for this edition."""
         return tuple(players)
 
     @abstractmethod
-    def begin(self, seats: int, options: Json) -> S: ...
+    def begin(self, seats: int, options: Options) -> S:
+        """The state before the first action."""
 
     @abstractmethod
     def about(self, state: S) -> dict[str, int]:
         """The round, claim or move that an entry which led to this state belongs to."""
 
     @abstractmethod
-    def sheet(self, state: S) -> Json:
-        """What everyone may know."""
+    def sheet(self, state: S) -> Mapping[str, object]:
+        """What everyone may know, as a TypedDict of the game's own. It is stored, and goes to the page."""
 
     def private(self, state: S, seat: Seat) -> Json | None:
         """What only this seat's phone may know."""
@@ -57,25 +80,36 @@ class Game(ABC, Generic[S]):
         """The game's own keys in the output of `kibitz replay`."""
 
     @abstractmethod
-    def announce(self, before: S, action: Action, after: S) -> list[News]: ...
+    def announce(self, before: S, action: Action, after: S) -> list[News]:
+        """What the table is told of an action."""
 
     @abstractmethod
-    def prompt(self, match: Match[S]) -> Prompt:
+    def prompt(self, match: MatchSoFar[S]) -> Prompt:
         """What is awaited when the camera has nothing to add."""
+
+    def owner_of(self, action: Action) -> Seat | None:
+        """The seat whose own phone alone may send this."""
+        return None
+
+    def is_answer(self, action: Action) -> bool:
+        """Whether it settles the open question, and so is for the player who was asked."""
+        return False
 
     def undo_needs_all(self, before: S, action: Action) -> bool:
         return False
 
     def seat_pressed(self, state: S, seat: Seat, at: float) -> Action | None:
+        """What a seat's button does, `at` seconds into the match."""
         return None
 
     def colour_tapped(self, state: S, colour: str, seat: Seat | None) -> Action | None:
         """`seat` is the one whose button was pressed just before, if any."""
         return None
 
-    def confirmation(self, match: Match[S], action: Action) -> Message | None:
+    def confirmation(self, match: MatchSoFar[S], action: Action) -> Message | None:
         """What the panel asks before a tap that may have been a slip."""
         return None
 
-    def watch(self, match: Match[S], facts: Json) -> Watch[S, Any] | None:
+    def watch(self, match: MatchSoFar[S], facts: Facts) -> Watch[S, Any, Facts] | None:
+        """What follows a match through the camera."""
         return None

@@ -9,17 +9,32 @@ from kibitz.referee.games.leaves.game import LeavesGame
 from kibitz.referee.games.mirror.game import MirrorGame
 from kibitz.referee.games.pad import PadGame
 from kibitz.referee.games.reflection.game import ReflectionGame
+from kibitz.referee.texts.words import add_texts
 from kibitz.rules.message import Refusal
 
-GAMES: dict[str, Game[Any]] = {
-    "reflection": ReflectionGame(),
-    "leaves": LeavesGame(),
-    "mirror": MirrorGame(),
-    "pad": PadGame(),
-}
+GAMES: dict[str, Game[Any, Any, Any]] = {}
 
 
-def game_named(name: str) -> Game[Any]:
+def register(game: Game[Any, Any, Any]) -> None:
+    """Before the referee and the app are made."""
+    if game.name in GAMES or game.menu_button in games_by_button():
+        raise ValueError(f"The name or the menu button of {game.name} is taken")
+    if game.texts:
+        add_texts(game.texts)
+    GAMES[game.name] = game
+
+
+def games_by_button() -> dict[str, str]:
+    return {game.menu_button: name for name, game in GAMES.items() if game.menu_button}
+
+
+def game_named(name: str) -> Game[Any, Any, Any]:
     if name not in GAMES:
         raise Refusal("bad_value", where="game", cause=f"should be one of {', '.join(GAMES)}")
     return GAMES[name]
+
+
+register(ReflectionGame())
+register(LeavesGame())
+register(MirrorGame())
+register(PadGame())

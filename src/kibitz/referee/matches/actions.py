@@ -1,4 +1,4 @@
-"""Commands as JSON, in the API, in recordings and in the log alike."""
+"""The actions that every game has, and any action as JSON: in the API, in recordings and in the log alike."""
 
 from __future__ import annotations
 
@@ -11,9 +11,6 @@ from kibitz.inputs import fold, tidy, validated
 from kibitz.rules.match import Abandon, Action, Resign, Seat
 from kibitz.rules.message import Json, Refusal
 
-_SPELT = {"origin": "from", "target": "to"}  # `from` cannot be a field's name
-_KEYWORDS = ("from", "to", "side", "seal", "seals", "of", "choice", "front", "cut")
-
 
 @dataclass(frozen=True)
 class Undo(Action):
@@ -25,6 +22,7 @@ class Undo(Action):
 @dataclass(frozen=True)
 class Answer(Action):
     do = "answer"
+    keywords = ("choice",)
     simultaneous = True  # it names its question instead
     choice: str
     question: str | None = None
@@ -52,8 +50,8 @@ def parse_command(command: Json, own: Sequence[type[Action]], names: Sequence[st
     kind = next((kind for kind in (*own, *SHARED) if kind.do == do), None)
     if kind is None:
         raise Refusal("unknown_command", do=str(do)[:40], known=[kind.do for kind in (*own, *SHARED)])
-    fields = {key: _folded(value) if key in _KEYWORDS else value for key, value in command.items()}
-    fields |= {name: fields[spelt] for name, spelt in _SPELT.items() if spelt in fields}
+    fields = {key: _folded(value) if key in kind.keywords else value for key, value in command.items()}
+    fields |= {name: fields[spelt] for name, spelt in kind.spelt.items() if spelt in fields}
     if fields.get("player") is not None:
         fields["player"] = seat_of(fields["player"], names)
     if isinstance(fields.get("choice"), int):
@@ -63,17 +61,17 @@ def parse_command(command: Json, own: Sequence[type[Action]], names: Sequence[st
         json.dumps(as_command(action), allow_nan=False, ensure_ascii=False).encode()
     except Refusal as refusal:
         where = refusal.message.values["where"]
-        raise Refusal("bad_value", **{**refusal.message.values, "where": _SPELT.get(where, where)}) from refusal
+        raise Refusal("bad_value", **{**refusal.message.values, "where": kind.spelt.get(where, where)}) from refusal
     except ValueError as error:
         raise Refusal("bad_value", where=kind.do, cause="holds an impossible number or character") from error
     return action
 
 
 def as_command(action: Any) -> Json:
-    return {"do": action.do, **{_SPELT.get(name, name): value for name, value in asdict(action).items()}}
+    return {"do": action.do, **{action.spelt.get(name, name): value for name, value in asdict(action).items()}}
 
 
-def seat_of(player: Any, names: Sequence[str | None]) -> Seat:
+def seat_of(player: object, names: Sequence[str | None]) -> Seat:
     if type(player) is int and 0 <= player < len(names):
         return player
     for seat, name in enumerate(names):

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import takewhile
-from typing import Generic, Literal
+from typing import Any, Generic, cast
 
-from kibitz.referee.games.game import Game, S
+from kibitz.referee.effects import Author, Effects, News, Picture, T
+from kibitz.referee.games.game import Game
 from kibitz.referee.matches.actions import Undo, as_command, parse_command
-from kibitz.referee.texts.prompt import News, Picture
+from kibitz.referee.matches.so_far import Done, S
 from kibitz.rules.match import Abandon, Action, Resign
 from kibitz.rules.message import Message, Refusal, say
 from kibitz.scorebook.records import MAX_ENTRIES, Entry, Record, Standing, Told
@@ -17,19 +17,12 @@ from kibitz.scorebook.records import MAX_ENTRIES, Entry, Record, Standing, Told
 KeepPhoto = Callable[[str, Picture], object]
 
 
-@dataclass(frozen=True)
-class Done(Generic[S]):
-    seq: int
-    action: Action
-    before: S
-
-
 class Match(Generic[S]):
     """Nothing here changes until `save` has returned, so whatever is shown has been committed."""
 
     def __init__(
         self,
-        game: Game[S],
+        game: Game[S, Any, Any],
         record: Record,
         save: Callable[[Record], None],
         keep_photo: KeepPhoto | None = None,
@@ -37,7 +30,8 @@ class Match(Generic[S]):
     ) -> None:
         self.game, self.record, self._save, self._keep_photo = game, record, save, keep_photo
         self._sheets = sheets
-        self._start = game.begin(len(record.setup.players), game.options(record.setup.options, None))
+        self._options = game.options(record.setup.options, None)
+        self._start = game.begin(len(record.setup.players), self._options)
         undone = record.undone
         standing = [(entry.seq, self.parse(entry.command)) for entry in record.entries if entry.seq not in undone]
         self.state, self.history = self._fold((seq, action) for seq, action in standing if not isinstance(action, Undo))
@@ -49,6 +43,7 @@ class Match(Generic[S]):
         self.command_id: str | None = None  # of the order being carried out
         self.command_ids = {entry.command_id for entry in record.entries}
         self.news: list[News] = []
+        self._began = 0.0  # on the referee's clock
 
     @property
     def names(self) -> list[str | None]:
@@ -57,10 +52,35 @@ class Match(Generic[S]):
     def parse(self, command: dict[str, object]) -> Action:
         return parse_command(command, self.game.actions, self.names)
 
+    def start_clock(self, now: float) -> None:
+        """The time while a match was put away does not count."""
+        self._began = now - self.t
+
+    def time_at(self, moment: float) -> float:
+        return max(0.0, moment - self._began)
+
+    def keep_time(self, now: float) -> None:
+        self.t = max(self.t, self.time_at(now))
+
+    def carry_out(self, effects: Effects[T]) -> T:
+        """Commits the proposals and notes the news, one by one, and returns what their source returns."""
+        while True:
+            try:
+                effect = next(effects)
+            except StopIteration as end:
+                return cast(T, end.value)
+            if isinstance(effect, News):
+                self.news.append(effect)
+            elif isinstance(effect.action, Undo):
+                self.undo()
+            else:
+                instead_of = self.last_step() if effect.replaces_last_step else ()
+                self.do(effect.action, effect.by, effect.picture, effect.why, instead_of)
+
     def do(
         self,
         action: Action,
-        by: Literal["table", "camera"] = "table",
+        by: Author = "table",
         picture: Picture | None = None,
         why: News | None = None,
         instead_of: Sequence[Done[S]] = (),
@@ -105,9 +125,9 @@ class Match(Generic[S]):
             winners=state.winners,
             totals=state.totals,
             points=tuple(map(tuple, self.game.points(state))),
-            highest_wins=self.record.setup.options.get("highest_wins", True),
+            highest_wins=self.game.highest_wins(self._options),
             duration=self.record.standing.duration if self.state.over and state.over else self.t,
-            sheet=self.game.sheet(state) if self._sheets else {},
+            sheet=dict(self.game.sheet(state)) if self._sheets else {},
         )
 
     def _commit(
@@ -117,7 +137,7 @@ class Match(Generic[S]):
         history: list[Done[S]],
         news: list[News],
         amends: Sequence[Done[S]],
-        by: Literal["table", "camera"],
+        by: Author,
         picture: Picture | None,
     ) -> None:
         seq = len(self.record.entries) + 1

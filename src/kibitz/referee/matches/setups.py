@@ -45,10 +45,11 @@ def set_up(start: Start, book: Scorebook, shelf: Editions, has_camera: bool) -> 
             raise Refusal("edition_of_other_game", edition=shelved.game, game=start.game)
     elif start.camera and has_camera:
         shelved = next((one for one in shelf.editions if one.game == start.game), None)
-    options = game.options(start.options, shelved.facts if shelved else None)
+    facts = game.facts_from(shelved.facts) if shelved else None
+    options = game.options(start.options, facts).model_dump()
     players = _with_buttons(start.players)
     if shelved:
-        players = game.seated(players, shelved.facts)
+        players = game.seated(players, facts)
         shelf.prefer(shelved.id)
     edition = shelved.hash if shelved and start.camera else None
     return Setup(game=start.game, players=identified(players, book), options=options, edition=edition)

@@ -6,8 +6,9 @@ import math
 from collections import deque
 from collections.abc import Mapping, Sequence
 
+from kibitz.referee.effects import News
 from kibitz.referee.ports import ANSWER_BUTTONS, SEAT_BUTTONS, Light
-from kibitz.referee.texts.prompt import News, Prompt
+from kibitz.referee.texts.prompt import Prompt
 from kibitz.rules.match import Seat
 from kibitz.scorebook.records import Player
 

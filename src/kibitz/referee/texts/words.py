@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from importlib import resources
 from typing import Any, Literal
@@ -17,15 +18,44 @@ LANGUAGES: tuple[Language, ...] = ("en", "de")
 PLACEHOLDER = re.compile(r"\{(\w+)(:word)?\}")
 
 
+# {player:seat} is a seat or a list of seats, which `named` turns into names. Beyond this file it reads {player}.
+SEAT = re.compile(r"\{(\w+):seat\}")
+
+Texts = Mapping[str, Mapping[str, str]]  # by code, then by language
+
+
 @cache
-def catalogue() -> dict[str, dict[str, str]]:
-    merged: dict[str, dict[str, str]] = {}
+def _as_written() -> dict[str, Mapping[str, str]]:
+    merged: dict[str, Mapping[str, str]] = {}
     for file in (resources.files(__package__) / "catalogue").iterdir():
         part = tomllib.loads(file.read_text(encoding="utf-8"))
         if doubled := part.keys() & merged.keys():
             raise ValueError(f"{file.name} repeats the codes {sorted(doubled)}")
         merged |= part
     return merged
+
+
+@cache
+def catalogue() -> dict[str, dict[str, str]]:
+    return {
+        code: {language: SEAT.sub(r"{\1}", text) for language, text in texts.items()}
+        for code, texts in _as_written().items()
+    }
+
+
+@cache
+def seat_values() -> dict[str, frozenset[str]]:
+    """By code, the names of the values that are seats."""
+    return {code: frozenset(SEAT.findall(texts["en"])) for code, texts in _as_written().items()}
+
+
+def add_texts(texts: Texts) -> None:
+    """For a game that has no file in catalogue/."""
+    if doubled := texts.keys() & _as_written().keys():
+        raise ValueError(f"The codes {sorted(doubled)} are taken")
+    _as_written().update(texts)
+    catalogue.cache_clear()
+    seat_values.cache_clear()
 
 
 def words(message: Message, language: Language = "en") -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Literal
 
 from kibitz.rules.match import Action, Seat
@@ -15,6 +16,8 @@ SEALS: tuple[Seal, ...] = ("yellow", "blue", "red")
 @dataclass(frozen=True)
 class Move(Action):
     do = "move"
+    keywords = ("from", "to")
+    spelt = MappingProxyType({"origin": "from", "target": "to"})  # `from` cannot be a field's name
     origin: Square
     target: Square
 
@@ -22,6 +25,7 @@ class Move(Action):
 @dataclass(frozen=True)
 class Guess(Action):
     do = "guess"
+    keywords = ("seal",)
     role = "part"
     seal: Seal
 
@@ -31,6 +35,7 @@ class Show(Action):
     """The defender's seal or the lost piece's; by default the one that is lacking. No seal means "not red"."""
 
     do = "show"
+    keywords = ("seal", "of")
     role = "part"
     corrects = True
     seal: Seal | None
@@ -49,6 +54,7 @@ class Settle(Action):
 @dataclass(frozen=True)
 class Register(Action):
     do = "seals"
+    keywords = ("seals",)
     role = "aside"
     simultaneous = True
     player: Seat
@@ -60,6 +66,8 @@ class Note(Action):
     """What a player thinks that one of the opponent's pieces could carry."""
 
     do = "note"
+    keywords = ("seals",)
+    unlisted = True
     role = "aside"
     simultaneous = True
     player: Seat

@@ -35,6 +35,7 @@ class Place(Action):
 @dataclass(frozen=True)
 class Choose(Action):
     do = "side"
+    keywords = ("side",)
     simultaneous = True
     player: Seat
     side: Side
@@ -46,6 +47,7 @@ class Count(Action):
     """Play without a camera: the spheres in front of the mirror, and those that it cuts."""
 
     do = "count"
+    keywords = ("front", "cut")
     simultaneous = True
     player: Seat
     front: dict[Colour, int]
@@ -58,6 +60,7 @@ class Correct(Action):
     """Another axis or side, which is scored anew, or the score itself."""
 
     do = "correct"
+    keywords = ("side",)
     corrects = True
     round: int
     player: Seat

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from kibitz.referee.panel.controls import HOLD
+from kibitz.referee.panel.gestures import HOLD
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Message, say
 from kibitz.rules.mirror.actions import SEALS

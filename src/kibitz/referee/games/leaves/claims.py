@@ -6,10 +6,10 @@ import math
 from dataclasses import dataclass
 from functools import partial
 
+from kibitz.referee.effects import Picture
 from kibitz.referee.games.leaves.comparison import Comparison, compare
 from kibitz.referee.games.leaves.middle import Shown
 from kibitz.referee.games.leaves.places import CARD, HEAP, Build
-from kibitz.referee.texts.prompt import Picture
 from kibitz.rules.leaves.pattern import SIZE, turned
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Message, say

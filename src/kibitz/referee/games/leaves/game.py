@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import partial
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from pydantic import Field
 
 from kibitz.inputs import Model, validated
+from kibitz.referee.effects import News, proposing
 from kibitz.referee.games.game import Game
+from kibitz.referee.games.leaves.facts import LeavesFacts
 from kibitz.referee.games.leaves.watch import LeavesWatch
 from kibitz.referee.matches.actions import Hint
-from kibitz.referee.matches.match import Match
-from kibitz.referee.texts.prompt import News, Prompt, lit, yes_or_no
+from kibitz.referee.matches.so_far import MatchSoFar
+from kibitz.referee.texts.prompt import Prompt, lit, yes_or_no
 from kibitz.rules.leaves.match import DEFAULT_TARGET, Correct, Judge, Leaves, Overrule, Skip, Stop
 from kibitz.rules.match import Action, Seat
 from kibitz.rules.message import Json, Message, say
@@ -22,30 +23,52 @@ from kibitz.rules.message import Json, Message, say
 FRESH_VERDICT = 30.0  # seconds in which one press overrules; later the panel asks first
 
 
-class _Options(Model):
+class LeavesOptions(Model):
     target: Annotated[int, Field(ge=1, le=32)] = DEFAULT_TARGET
 
 
-class LeavesGame(Game[Leaves]):
+class LeavesSheet(TypedDict):
+    round: int
+    turner: Seat
+    queue: tuple[Seat, ...]
+    out: tuple[Seat, ...]
+    rounds: list[Json]
+
+
+class LeavesGame(Game[Leaves, LeavesOptions, LeavesFacts]):
+    name = "leaves"
+    menu_button = "blue"
     actions = (Stop, Judge, Overrule, Skip, Correct, Hint)
     under_camera = "place"
+    samples_path = "leaves"
 
-    def options(self, given: Json, facts: Json | None) -> Json:
-        return validated(_Options, given).model_dump()
+    def facts_from(self, stored: Json) -> LeavesFacts:
+        return validated(LeavesFacts, stored)
 
-    def begin(self, seats: int, options: Json) -> Leaves:
-        return Leaves(seats=seats, target=options["target"])
+    def samples(self, facts: LeavesFacts) -> list[str]:
+        return list(facts.kinds)
+
+    def options(self, given: Json, facts: LeavesFacts | None) -> LeavesOptions:
+        return validated(LeavesOptions, given)
+
+    def begin(self, seats: int, options: LeavesOptions) -> Leaves:
+        return Leaves(seats=seats, target=options.target)
 
     def about(self, state: Leaves) -> dict[str, int]:
         return {"round": len(state.rounds), "claim": len(state.claims)}
 
-    def sheet(self, state: Leaves) -> Json:
+    def sheet(self, state: Leaves) -> LeavesSheet:
         rounds = [
             {"claims": list(map(asdict, one.claims)), "done": one.done, "taker": one.taker, "corrected": one.corrected}
             for one in state.rounds
         ]
-        now = {"round": state.round, "turner": state.turner, "queue": state.queue, "out": state.current.out}
-        return now | {"rounds": rounds}
+        return {
+            "round": state.round,
+            "turner": state.turner,
+            "queue": state.queue,
+            "out": state.current.out,
+            "rounds": rounds,
+        }
 
     def points(self, state: Leaves) -> list[list[int | None]]:
         return [[int(one.taker == seat) for seat in range(state.seats)] for one in state.rounds if one.done]
@@ -72,10 +95,10 @@ class LeavesGame(Game[Leaves]):
                 return [News(say("leaves_overruled")), *_verdict(after, claim or len(before.claims))]
         return []
 
-    def prompt(self, match: Match[Leaves]) -> Prompt:
+    def prompt(self, match: MatchSoFar[Leaves]) -> Prompt:
         state = match.state
         if state.queue:
-            right, wrong = (partial(match.do, Judge(correct)) for correct in (True, False))
+            right, wrong = (proposing(Judge(correct)) for correct in (True, False))
             return yes_or_no(say("leaves_is_it_right", player=state.queue[0]), state.queue[0], right, wrong)
         building = [seat for seat in state.playing if seat not in state.current.out]
         if state.current.out:
@@ -88,13 +111,13 @@ class LeavesGame(Game[Leaves]):
     def colour_tapped(self, state: Leaves, colour: str, seat: Seat | None) -> Action | None:
         return {"red": Overrule(), "blue": Skip()}.get(colour)
 
-    def confirmation(self, match: Match[Leaves], action: Action) -> Message | None:
+    def confirmation(self, match: MatchSoFar[Leaves], action: Action) -> Message | None:
         if isinstance(action, Skip):
             return say("leaves_confirm_skip")
         verdicts = [entry.t for entry in match.record.entries if entry.command["do"] in (Judge.do, Overrule.do)]
         return say("leaves_confirm_overrule") if verdicts and match.t - verdicts[-1] > FRESH_VERDICT else None
 
-    def watch(self, match: Match[Leaves], facts: Json) -> LeavesWatch:
+    def watch(self, match: MatchSoFar[Leaves], facts: LeavesFacts) -> LeavesWatch:
         return LeavesWatch(match, facts)
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from kibitz.referee.camera.sighting import Sighting
 from kibitz.referee.camera.watch import PATIENCE, CardInPlay
-from kibitz.referee.events import Sighting
 from kibitz.referee.games.leaves.appearance import Appearance, View
 from kibitz.referee.games.leaves.comparison import ANOTHER_CARD, compare, could_be_same, either
 from kibitz.referee.games.leaves.places import under_arm

@@ -6,16 +6,18 @@ from collections import deque
 from dataclasses import asdict, dataclass, field
 from functools import partial
 
+from kibitz.referee.camera.sighting import Sighting
 from kibitz.referee.camera.watch import CardInPlay, Watch
-from kibitz.referee.events import Sighting
+from kibitz.referee.effects import Effects, News, Proposal, proposing
 from kibitz.referee.games.leaves.appearance import Appearance
 from kibitz.referee.games.leaves.claims import Evidence, Finding
 from kibitz.referee.games.leaves.comparison import could_be_same
+from kibitz.referee.games.leaves.facts import LeavesFacts
 from kibitz.referee.games.leaves.middle import Middle, Shown
 from kibitz.referee.games.leaves.places import Places
 from kibitz.referee.matches.actions import Undo
-from kibitz.referee.matches.match import Match
-from kibitz.referee.texts.prompt import PUT_RIGHT, News, Prompt, lit, yes_or_no
+from kibitz.referee.matches.so_far import MatchSoFar
+from kibitz.referee.texts.prompt import PUT_RIGHT, Prompt, lit, yes_or_no
 from kibitz.rules.leaves.match import Judge, Leaves, Overrule, Stop
 from kibitz.rules.leaves.pattern import SIZE
 from kibitz.rules.leaves.solver import Solution, solve
@@ -58,11 +60,11 @@ class _Hint:
     whole: bool
 
 
-class LeavesWatch(Watch[Leaves, vision.LeavesReading]):
-    def __init__(self, match: Match[Leaves], facts: Json) -> None:
+class LeavesWatch(Watch[Leaves, vision.LeavesReading, LeavesFacts]):
+    def __init__(self, match: MatchSoFar[Leaves], facts: LeavesFacts) -> None:
         super().__init__(match, facts)
-        self._places = Places(match.record.setup.players, facts["middle"])
-        self._middle = Middle(facts["middle"])
+        self._places = Places(match.record.setup.players, facts.middle)
+        self._middle = Middle(facts.middle)
         self._recent: deque[tuple[Seen, Shown | None]] = deque(maxlen=RECENT)  # each with the pattern up to then
         self._queue: _Queue | None = None
         self._round, self._round_ended = self.state.round, -TOO_LATE
@@ -70,11 +72,11 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading]):
         self._verdicts: list[_Verdict] = []
         self._played: Appearance | None = None  # the card of the last round
 
-    def accepts(self, action: Action) -> bool:
+    def accepts(self, action: Action) -> Effects[bool]:
         if not isinstance(action, Stop):
             return True
         if self.now - self._round_ended < TOO_LATE and self.state.rounds:
-            self.match.news.append(News(say("leaves_too_late", player=action.player)))
+            yield News(say("leaves_too_late", player=action.player))
             return False
         if not (self._middle.revealed or self.state.queue or self.state.over):
             raise Refusal("not_revealed")
@@ -94,8 +96,8 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading]):
     def card_in_play(self) -> CardInPlay | None:
         return self._middle.in_play()
 
-    def card_confirmed(self, card: TaughtCard) -> None:
-        kinds, appearance = list(self.facts["kinds"]), self._middle.appearance
+    def card_confirmed(self, card: TaughtCard) -> Effects[None]:
+        kinds, appearance = list(self.facts.kinds), self._middle.appearance
         rows = card.grid(kinds) if isinstance(card, LeavesCard) and len(card.rows) == SIZE else None
         if rows is None:
             raise Refusal("leaves_rows_misnamed", count=SIZE, kinds=kinds)
@@ -107,29 +109,28 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading]):
         )
         if self._queue and self._queue.pressed_at >= appearance.since:
             self._queue.pattern = pattern
-        self._judge_again([one for one in self._verdicts if one.card is appearance], pattern)
+        yield from self._judge_again([one for one in self._verdicts if one.card is appearance], pattern)
 
-    def _judge_again(self, verdicts: list[_Verdict], pattern: Shown) -> None:
+    def _judge_again(self, verdicts: list[_Verdict], pattern: Shown) -> Effects[None]:
         """Turning one verdict round ends or reopens the round, so those after it no longer stand."""
         for verdict in verdicts:
             claim = self.state.claims[verdict.claim - 1]
             finding = verdict.evidence.finding(claim.player, pattern)
             if finding.correct is None:
-                self.match.news.append(News(say("leaves_verdict_open", player=claim.player)))
+                yield News(say("leaves_verdict_open", player=claim.player))
             elif finding.correct != claim.correct:
-                self.match.do(Overrule(verdict.claim), "camera", finding.picture, News(finding.message))
+                yield Proposal(Overrule(verdict.claim), "camera", finding.picture, News(finding.message))
                 self._queue, self._round_ended = None, -TOO_LATE
                 self._verdicts = [one for one in self._verdicts if one.claim <= verdict.claim]
                 self._follow_round()
                 return
 
     def hint(self, whole: bool) -> None:
-        if not self.facts["puzzle"]:
+        if not self.facts.puzzle:
             raise Refusal("leaves_cards_not_taught")
         if (pattern := self._in_play()) is None:
             raise Refusal("leaves_no_pattern")
-        cards = [(tuple(map(tuple, front)), tuple(map(tuple, back))) for front, back in self.facts["puzzle"]]
-        if (solution := solve(pattern.rows, cards, self.facts["square"])) is None:
+        if (solution := solve(pattern.rows, self.facts.puzzle, self.facts.square)) is None:
             raise Refusal("leaves_unsolvable")
         self._hint = _Hint(pattern, solution, whole)
 
@@ -166,7 +167,7 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading]):
             for seat, evidence in queue.evidence.items():
                 evidence.add(build(seat), seen.frame)
 
-    def _look(self, sighting: Seen) -> Prompt | None:
+    def _look(self, sighting: Seen) -> Effects[Prompt | None]:
         self._middle.settle(self._lasted)
         self._recent[-1] = (sighting, self._middle.pattern)
         self._follow_round()
@@ -181,7 +182,7 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading]):
             finding = queue.evidence[player].finding(player, self._middle.best_view(queue.pattern))
             if finding.correct is None:
                 return self._ask(player, queue, finding)
-            self.match.do(Judge(finding.correct), "camera", finding.picture, News(finding.message))
+            yield Proposal(Judge(finding.correct), "camera", finding.picture, News(finding.message))
             self._keep_verdict(queue, player)
             self._follow_round()
         return None if self.state.queue or self.state.over else self._ask_about_card() or self._waiting(sighting)
@@ -206,7 +207,7 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading]):
     def _ask(self, player: Seat, queue: _Queue, finding: Finding) -> Prompt:
         if finding.hidden and not self._lasted(queue.pressed_at, ARM_WAIT, self.now):
             return Prompt(say("leaves_arm", player=player), lit([player], "fast"), PUT_RIGHT)
-        right, wrong = (partial(self.match.do, Judge(correct), picture=finding.picture) for correct in (True, False))
+        right, wrong = (proposing(Judge(correct), finding.picture) for correct in (True, False))
         return yes_or_no(finding.message, player, right, wrong, finding.picture)
 
     def _waiting(self, sighting: Seen) -> Prompt:

@@ -2,51 +2,69 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
-from functools import partial
-from typing import cast
+from typing import TypedDict, cast
 
 from kibitz.inputs import Model, validated
+from kibitz.referee.effects import News, proposing
 from kibitz.referee.games.game import Game
+from kibitz.referee.games.mirror.facts import MirrorFacts
 from kibitz.referee.games.mirror.watch import MirrorWatch
-from kibitz.referee.matches.match import Match
-from kibitz.referee.texts.prompt import Choice, News, Prompt, lit
+from kibitz.referee.matches.so_far import MatchSoFar
+from kibitz.referee.texts.prompt import Choice, Prompt, lit
 from kibitz.rules.match import Action, Seat
 from kibitz.rules.message import Json, say
 from kibitz.rules.mirror.actions import SEALS, Foul, Guess, Move, Note, Register, Seal, SetPosition, Settle, Show
-from kibitz.rules.mirror.board import BLUE, GOLD, Board
+from kibitz.rules.mirror.board import BLUE, GOLD, Board, Square
 from kibitz.rules.mirror.match import Mirror, Played
 
 # For play with no edition. The start squares are printed on the owner's board, which may differ.
 USUAL_START = ("lnmmnl", "..lnl.", "......", "......", "......", "......", ".LNL..", "LNMMNL")
 
 
-class _Options(Model):
+class MirrorOptions(Model):
     start: tuple[str, ...] | None = None
 
 
-class MirrorGame(Game[Mirror]):
+class MirrorSheet(TypedDict):
+    board: Sequence[str]
+    pieces: dict[Square, Json]
+    turn: Seat | None
+    legal: Mapping[Square, Collection[Square]]
+    attack: Json | None
+    early_guess: Seal | None
+    moves: list[Json]
+    registered: list[bool]  # by seat
+    illegal_positions: int
+
+
+class MirrorGame(Game[Mirror, MirrorOptions, MirrorFacts]):
+    name = "mirror"
+    menu_button = "red"
     seats = range(2, 3)
     actions = (Move, Guess, Show, Settle, Register, Note, SetPosition, Foul)
     secret = True
     required = ("start",)
 
-    def options(self, given: Json, facts: Json | None) -> Json:
-        usual = facts["start"] if facts else USUAL_START
-        start = validated(_Options, given).start
+    def facts_from(self, stored: Json) -> MirrorFacts:
+        return validated(MirrorFacts, stored)
+
+    def options(self, given: Json, facts: MirrorFacts | None) -> MirrorOptions:
+        usual = facts.start if facts else USUAL_START
+        start = validated(MirrorOptions, given).start
         board = Board.from_rows(usual if start is None else start)
         if facts:
             Board.from_rows(usual).require_same_size(board)
-        return {"start": board.rows}
+        return MirrorOptions(start=tuple(board.rows))
 
-    def begin(self, seats: int, options: Json) -> Mirror:
-        return Mirror(board=Board.from_rows(options["start"]))
+    def begin(self, seats: int, options: MirrorOptions) -> Mirror:
+        return Mirror(board=Board.from_rows(options.start or USUAL_START))
 
     def about(self, state: Mirror) -> dict[str, int]:
         return {"move": len(state.moves) + (state.attack is not None)}
 
-    def sheet(self, state: Mirror) -> Json:
+    def sheet(self, state: Mirror) -> MirrorSheet:
         board, attack, shown = state.board, state.attack, state.shown
         movable = {} if state.over or attack or state.turn is None else board.of(state.turn)
         return {
@@ -54,7 +72,7 @@ class MirrorGame(Game[Mirror]):
             "pieces": {s: asdict(piece) | {"seal": shown.get(piece.id)} for s, piece in board.pieces.items()},
             "turn": None if state.over else state.turn,
             "legal": {square: board.targets(square) for square in movable},
-            "attack": attack and {"from": attack.origin, "to": attack.target, "guess": attack.guess},
+            "attack": {"from": attack.origin, "to": attack.target, "guess": attack.guess} if attack else None,
             "early_guess": state.early_guess,
             "moves": list(state.lines),
             "registered": [state.has_registered(side) for side in (GOLD, BLUE)],
@@ -96,7 +114,7 @@ class MirrorGame(Game[Mirror]):
                 news.append(News(say("mirror_passes", player=after.next_side)))
         return news
 
-    def prompt(self, match: Match[Mirror]) -> Prompt:
+    def prompt(self, match: MatchSoFar[Mirror]) -> Prompt:
         state = match.state
         if attack := state.attack:
             side = attack.piece.side
@@ -108,10 +126,16 @@ class MirrorGame(Game[Mirror]):
             # The next player may be entering a guess, so this is not answered with the colour buttons.
             answers: dict[str, Seal | None] = {"yes": "red", "no": None}
             labels = {"yes": say("yes"), "no": say("no")}
-            choices = {key: Choice(labels[key], partial(match.do, Show(seal, "lost"))) for key, seal in answers.items()}
+            choices = {key: Choice(labels[key], proposing(Show(seal, "lost"))) for key, seal in answers.items()}
             message = say("mirror_was_it_red", player=lost.side, other=state.turn)
             return Prompt(message, lit([state.turn]) | lit([lost.side], "slow"), {}, choices, only=lost.side)
         return Prompt(say("mirror_turn", player=state.turn), lit([state.turn]))
+
+    def owner_of(self, action: Action) -> Seat | None:
+        return action.player if isinstance(action, Register | Note) else None
+
+    def is_answer(self, action: Action) -> bool:
+        return isinstance(action, Show) and action.of != "defender"
 
     def undo_needs_all(self, before: Mirror, action: Action) -> bool:
         return isinstance(action, Move) and action.target in before.board.pieces
@@ -120,7 +144,7 @@ class MirrorGame(Game[Mirror]):
         seal = cast(Seal, colour)
         return Show(seal, "defender") if state.attack and state.attack.guess else Guess(seal)
 
-    def watch(self, match: Match[Mirror], facts: Json) -> MirrorWatch:
+    def watch(self, match: MatchSoFar[Mirror], facts: MirrorFacts) -> MirrorWatch:
         return MirrorWatch(match, facts)
 
 

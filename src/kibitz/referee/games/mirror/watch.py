@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import Literal
 
+from kibitz.referee.camera.sighting import Sighting
 from kibitz.referee.camera.watch import PATIENCE, Watch, whole_frame
-from kibitz.referee.events import Sighting
+from kibitz.referee.effects import Author, Effects, News, Proposal
 from kibitz.referee.games.mirror.explanations import (
     Line,
     legal_lines,
@@ -17,11 +17,13 @@ from kibitz.referee.games.mirror.explanations import (
     taken_back,
     why_illegal,
 )
+from kibitz.referee.games.mirror.facts import MirrorFacts
+from kibitz.referee.games.mirror.phases import BeingSet, CatchingUp, Illegal, InStep, Phase
 from kibitz.referee.games.mirror.picture import Picture, content, standing
 from kibitz.referee.games.mirror.spot import Spot
 from kibitz.referee.matches.actions import Undo
-from kibitz.referee.matches.match import Match
-from kibitz.referee.texts.prompt import PUT_RIGHT, Choice, News, Prompt, lit, yes_or_no
+from kibitz.referee.matches.so_far import MatchSoFar
+from kibitz.referee.texts.prompt import PUT_RIGHT, Choice, Prompt, lit, yes_or_no
 from kibitz.rules.match import Action
 from kibitz.rules.message import Json, say
 from kibitz.rules.mirror.actions import Foul, Guess, Move, SetPosition, Settle, Show
@@ -39,36 +41,34 @@ TAKE_BACK = (Undo(),)  # among the declined lines
 Seen = Sighting[MirrorReading]
 
 
-class MirrorWatch(Watch[Mirror, MirrorReading]):
-    def __init__(self, match: Match[Mirror], facts: Json) -> None:
+class MirrorWatch(Watch[Mirror, MirrorReading, MirrorFacts]):
+    def __init__(self, match: MatchSoFar[Mirror], facts: MirrorFacts) -> None:
         super().__init__(match, facts)
         self._spot = Spot(self.state)
         self._since = 0.0  # when the board last changed
         self._turned = False  # the board was turned round while the camera could not see
-        self._shown: Board | None = None  # what the table last showed; None until it catches up with a change by hand
-        self._being_set = False
+        self._phase: Phase = CatchingUp()
         self._recent: list[Board] = []  # how the table may look in this state
-        self._outdated: list[Board] = []  # and how it looked in those that were changed by hand
-        self._foul: list[Square] = []  # the squares that made the announced position illegal
         self._declined: set[tuple[Action, ...]] = set()
         self._guessed_in_flux = False  # the early guess came while a move was under way, so it may be the answer's
         self._wrong_squares: dict[Square, str] = {}
         self._searched: tuple[Mirror, Picture, list[Line]] | None = None  # the last search, which holds while both do
 
-    def accepts(self, action: Action) -> bool:
+    def accepts(self, action: Action) -> Effects[bool]:
         """A guess does not reopen an attack that the players have visibly settled between themselves."""
         if not isinstance(action, Guess) or self.latest is None:
             return True
         picture, attack = self._clear_picture(self.latest), self.state.attack
         self._guessed_in_flux = picture is None or not picture.shows(standing(self.state))
-        if attack is None or attack.guess or picture is None or not self._guessed_in_flux or self._shown is None:
+        may_be_settled = self._guessed_in_flux and isinstance(self._phase, InStep)
+        if attack is None or attack.guess or picture is None or not may_be_settled:
             return True
         if picture.shows(attack.repelled):
-            self.match.do(Settle(False), "camera", whole_frame(self.latest))
+            yield Proposal(Settle(False), "camera", whole_frame(self.latest))
             return False
         lines = self._lines(picture)
         if len(lines) == 1 and lines[0].confirmed_by(picture):
-            self._play(self.latest, lines[0], "camera")
+            yield from self._play(self.latest, lines[0], "camera")
         return True
 
     def heard(self, action: Action) -> None:
@@ -77,11 +77,15 @@ class MirrorWatch(Watch[Mirror, MirrorReading]):
         if isinstance(action, Undo | SetPosition):
             self._spot.forget()
         if isinstance(action, Undo | SetPosition | Move):
-            self._shown, self._foul, self._being_set = None, [], isinstance(action, SetPosition)
-            self._outdated += self._recent
+            outdated = (*self._outdated, *self._recent)
+            self._phase = BeingSet(outdated) if isinstance(action, SetPosition) else CatchingUp(outdated)
 
     def live(self) -> Json:
         return {"wrong_squares": self._wrong_squares}
+
+    @property
+    def _outdated(self) -> tuple[Board, ...]:
+        return self._phase.outdated if isinstance(self._phase, CatchingUp) else ()
 
     def _note(self, sighting: Seen) -> None:
         new, old = sighting.reading, self.latest.reading if self.latest else None
@@ -93,7 +97,7 @@ class MirrorWatch(Watch[Mirror, MirrorReading]):
         picture = None if sighting.reading.covered else Picture.of(sighting.reading.squares, self.state.board)
         return picture.turned() if picture and self._turned else picture
 
-    def _look(self, sighting: Seen) -> Prompt | None:
+    def _look(self, sighting: Seen) -> Effects[Prompt | None]:
         self._wrong_squares = {}
         last = self.state.attack or self.state.last
         self._recent = [standing(self.state), *([last.before.moved(last.origin, last.target)] if last else [])]
@@ -102,18 +106,18 @@ class MirrorWatch(Watch[Mirror, MirrorReading]):
             return self._in_the_way(sighting, IN_THE_HAND if sighting.reading.covered else PATIENCE)
         if not self._lasted(self._since, SETTLED):
             return None
-        prompt = None if self.state.over else self._follow(sighting, picture)
+        prompt = None if self.state.over else (yield from self._follow(sighting, picture))
         if not self._turned:  # or else the reader looks for the spot at the wrong end
-            self._read_seal(sighting, picture)
+            yield from self._read_seal(sighting, picture)
         return prompt or self._outcome_not_shown(picture)
 
-    def _read_seal(self, sighting: Seen, picture: Picture) -> None:
+    def _read_seal(self, sighting: Seen, picture: Picture) -> Effects[None]:
         seal = self._spot.defenders_seal(self.state, picture)
         if seal is None:
             self._spot.disregard_leftover(self.state, picture)
         elif self._lasted(self._spot.since, SETTLED):
             if self.state.attack or self.state.moves[-1].seal != seal:
-                self.match.do(Show(seal, "defender"), "camera", whole_frame(sighting))
+                yield Proposal(Show(seal, "defender"), "camera", whole_frame(sighting))
             self._spot.shown(self.state)
 
     def _in_the_way(self, sighting: Seen, patience: float) -> Prompt | None:
@@ -124,39 +128,43 @@ class MirrorWatch(Watch[Mirror, MirrorReading]):
             return Prompt(say("mirror_no_board"), answers=PUT_RIGHT)
         return self._doubt(sighting)
 
-    def _follow(self, sighting: Seen, picture: Picture) -> Prompt | None:
+    def _follow(self, sighting: Seen, picture: Picture) -> Effects[Prompt | None]:
         board = standing(self.state)
         if picture.shows(board):
-            put_back = all(len(picture.squares[square]) == 1 for square in self._foul)
+            fouled = self._phase.squares if isinstance(self._phase, Illegal) else ()
+            put_back = all(len(picture.squares[square]) == 1 for square in fouled)
             if put_back and all(picture.confirms(old, board) for old in self._outdated):
-                if self._foul:
-                    self.match.news.append(News(say("mirror_put_back")))
+                if fouled:
+                    yield News(say("mirror_put_back"))
                 self._catch_up(board)
             return None if picture.certain else self._in_the_way(sighting, IN_THE_HAND)
         if any(map(picture.shows, self._on_the_way())):
             return None
-        lines = [] if self._being_set or any(map(picture.shows, self._outdated)) else self._lines(picture)
+        is_no_move = isinstance(self._phase, BeingSet) or any(map(picture.shows, self._outdated))
+        lines = [] if is_no_move else self._lines(picture)
         confirmed = any(line.confirmed_by(picture) for line in lines)
         if confirmed and len(lines) == 1 and not lifted(self.state, picture):
-            self._play(sighting, lines[0], "camera")
+            yield from self._play(sighting, lines[0], "camera")
             return None
         if not lines and self._is_turned(picture):
             self._turned = not self._turned
-            return self._follow(sighting, picture.turned())
-        if not confirmed and self._shown and (chain := longer_chain(self.state, picture)):
-            self._extend(sighting, chain)
+            return (yield from self._follow(sighting, picture.turned()))
+        if not confirmed and isinstance(self._phase, InStep) and (chain := longer_chain(self.state, picture)):
+            yield from self._extend(sighting, chain)
             return None
-        if self._shown and (missing := lifted(self.state, picture)):
+        if isinstance(self._phase, InStep) and (missing := lifted(self.state, picture)):
             return self._missed(sighting, picture, missing, lines)
         if lines:
             return self._asked(sighting, lines) if self._lasted(self._since, ILLEGAL) else None
-        if self._shown is None:
+        if isinstance(self._phase, CatchingUp):
             self._mark(picture)
             return Prompt(say("mirror_set_board"), answers=PUT_RIGHT)
-        return self._illegal(sighting, picture) if self._lasted(self._since, ILLEGAL) else None
+        return (
+            (yield from self._illegal(sighting, picture, self._phase)) if self._lasted(self._since, ILLEGAL) else None
+        )
 
     def _catch_up(self, board: Board) -> None:
-        self._shown, self._being_set, self._outdated, self._foul, self._declined = board, False, [], [], set()
+        self._phase, self._declined = InStep(board), set()
 
     def _mark(self, picture: Picture) -> None:
         board = standing(self.state)
@@ -171,10 +179,11 @@ class MirrorWatch(Watch[Mirror, MirrorReading]):
         board, turned = standing(self.state), picture.turned()
         if picture.certain and turned.shows(board):
             return True
-        far = len(picture.against(board)) > MOST_CHANGED and not self._outdated and not self._being_set
+        changed_by_hand = bool(self._outdated) or isinstance(self._phase, BeingSet)
+        far = len(picture.against(board)) > MOST_CHANGED and not changed_by_hand
         return far and (turned.shows(board) or any(len(line.moves) == 1 for line in legal_lines(self.state, turned)))
 
-    def _play(self, sighting: Seen, line: Line, by: Literal["table", "camera"]) -> None:
+    def _play(self, sighting: Seen, line: Line, by: Author) -> Effects[None]:
         guess = self.state.early_guess if self._guessed_in_flux and len(line.moves) > 1 else None
         for action in line.actions:
             # An early guess can decide an attack that this line took for settled by the players, and otherwise.
@@ -184,20 +193,20 @@ class MirrorWatch(Watch[Mirror, MirrorReading]):
             if isinstance(action, Settle):
                 guess = None
             if not decided:
-                self.match.do(action, by, whole_frame(sighting) if isinstance(action, Move) else None)
+                yield Proposal(action, by, whole_frame(sighting) if isinstance(action, Move) else None)
         if guess and self.state.attack:
-            self.match.do(Guess(guess))
+            yield Proposal(Guess(guess))
         self._catch_up(standing(line.state))
 
-    def _extend(self, sighting: Seen, chain: Move) -> None:
+    def _extend(self, sighting: Seen, chain: Move) -> Effects[None]:
         """A lady who goes on after touching down is warned, and her move is extended."""
         step, side = self.match.last_step(), self.state.moves[-1].piece.side
         guess = self.state.early_guess or step[0].before.early_guess
         why = News(say("mirror_lady_paused", player=side), "ask")
-        self.match.do(chain, "camera", whole_frame(sighting), why, instead_of=step)
+        yield Proposal(chain, "camera", whole_frame(sighting), why, replaces_last_step=True)
         self._catch_up(standing(self.state))
         if guess and self.state.attack:
-            self.match.do(Guess(guess))
+            yield Proposal(Guess(guess))
 
     def _asked(self, sighting: Seen, lines: list[Line], code: str = "mirror_was_it") -> Prompt:
         """A page can pick any line by its number; the panel goes through them with yes and no."""
@@ -231,14 +240,14 @@ class MirrorWatch(Watch[Mirror, MirrorReading]):
             self._asked(sighting, lost, "mirror_attack_lost"), seats=lit([side], "slow"), answers={}, only=side
         )
 
-    def _illegal(self, sighting: Seen, picture: Picture) -> Prompt | None:
+    def _illegal(self, sighting: Seen, picture: Picture, phase: InStep) -> Effects[Prompt | None]:
         self._mark(picture)
-        if not self._foul and any(len(picture.squares[square]) > 1 for square in self._wrong_squares):
+        if not isinstance(phase, Illegal) and any(len(picture.squares[square]) > 1 for square in self._wrong_squares):
             return self._doubt(sighting)
         why, last = why_illegal(self.state, picture), self.state.last
-        if not self._foul:
-            self.match.do(Foul(), "camera", whole_frame(sighting), News(why, "wrong"))
-            self._foul = list(self._wrong_squares)
+        if not isinstance(phase, Illegal):
+            yield Proposal(Foul(), "camera", whole_frame(sighting), News(why, "wrong"))
+            self._phase = Illegal(phase.shown, tuple(self._wrong_squares))
         plain = last is not None and not last.defender and not self.state.attack
         if last and plain and TAKE_BACK not in self._declined and taken_back(self.state, picture):
             side = last.piece.side
@@ -247,8 +256,8 @@ class MirrorWatch(Watch[Mirror, MirrorReading]):
             )
         return Prompt(say("mirror_illegal", cause=why.as_json()), answers=PUT_RIGHT)
 
-    def _allow(self) -> None:
-        self.match.undo()
+    def _allow(self) -> Effects[None]:
+        yield Proposal(Undo())
         self._catch_up(self.state.board)
 
     def _on_the_way(self) -> list[Board]:
@@ -258,7 +267,7 @@ class MirrorWatch(Watch[Mirror, MirrorReading]):
             return []
         if attack.captured:
             return [attack.repelled]
-        if not self.state.attack and self._shown == self.state.board:
+        if not self.state.attack and isinstance(self._phase, InStep) and self._phase.shown == self.state.board:
             return []
         charged = attack.before.moved(attack.origin, attack.target)
         return [attack.repelled, charged, charged.without(attack.target)]

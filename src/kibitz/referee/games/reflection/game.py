@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from pydantic import Field
 
 from kibitz.inputs import Model, validated
+from kibitz.referee.effects import News
 from kibitz.referee.games.game import Game
+from kibitz.referee.games.reflection.facts import ReflectionFacts
 from kibitz.referee.games.reflection.prompts import side_prompt
 from kibitz.referee.games.reflection.watch import ReflectionWatch
-from kibitz.referee.matches.match import Match
-from kibitz.referee.texts.prompt import News, Prompt, lit
+from kibitz.referee.matches.so_far import MatchSoFar
+from kibitz.referee.texts.prompt import Prompt, lit
 from kibitz.rules.match import Action, Seat
 from kibitz.rules.message import Json, Refusal, say
 from kibitz.rules.reflection.card import SIDES, Card, Side
@@ -35,23 +37,39 @@ MAX_ROUNDS = 100
 SIDE_BUTTONS: dict[str, Side] = {"blue": "left", "red": "right"}
 
 
-class _Options(Model):
+class ReflectionOptions(Model):
     rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None
     target: Annotated[int, Field(ge=1, le=1000)] | None = None
     best_side: bool = False
 
+    @property
+    def last_round(self) -> int:
+        return self.rounds or (MAX_ROUNDS if self.target else DEFAULT_ROUNDS)
 
-class ReflectionGame(Game[Reflection]):
+
+class ReflectionSheet(TypedDict):
+    round: int
+    turner: Seat
+    open: list[Json]  # the turns that have no score yet
+    rounds: list[Json]
+
+
+class ReflectionGame(Game[Reflection, ReflectionOptions, ReflectionFacts]):
+    name = "reflection"
+    menu_button = "yellow"
     actions = (Reveal, Place, Choose, Count, Correct, CorrectCard)
     under_camera = "token"
 
-    def options(self, given: Json, facts: Json | None) -> Json:
-        options = validated(_Options, given)
-        return options.model_dump() | {"rounds": options.rounds or (MAX_ROUNDS if options.target else DEFAULT_ROUNDS)}
+    def facts_from(self, stored: Json) -> ReflectionFacts:
+        return validated(ReflectionFacts, stored)
 
-    def seated(self, players: Sequence[Player], facts: Json) -> tuple[Player, ...]:
+    def options(self, given: Json, facts: ReflectionFacts | None) -> ReflectionOptions:
+        options = validated(ReflectionOptions, given)
+        return options.model_copy(update={"rounds": options.last_round})
+
+    def seated(self, players: Sequence[Player], facts: ReflectionFacts) -> tuple[Player, ...]:
         """A player with no token gets the one of their button: the first taught for button 1, and so on."""
-        taught, given = list(facts["tokens"]), [player.token for player in players if player.token]
+        taught, given = list(facts.tokens), [player.token for player in players if player.token]
         if len(set(given)) < len(given) or not set(given) <= set(taught) or len(players) > len(taught):
             raise Refusal("token_each", tokens=taught)
         seated = []
@@ -62,15 +80,15 @@ class ReflectionGame(Game[Reflection]):
             seated.append(player.model_copy(update={"token": token}))
         return tuple(seated)
 
-    def begin(self, seats: int, options: Json) -> Reflection:
+    def begin(self, seats: int, options: ReflectionOptions) -> Reflection:
         return Reflection(
-            seats=seats, last_round=options["rounds"], target=options["target"], best_side=options["best_side"]
+            seats=seats, last_round=options.last_round, target=options.target, best_side=options.best_side
         )
 
     def about(self, state: Reflection) -> dict[str, int]:
         return {"round": len(state.rounds)}
 
-    def sheet(self, state: Reflection) -> Json:
+    def sheet(self, state: Reflection) -> ReflectionSheet:
         return {
             "round": state.round,
             "turner": state.turner(state.round),
@@ -113,7 +131,7 @@ class ReflectionGame(Game[Reflection]):
                 news.append(News(say("reflection_best", axis=best["axis"], score=best["score"])))
         return news
 
-    def prompt(self, match: Match[Reflection]) -> Prompt:
+    def prompt(self, match: MatchSoFar[Reflection]) -> Prompt:
         state = match.state
         number, turn = state.open_turns[0] if state.open_turns else (state.round, Turn(state.turner(state.round)))
         if turn.axis is not None:
@@ -129,7 +147,7 @@ class ReflectionGame(Game[Reflection]):
             return None
         return Choose(placed[0] if seat is None else seat, SIDE_BUTTONS[colour])
 
-    def watch(self, match: Match[Reflection], facts: Json) -> ReflectionWatch:
+    def watch(self, match: MatchSoFar[Reflection], facts: ReflectionFacts) -> ReflectionWatch:
         return ReflectionWatch(match, facts)
 
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kibitz.referee.events import Sighting
+from kibitz.referee.camera.sighting import Sighting
 from kibitz.rules.reflection.card import Card, Sphere
 from kibitz.vision.photo import Quad
 from kibitz.vision.reflection.reading import CloseCalls, ReflectionReading, close_calls_of

@@ -7,13 +7,15 @@ from dataclasses import replace
 from functools import partial
 
 from kibitz.referee.camera.watch import PATIENCE, CardInPlay, Watch, whole_frame
+from kibitz.referee.effects import Effects, Proposal, proposing
+from kibitz.referee.games.reflection.facts import ReflectionFacts
 from kibitz.referee.games.reflection.middle import Landing, Middle
 from kibitz.referee.games.reflection.prompts import side_prompt
 from kibitz.referee.games.reflection.stay import Seen, Stay, differs, shifted, shows
-from kibitz.referee.matches.match import Match
+from kibitz.referee.matches.so_far import MatchSoFar
 from kibitz.referee.texts.prompt import PUT_RIGHT, Choice, Prompt, lit, yes_or_no
 from kibitz.rules.match import Action, Seat
-from kibitz.rules.message import Json, Refusal, say
+from kibitz.rules.message import Refusal, say
 from kibitz.rules.reflection.card import Card, Colour
 from kibitz.rules.reflection.match import Choose, Correct, CorrectCard, Count, Place, Reflection, Reveal
 from kibitz.vision.photo import Quad
@@ -30,8 +32,8 @@ ASK_AFTER = 2.0  # seconds for which a token is astray before the table is asked
 ASK_AGAIN = 30.0  # seconds for entering a missing score, after which 0 is offered again
 
 
-class ReflectionWatch(Watch[Reflection, ReflectionReading]):
-    def __init__(self, match: Match[Reflection], facts: Json) -> None:
+class ReflectionWatch(Watch[Reflection, ReflectionReading, ReflectionFacts]):
+    def __init__(self, match: MatchSoFar[Reflection], facts: ReflectionFacts) -> None:
         super().__init__(match, facts)
         self._middle = Middle([player.token or "" for player in match.record.setup.players])
         self._round_corners: Quad | None = None
@@ -47,14 +49,14 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
         self._denied: set[tuple[Seat, int]] = set()
         self._cuts: dict[tuple[int, Colour], bool] = {}
 
-    def accepts(self, action: Action) -> bool:
+    def accepts(self, action: Action) -> Effects[bool]:
         """Whoever chooses a side has put their token down, so nothing is waited for any longer."""
         if isinstance(action, Choose) and self.latest and not self.state.over:
             self._may_open |= not self.state.rounds
             missing, hidden = self._missing(), self._hidden_numbers()
             if len(missing) == len(hidden) == 1:
                 self._vouch(missing[0], hidden[0], self._middle.hidden[hidden[0]])
-            self._record(self.latest, hurry=True)
+            yield from self._record(self.latest, hurry=True)
         return True
 
     def heard(self, action: Action) -> None:
@@ -67,7 +69,7 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
             return None
         return CardInPlay(stay.best.frame, seen, self._stays_in_doubt(stay), stay.since)
 
-    def card_confirmed(self, card: TaughtCard) -> None:
+    def card_confirmed(self, card: TaughtCard) -> Effects[None]:
         stay = self._middle.stay
         if stay is None or not isinstance(card, ReflectionCard):
             raise Refusal("no_card_in_play")
@@ -75,7 +77,7 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
         confirmed.require_possible()
         if stay.round is not None:
             ruled = self._as_ruled(replace(stay, confirmed=confirmed))
-            self.match.do(CorrectCard(stay.round, ruled), "table", whole_frame(stay.best))
+            yield Proposal(CorrectCard(stay.round, ruled), "table", whole_frame(stay.best))
         stay.confirmed = confirmed
 
     def _doubt(self, sighting: Seen) -> Prompt | None:
@@ -116,10 +118,10 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
             # A token that joins the others shows that they are not left over.
             self._may_open |= any(one.sure and one.since > self._first_seen for one in middle.landings.values())
 
-    def _look(self, sighting: Seen) -> Prompt | None:
+    def _look(self, sighting: Seen) -> Effects[Prompt | None]:
         if self.state.over:
             return None
-        self._record(sighting)
+        yield from self._record(sighting)
         state = self.state
         if (
             question := self._ask_about_card()
@@ -192,7 +194,7 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
     def _last_card_gone(self, sighting: Seen) -> bool:
         return sighting.reading.status == "empty" or bool(self._middle.card and not self._round_in_view)
 
-    def _record(self, sighting: Seen, hurry: bool = False) -> None:
+    def _record(self, sighting: Seen, hurry: bool = False) -> Effects[None]:
         """Opens the round at the first token, and places the tokens in their order."""
         if self._new_card and self._close_calls() and (self._open_call() or len(self._down) < len(self._awaited)):
             return
@@ -207,8 +209,8 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
             if not (vouched or hurry or self._settled(landing)):
                 return
             if self._new_card and self._middle.stay:
-                self._open(self._middle.stay)
-            self.match.do(Place(seat, landing.axes[0]), "table" if vouched else "camera", whole_frame(sighting))
+                yield from self._open(self._middle.stay)
+            yield Proposal(Place(seat, landing.axes[0]), "table" if vouched else "camera", whole_frame(sighting))
             self._vouched.pop(seat, None)
             self._fixed_at = max(self._fixed_at, landing.since)
 
@@ -218,8 +220,8 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
         overtakes = any((seat, number) not in self._denied for number in earlier for seat in self._missing())
         return not overtakes and self._lasted(landing.since, LANDED if landing.plain else LANDED_BY_HAND)
 
-    def _open(self, stay: Stay) -> None:
-        self.match.do(Reveal(self._as_ruled(stay)), "camera", whole_frame(stay.last))
+    def _open(self, stay: Stay) -> Effects[None]:
+        yield Proposal(Reveal(self._as_ruled(stay)), "camera", whole_frame(stay.last))
         stay.round, self._round_as_read = len(self.state.rounds), stay.last.reading.card
         self._round_corners, self._may_open = stay.last.reading.corners, False
 
@@ -262,7 +264,7 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
             open_to_doubt = in_time and not turn.corrected and (seat, new) not in self._denied
             if open_to_doubt and new in self._free_axes and self._lasted(landing.since, ASK_AFTER):
                 message = say("reflection_token_moved", player=seat, old=turn.axis, new=new)
-                move = partial(self.match.do, Correct(len(self.state.rounds), seat, new))
+                move = proposing(Correct(len(self.state.rounds), seat, new))
                 return yes_or_no(message, seat, move, partial(self._denied.add, (seat, new)), whole_frame(sighting))
         return None
 
@@ -303,8 +305,8 @@ class ReflectionWatch(Watch[Reflection, ReflectionReading]):
             return None
         number, turn = self.state.open_turns[0]
         message = say("reflection_never_placed", player=turn.player, round=number)
-        nothing = partial(self.match.do, Correct(number, turn.player, score=0))
-        return yes_or_no(message, turn.player, nothing, self._decline)
+        zero = proposing(Correct(number, turn.player, score=0))
+        return yes_or_no(message, turn.player, zero, self._decline)
 
     def _decline(self) -> None:
         self._declined_at = self.now
