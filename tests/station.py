@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 
-from kibitz.cli.station import Devices, open_station
+from kibitz.cli.wiring import Devices, open_services
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings
 from kibitz.referee.events import Tick
@@ -168,7 +168,7 @@ class Station:
         self.panel = open_panel(self.settings, mock=True, clock=self.clock)
         devices = Devices(self.camera, self.panel)
         self.services = self._stack.enter_context(
-            open_station(self.folder, self.settings, lambda: devices, clock=self.clock)
+            open_services(self.folder, self.settings, lambda: devices, clock=self.clock)
         )
         self.app = create_app(self.services)
         until(lambda: self.services.loop.feed.latest is not None)
@@ -184,7 +184,7 @@ class Station:
         return Phone(self)
 
     def phone(self):
-        (phone := Phone(self)).ok("POST", "/admission", json={"invite": self.services.door.invite})
+        (phone := Phone(self)).ok("POST", "/admission", json={"invite": self.services.admissions.invite})
         return phone
 
     def wait(self, seconds):

@@ -12,9 +12,9 @@ from kibitz.device.settings import load_settings
 from kibitz.referee.replay import replay_file
 from kibitz.referee.texts.report import reading_report
 from kibitz.rules.message import Refusal
-from kibitz.scorebook.shelf import Shelf
+from kibitz.scorebook.edition_store import EditionStore
 from kibitz.vision.edition import decode_edition
-from kibitz.web.door import Door
+from kibitz.web.admissions import Admissions
 from tests.station import Station
 
 SAMPLES = Path(__file__).with_name("version-1")
@@ -71,10 +71,10 @@ def test_the_backup_is_restored(tmp_path):
 
 @pytest.mark.parametrize("game", EXPECTED["readings"])
 def test_the_shelf_opens_and_its_editions_read_as_they_did(game):
-    shelf = Shelf(SAMPLES / "data/editions")
-    [shelved] = [one for one in shelf.editions if one.game == game]
-    edition = decode_edition(shelf.read(shelved.id))
-    assert shelf.stocked and edition.reader.facts().keys() >= shelved.facts.keys()
+    edition_store = EditionStore(SAMPLES / "data/editions")
+    [stored_edition] = [one for one in edition_store.editions if one.game == game]
+    edition = decode_edition(edition_store.read(stored_edition.id))
+    assert edition_store.stocked and edition.reader.facts().keys() >= stored_edition.facts.keys()
     reading = reading_report(edition.reader.read(edition.lessons[0].photo.decoded()))
     assert_holds(reading, EXPECTED["readings"][game])
 
@@ -82,11 +82,11 @@ def test_the_shelf_opens_and_its_editions_read_as_they_did(game):
 def test_the_access_file_keeps_code_pin_and_phones(tmp_path):
     stored = json.loads(Path(shutil.copy(SAMPLES / "data/access.json", tmp_path)).read_text())
     [(phone, until)] = stored["phones"].items()
-    door = Door(tmp_path, date=lambda: until - 60)
-    assert (door.invite, door.admitted(phone), door.damage) == (stored["invite"], True, None)
-    door.require_pin("1234")
+    admissions = Admissions(tmp_path, date=lambda: until - 60)
+    assert (admissions.invite, admissions.admitted(phone), admissions.damage) == (stored["invite"], True, None)
+    admissions.require_pin("1234")
     with pytest.raises(Refusal, match="pin_wrong"):
-        door.require_pin("1235")
+        admissions.require_pin("1235")
 
 
 @pytest.mark.parametrize("game", EXPECTED["results"])
@@ -99,7 +99,7 @@ def test_the_settings_mean_what_they_did():
     assert_holds(load_settings(path).model_dump(), written | {"buzzer": None})
 
 
-@pytest.mark.parametrize(("file", "opener"), [("index.json", Shelf), ("access.json", Door)])
+@pytest.mark.parametrize(("file", "opener"), [("index.json", EditionStore), ("access.json", Admissions)])
 def test_a_file_of_a_newer_kibitz_is_refused_and_left_alone(tmp_path, file, opener):
     (tmp_path / file).write_text('{"version": 2}')
     with pytest.raises(Refusal, match="newer_format"):

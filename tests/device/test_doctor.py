@@ -21,7 +21,7 @@ from kibitz.referee.ports import BUTTONS, CameraFault
 from kibitz.referee.texts.words import words
 from kibitz.rules import GAMES
 from kibitz.rules.message import say
-from kibitz.scorebook.shelf import Shelf
+from kibitz.scorebook.edition_store import EditionStore
 from kibitz.simulator.editions import built_in
 
 
@@ -152,9 +152,9 @@ def test_the_exit_status_tells_of_a_fault(tmp_path, blur, status, line):
 
 
 def test_stored_editions_are_looked_for_and_a_damaged_one_is_named(tmp_path):
-    edition, shelf = edition_of("leaves"), Shelf(tmp_path / "editions")
-    shelf.put(edition.encoded(), "leaves", "Our box", {})
-    lost = shelf.put(b"{}", "mirror", "Lost box", {})
+    edition, edition_store = edition_of("leaves"), EditionStore(tmp_path / "editions")
+    edition_store.put(edition.encoded(), "leaves", "Our box", {})
+    lost = edition_store.put(b"{}", "mirror", "Lost box", {})
     (tmp_path / "editions" / f"{lost.hash}.json").unlink()
     (tmp_path / "table.jpg").write_bytes(edition.lessons[0].photo.data)
     lines = doctor(tmp_path, "--camera", tmp_path / "table.jpg").output.splitlines()

@@ -7,7 +7,7 @@ import re
 from http.client import HTTPConnection
 
 from kibitz.cli import main
-from kibitz.scorebook.shelf import Shelf
+from kibitz.scorebook.edition_store import EditionStore
 from kibitz.web.app import API
 
 COOKIE = {"Cookie": "kibitz_phone=test"}
@@ -25,7 +25,7 @@ class Served:
     def __init__(self, data):
         if not data.exists():
             data.mkdir()
-            Shelf(data / "editions").mark_stocked()
+            EditionStore(data / "editions").mark_stocked()
         self._output, output = PROCESSES.Pipe(duplex=False)
         self.process = PROCESSES.Process(target=_serve, args=(data, output), daemon=True)
         self.process.start()

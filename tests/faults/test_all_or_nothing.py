@@ -3,8 +3,8 @@
 import pytest
 
 from kibitz.rules.message import Refusal
-from kibitz.scorebook import shelf
-from kibitz.web import door
+from kibitz.scorebook import edition_store
+from kibitz.web import admissions
 from tests.faults.test_storage import limit_pages, sheets
 from tests.station import refusal
 
@@ -58,9 +58,9 @@ def test_a_start_that_is_refused_adds_no_people(station, phone):
 
 
 def test_an_edition_that_the_index_has_no_room_for_leaves_no_file(phone, practice_edition, monkeypatch):
-    write, before = shelf.write_atomically, stored(phone)
+    write, before = edition_store.write_atomically, stored(phone)
     monkeypatch.setattr(
-        shelf, "write_atomically", lambda path, data: (no_room if "index" in path.name else write)(path, data)
+        edition_store, "write_atomically", lambda path, data: (no_room if "index" in path.name else write)(path, data)
     )
     assert phone.post("/editions/import", data=practice_edition("leaves").encoded()).status_code == 507
     assert stored(phone) == before
@@ -69,7 +69,7 @@ def test_an_edition_that_the_index_has_no_room_for_leaves_no_file(phone, practic
 @pytest.mark.parametrize("change", [{"end_evening": True}, {"new_invite": True, "pin": "1234"}, {"new_invite": True}])
 def test_an_evening_that_cannot_be_ended_goes_on(station, phone, monkeypatch, change):
     guest, code = station.phone(), phone.ok("GET", "/invite")["link"].partition("=")[2]
-    monkeypatch.setattr(door, "write_atomically", no_room)
+    monkeypatch.setattr(admissions, "write_atomically", no_room)
     assert phone.ask("PATCH", "/settings", json=change).status_code == 507
     assert guest.view["you"]["admitted"] and phone.ok("GET", "/settings") == {"has_pin": False}
     assert station.stranger().ok("POST", "/admission", json={"invite": code})["you"]["admitted"]

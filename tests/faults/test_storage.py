@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from kibitz.cli.station import put_in_order
+from kibitz.cli.wiring import put_in_order
 from kibitz.rules.message import Refusal
 from kibitz.scorebook.store import Store
 from tests.station import SCRIPTS, Station, refusal, until
@@ -170,8 +170,8 @@ def test_a_database_of_a_newer_kibitz_is_refused_and_left_alone(station, phone):
 
 
 def test_a_damaged_edition_is_named_and_play_goes_on_by_hand_until_it_is_imported(station, phone, practice_edition):
-    shelved = station.services.library.add(edition := practice_edition("leaves"))
-    (station.folder / f"editions/{shelved.hash}.json").write_bytes(edition.encoded()[:-9])
+    stored_edition = station.services.library.add(edition := practice_edition("leaves"))
+    (station.folder / f"editions/{stored_edition.hash}.json").write_bytes(edition.encoded()[:-9])
     phone.start("leaves")
     assert until(lambda: phone.view["camera"]["fault"]) == {"code": "edition_damaged", "values": {"name": edition.name}}
     phone.do("stop", player=0)

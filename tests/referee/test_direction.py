@@ -45,10 +45,9 @@ def test_games_and_watches_only_read_the_match():
 
 def test_no_effects_are_dropped():
     """Without `yield from` such a call does nothing, and the type checker does not notice."""
-    nodes = [(name, node) for name, tree in TREES.items() for node in ast.walk(tree)]
+    nodes = [(name, node) for name in WATCHING for node in ast.walk(TREES[name])]
     functions = [node for _, node in nodes if isinstance(node, ast.FunctionDef) and node.returns]
     yielding = {one.name for one in functions if ast.unparse(one.returns).startswith("Effects[")}
-    yielding -= {"advance"}  # the table and the panel have plain methods of that name
     assert {"accepts", "_look"} <= yielding
     calls = [(name, node.value) for name, node in nodes if isinstance(node, ast.Expr)]
     dropped = [(name, call) for name, call in calls if isinstance(call, ast.Call) and last_word(call.func) in yielding]

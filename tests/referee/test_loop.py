@@ -122,7 +122,9 @@ def test_a_new_version_of_the_edition_loses_no_frame_and_has_the_table_read_agai
     rig.show(100)
     until(lambda: rig.loop.feed._frames)
     table, watch = rig.referee.table, rig.referee.table.watch
-    table.matches.shelf.editions = (table.matches.shelf.editions[0].model_copy(update={"hash": "1" * 64}),)
+    table.matches.edition_store.editions = (
+        table.matches.edition_store.editions[0].model_copy(update={"hash": "1" * 64}),
+    )
     rig.loop.submit(Refiled())
     rig.show(100)
     rig.may_read.set()

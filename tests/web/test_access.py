@@ -10,8 +10,8 @@ from kibitz.referee.matches.seating import STILL_SEATED
 from kibitz.referee.panel.admission import KNOCK_FOR
 from kibitz.referee.panel.gestures import HOLD
 from kibitz.rules.message import Refusal
+from kibitz.web.admissions import EVENING, Admissions
 from kibitz.web.app import API
-from kibitz.web.door import EVENING, Door
 from kibitz.web.guards import PIN_HEADER
 from kibitz.web.limits import CHANGES_PER_WINDOW, MAX_COMMAND_BYTES, MAX_HEAVY_WAITING, MAX_STREAMS, THREADS, OneAtATime
 from tests.station import Clock, refusal
@@ -52,7 +52,7 @@ def test_the_printed_code_admits_for_an_evening(station):
     phone = station.stranger()
     assert refusal(phone.post("/admission", json={"invite": "guessed ü"})) == (403, "invite_unknown")
     assert not phone.view["you"]["admitted"]
-    assert phone.ok("POST", "/admission", json={"invite": station.services.door.invite})["you"]["admitted"]
+    assert phone.ok("POST", "/admission", json={"invite": station.services.admissions.invite})["you"]["admitted"]
     station.restart()
     station.wait(EVENING - 60)
     assert phone.view["you"]["admitted"]
@@ -63,10 +63,10 @@ def test_the_printed_code_admits_for_an_evening(station):
 def test_a_guest_cannot_outstay_the_host_nor_use_the_code_another_day(station, phone):
     station.wait(EVENING - 100)
     code, guest = guest_code(phone), station.stranger()
-    assert code != station.services.door.invite
+    assert code != station.services.admissions.invite
     guest.ok("POST", "/admission", json={"invite": code})
     guest.ok("POST", "/admission", json={"invite": guest_code(guest)})
-    phone.ok("POST", "/admission", json={"invite": station.services.door.invite})
+    phone.ok("POST", "/admission", json={"invite": station.services.admissions.invite})
     station.wait(101)
     assert (phone.view["you"]["admitted"], guest.view["you"]["admitted"]) == (True, False)
     assert refusal(guest.post("/admission", json={"invite": code})) == (403, "invite_unknown")
@@ -75,14 +75,14 @@ def test_a_guest_cannot_outstay_the_host_nor_use_the_code_another_day(station, p
 
 def test_setting_the_date_throws_out_last_weeks_guests_and_nobody_else(tmp_path):
     clock, date = Clock(), Clock(1.8e9)
-    Door(tmp_path, clock, date).admit("last week")
-    door = Door(tmp_path, clock, date)  # with no battery, the date goes on from where it stopped
-    door.admit("tonight")
-    assert door.admitted("last week")
+    Admissions(tmp_path, clock, date).admit("last week")
+    admissions = Admissions(tmp_path, clock, date)  # with no battery, the date goes on from where it stopped
+    admissions.admit("tonight")
+    assert admissions.admitted("last week")
     date.now += 7 * DAY
-    assert (door.admitted("last week"), door.admitted("tonight")) == (False, True)
+    assert (admissions.admitted("last week"), admissions.admitted("tonight")) == (False, True)
     date.now -= 400 * DAY
-    assert door.admitted("tonight")
+    assert admissions.admitted("tonight")
 
 
 def test_a_press_admits_the_knocking_phone_and_binds_it_to_that_seat(station, phone):
@@ -140,7 +140,7 @@ def test_the_pin_guards_deleting_and_cannot_be_guessed_quickly(station, phone):
 
 
 def test_the_owner_ends_the_evening_and_replaces_the_printed_code(station, phone):
-    guest, shown, printed = station.phone(), guest_code(phone), station.services.door.invite
+    guest, shown, printed = station.phone(), guest_code(phone), station.services.admissions.invite
     link = phone.ok("PATCH", "/settings", json={"new_invite": True})["invite"]["link"]
     station.restart()
     assert (phone.view["you"]["admitted"], guest.view["you"]["admitted"]) == (True, False)

@@ -51,19 +51,21 @@ def test_restoring_keeps_what_is_there_and_takes_a_namesake_for_the_same_person(
 
 def test_restored_photos_do_not_push_out_newer_ones(stations, saved):
     other = stations(settings=Settings(photo_quota_mb=1)).phone()
-    album = other.station.services.store.album
-    album.keep(newer := f"{'a' * 16}-1.jpg", lambda: bytes(990_000))
+    photo_store = other.station.services.store.photo_store
+    photo_store.keep(newer := f"{'a' * 16}-1.jpg", lambda: bytes(990_000))
     other.ok("POST", "/restore", data=saved)
-    assert album.photo(newer) and sum(p.stat().st_size for p in other.station.folder.glob("photos/*")) <= 1_000_000
+    assert (
+        photo_store.photo(newer) and sum(p.stat().st_size for p in other.station.folder.glob("photos/*")) <= 1_000_000
+    )
 
 
 def test_a_damaged_edition_is_left_out_of_a_backup_and_mended_by_an_earlier_one(station, phone, practice_edition):
-    shelved = station.services.library.add(practice_edition("leaves"))
+    stored_edition = station.services.library.add(practice_edition("leaves"))
     earlier = phone.ok("GET", "/backup.zip")
-    (station.folder / f"editions/{shelved.hash}.json").write_text("{")
+    (station.folder / f"editions/{stored_edition.hash}.json").write_text("{")
     assert zipfile.ZipFile(io.BytesIO(phone.ok("GET", "/backup.zip"))).namelist() == [backup.CONTENTS]
     assert phone.ok("POST", "/restore", data=earlier)["editions"] == 1
-    assert phone.ok("GET", f"/editions/{shelved.id}/edition.json")["game"] == "leaves"
+    assert phone.ok("GET", f"/editions/{stored_edition.id}/edition.json")["game"] == "leaves"
 
 
 def flipped_in_a_photo(data):

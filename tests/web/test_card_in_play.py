@@ -9,7 +9,7 @@ from kibitz.referee.effects import nothing
 from kibitz.referee.games.reflection.game import ReflectionGame
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import Refusal
-from kibitz.scorebook import shelf
+from kibitz.scorebook import edition_store
 from kibitz.simulator.reflection.stage import stage
 from kibitz.simulator.table import practice_table
 from kibitz.simulator.things import MIDDLE, Pose
@@ -195,7 +195,7 @@ def test_a_card_that_cannot_be_stored_still_counts_and_the_table_is_told(playing
     def full(path, data):
         raise Refusal("file_unwritable", cause="No space left on device")
 
-    monkeypatch.setattr(shelf, "write_atomically", full)
+    monkeypatch.setattr(edition_store, "write_atomically", full)
     playing.lay("first")
     playing.send(playing.fixed())
     assert playing.learnt() == [] and len(playing.watch.confirmed) == 1

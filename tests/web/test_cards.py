@@ -10,7 +10,7 @@ import pytest
 
 from kibitz.referee.camera import library
 from kibitz.rules.message import Refusal
-from kibitz.scorebook import shelf
+from kibitz.scorebook import edition_store
 from kibitz.simulator.optics import Optics
 from kibitz.simulator.rig import Rig
 from kibitz.simulator.table import random_table
@@ -145,7 +145,7 @@ def test_bad_cards_are_refused_with_their_cause_and_change_nothing(station, phon
     def full(path, data):
         raise Refusal("file_unwritable", cause="No space left on device")
 
-    monkeypatch.setattr(shelf, "write_atomically", full)
+    monkeypatch.setattr(edition_store, "write_atomically", full)
     assert refusal(phone.ask("DELETE", first)) == (507, "file_unwritable")
     assert phone.ok("GET", f"{ours}/cards") == before
 

@@ -5,7 +5,7 @@ import pytest
 
 from kibitz.rules import GAMES
 from kibitz.rules.message import say
-from kibitz.scorebook import shelf
+from kibitz.scorebook import edition_store
 from kibitz.vision.photo import decode_photo
 from tests.station import refusal, until
 
@@ -55,10 +55,10 @@ def test_an_edition_is_renamed_exported_deleted_and_imported(station, phone, pra
 
 
 def test_deleting_the_last_matchs_edition_leaves_the_camera_free_for_teaching(station, phone, practice_edition):
-    shelved = station.services.library.add(practice_edition("leaves"))
+    stored_edition = station.services.library.add(practice_edition("leaves"))
     phone.start("leaves")
     phone.do("abandon")
-    phone.ok("DELETE", f"/editions/{shelved.id}")
+    phone.ok("DELETE", f"/editions/{stored_edition.id}")
     station.restart()
     assert station.services.loop._referee.table.aim is None and phone.view["camera"]["visible"]
 
@@ -89,7 +89,7 @@ def test_bad_teaching_is_refused_with_its_cause_and_shelves_nothing(station, pho
 
 
 def test_the_shelf_has_a_limit(station, phone, practice_edition, monkeypatch):
-    monkeypatch.setattr(shelf, "MAX_EDITIONS", 1)
+    monkeypatch.setattr(edition_store, "MAX_EDITIONS", 1)
     station.services.library.add(edition := practice_edition("leaves"))
     assert refusal(phone.post("/editions/import", data=edition.renamed("Two").encoded())) == (409, "too_many_editions")
 

@@ -44,7 +44,7 @@ def all_answers(station, phone):
     arguments = {
         "match": [record.id for record in store.book.headings()],
         "person": [person.id for person in store.book.people()],
-        "edition": [shelved.id for shelved in store.shelf.editions],
+        "edition": [stored_edition.id for stored_edition in store.edition_store.editions],
         "seq": range(1, 5),
     }
     answers = {}
@@ -66,7 +66,7 @@ def test_two_matches_that_differ_only_in_unshown_seals_look_the_same(stations, p
         caplog.clear()
         station = stations()
         station.services.library.add(practice_edition("mirror"))
-        station.services.store.shelf.editions[0].facts["start"] = ["mmm.", "....", "....", "MMM."]
+        station.services.store.edition_store.editions[0].facts["start"] = ["mmm.", "....", "....", "MMM."]
         phones, outsiders = seated(station), [station.phone(), station.stranger()]
         station.camera.image = image = np.full((120, 160, 3), len(deal[0][0]) * 30, np.uint8)  # the letters show
         until(lambda: station.services.loop.feed.latest is image)

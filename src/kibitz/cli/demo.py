@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from kibitz.cli.options import port_option
-from kibitz.cli.station import Devices, open_station, serve_page
+from kibitz.cli.wiring import Devices, open_services, serve_page
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings
 from kibitz.referee.commands.order import parse_order
@@ -55,7 +55,7 @@ def _play_on_the_page(game: str, seed: int | None, folder: Path, host: str, port
     panel = open_panel(Settings(), mock=True)
     table = Demo(game, panel, seed, boxed_table(game))
     camera = DemoCamera(table)
-    with open_station(folder, Settings(), lambda: Devices(camera, panel)) as services:
+    with open_services(folder, Settings(), lambda: Devices(camera, panel)) as services:
         loop = services.loop
         commands = _opening(game, loop.snapshot.record)
         for one in GAMES:

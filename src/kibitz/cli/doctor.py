@@ -22,7 +22,7 @@ from kibitz.device.settings import Settings, load_settings
 from kibitz.referee.ports import CAMERA_STARTING, Camera, CameraFault
 from kibitz.referee.texts.words import words
 from kibitz.rules.message import Refusal, say
-from kibitz.scorebook.shelf import Shelf
+from kibitz.scorebook.edition_store import EditionStore
 from kibitz.vision.edition import Edition, decode_edition, load_edition
 from kibitz.vision.photo import Image
 
@@ -63,13 +63,13 @@ def _stored_editions(data: Path) -> tuple[list[Edition], list[Finding]]:
     """The edition that each game was last played with, and whatever is damaged. Nothing is written."""
     if not os.access(data, os.R_OK | os.X_OK):  # the disk's check says why
         return [], []
-    shelf = Shelf(data / "editions")
-    editions, damage = {}, [shelf.damage] if shelf.damage else []
-    for shelved in shelf.editions:
+    edition_store = EditionStore(data / "editions")
+    editions, damage = {}, [edition_store.damage] if edition_store.damage else []
+    for stored_edition in edition_store.editions:
         try:
-            stored = shelf.read(shelved.id)
-            if shelved.game not in editions:
-                editions[shelved.game] = decode_edition(stored).renamed(shelved.name)
+            stored = edition_store.read(stored_edition.id)
+            if stored_edition.game not in editions:
+                editions[stored_edition.game] = decode_edition(stored).renamed(stored_edition.name)
         except Refusal as refusal:
             damage.append(refusal.message)
     return list(editions.values()), [Finding("fault", message) for message in damage]

@@ -18,7 +18,7 @@ from kibitz.referee.texts.words import words
 from kibitz.rules.message import say
 from kibitz.scorebook.store import make_folder
 from kibitz.web.access import invite_link
-from kibitz.web.door import Door
+from kibitz.web.admissions import Admissions
 
 
 @click.command()
@@ -30,7 +30,7 @@ def invite(data: Path, port: int | None, settings_file: Path | None, out: Path |
     """Show the page's address, and the QR code that lets a phone in."""
     addresses = page_addresses(port or load_settings(settings_file).port)
     make_folder(data)
-    code = Door(data).invite
+    code = Admissions(data).invite
     print_invite(addresses, code, always_draw=True)
     if out:
         segno.make(invite_link(addresses[0], code), micro=False).save(png := io.BytesIO(), kind="png", scale=12)

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from kibitz.cli.options import data_option, port_option, settings_option
-from kibitz.cli.station import EVERYWHERE, Devices, open_station, put_in_order, serve_page
+from kibitz.cli.wiring import EVERYWHERE, Devices, open_services, put_in_order, serve_page
 from kibitz.device.cameras import open_camera
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import load_settings
@@ -31,6 +31,6 @@ def serve(camera: str | None, port: int | None, host: str, data: Path, settings_
         faults = [panel.fault] if panel.fault else []
         return Devices(open_camera(camera or settings.camera, settings), panel, open_speaker(settings), faults)
 
-    with open_station(data.absolute(), settings, open_devices, notifier.feed) as services:
+    with open_services(data.absolute(), settings, open_devices, notifier.feed) as services:
         threading.Thread(target=put_in_order, args=(services,), name="order", daemon=True).start()
         serve_page(services, host, settings.port if port is None else port, notifier)

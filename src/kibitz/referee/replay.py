@@ -50,7 +50,7 @@ def replay(document: Any, folder: Path, edition: Edition | None = None) -> Json:
         "game": recording.game,
         "players": [player.model_dump(exclude={"person"}) for player in recording.players],
         "options": recording.options or {},
-        "edition": table.shelf.editions[0].id if edition else None,
+        "edition": table.edition_store.editions[0].id if edition else None,
         "camera": any(event.frame for event in recording.events),
     }
     if refusal := table.command(start):

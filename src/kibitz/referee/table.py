@@ -59,8 +59,8 @@ class Table:
         record = self.match.record if self.match else None
         if not (self.has_camera and record and (edition := record.setup.edition)):
             return None
-        if shelved := self.matches.edition_of(record.setup):
-            return Aim(record.id, shelved.id, shelved.hash)
+        if stored_edition := self.matches.edition_of(record.setup):
+            return Aim(record.id, stored_edition.id, stored_edition.hash)
         # An edition that was deleted after its match is no fault of the camera's.
         return Aim(record.id, edition) if self.running else None
 
@@ -81,7 +81,7 @@ class Table:
     def start(self, start: Start, phones: dict[Seat, str] | None = None, command_id: str | None = None) -> None:
         if self.running:
             raise Refusal("match_running")
-        setup = set_up(start, self.matches.book, self.matches.shelf, self.has_camera)
+        setup = set_up(start, self.matches.book, self.matches.edition_store, self.has_camera)
         self.take_up(self.matches.created(setup, phones or self.seating.phones_for(setup, self.now), command_id))
         self.choose(None)
         self.news.append(News(say("match_started", game=setup.game)))
@@ -114,19 +114,21 @@ class Table:
         """Starts watching afresh, or stops while the camera is out of order."""
         self.watch = None
         if self.match and self.aim and not self.camera_fault:
-            shelved = self.matches.edition_of(self.match.record.setup)
+            stored_edition = self.matches.edition_of(self.match.record.setup)
             game = self.match.game
-            self.watch = game.watch(self.match, game.facts_from(shelved.facts)) if shelved else None
+            self.watch = game.watch(self.match, game.facts_from(stored_edition.facts)) if stored_edition else None
 
     def follow_edition(self) -> None:
         """The match goes on with its edition as that is now, and the watch keeps what it knows of the round."""
         match = self.match
-        if match is None or (shelved := self.matches.edition_of(match.record.setup)) is None:
+        if match is None or (stored_edition := self.matches.edition_of(match.record.setup)) is None:
             return
         if self.watch:
-            self.watch.facts = match.game.facts_from(shelved.facts)
-        if match.record.setup.edition != shelved.hash:
-            match.change(match.record.changed(setup=match.record.setup.model_copy(update={"edition": shelved.hash})))
+            self.watch.facts = match.game.facts_from(stored_edition.facts)
+        if match.record.setup.edition != stored_edition.hash:
+            match.change(
+                match.record.changed(setup=match.record.setup.model_copy(update={"edition": stored_edition.hash}))
+            )
 
     def fix_card(self, fix: CardFixed) -> None:
         if self.watch is None:
@@ -144,7 +146,7 @@ class Table:
                 raise Refusal("needs_camera")
             return self.watch.hint(action.whole)
         if isinstance(action, ConfirmCard):
-            return self.carry_out(self.cards.confirm(self.watch, action.content))
+            return self.carry_out(self.cards.confirm_in_play(self.watch, action.content))
         if isinstance(action, Undo):
             agreed = range(self.match.state.seats) if trusted else [] if action.player is None else [action.player]
             return self._undo(self.match, action, frozenset(agreed))

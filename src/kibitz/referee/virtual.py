@@ -18,26 +18,26 @@ from kibitz.referee.snapshot import Snapshot
 from kibitz.referee.table import Table
 from kibitz.rules.message import Json, Message, Refusal
 from kibitz.scorebook.book import Scorebook
-from kibitz.scorebook.shelf import Shelved
+from kibitz.scorebook.edition_store import StoredEdition
 from kibitz.vision.edition import Edition
 from kibitz.vision.photo import Image
 from kibitz.vision.reading import Reading
 
 
-class _Shelf:
+class _OneEdition:
     def __init__(self, edition: Edition | None) -> None:
-        self.editions: tuple[Shelved, ...] = ()
+        self.editions: tuple[StoredEdition, ...] = ()
         if edition:
             self.hold(edition)
 
     def hold(self, edition: Edition) -> None:
         facts = edition.reader.facts()
-        self.editions = (Shelved(id="0" * 16, game=edition.game, name=edition.name, hash="0" * 64, facts=facts),)
+        self.editions = (StoredEdition(id="0" * 16, game=edition.game, name=edition.name, hash="0" * 64, facts=facts),)
 
-    def get(self, edition: str | None) -> Shelved | None:
+    def get(self, edition: str | None) -> StoredEdition | None:
         return self.editions[0] if edition and self.editions else None
 
-    def find(self, edition: str) -> Shelved:
+    def find(self, edition: str) -> StoredEdition:
         return self.editions[0]
 
     def prefer(self, edition: str) -> None:
@@ -50,9 +50,9 @@ class VirtualTable:
     def __init__(self, edition: Edition | None = None, book: Scorebook | None = None, sheets: bool = True) -> None:
         self.edition = edition  # with the cards that have been learnt in play
         self._to_learn: list[CardToLearn] = []
-        self.shelf = _Shelf(edition)
+        self.edition_store = _OneEdition(edition)
         self.now = 0.0
-        matches = OpenMatches(book or Scorebook(), self.shelf, sheets=sheets)
+        matches = OpenMatches(book or Scorebook(), self.edition_store, sheets=sheets)
         table = Table(matches, edition is not None, self._to_learn.append)
         self.referee = Referee(table, self.now)
         self._presenter = Presenter(None)
@@ -82,7 +82,7 @@ class VirtualTable:
         failure = None
         try:
             self.edition, self._previous = after_learning(self.edition, job).checked(), None
-            self.shelf.hold(self.edition)
+            self.edition_store.hold(self.edition)
         except Refusal as refusal:
             failure = refusal.message
         self.step(Refiled(news_of_learning(failure)))

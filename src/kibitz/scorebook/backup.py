@@ -17,8 +17,8 @@ from pydantic import Field
 from kibitz.inputs import MEGABYTE, Model, Name, check_version, parse_json, validated
 from kibitz.rules.message import Json, Refusal
 from kibitz.scorebook.book import MAX_PEOPLE
+from kibitz.scorebook.edition_store import MAX_EDITIONS, StoredEdition
 from kibitz.scorebook.records import Entry, Hash, Id, Person, Record
-from kibitz.scorebook.shelf import MAX_EDITIONS, Shelved
 from kibitz.scorebook.store import Store
 
 VERSION = 1
@@ -76,7 +76,7 @@ def stream_backup(store: Store) -> Iterator[bytes]:
 
 
 def restore_backup(
-    store: Store, file: IO[bytes], check: Callable[[Record], None], shelve: Callable[[bytes, str], Shelved]
+    store: Store, file: IO[bytes], check: Callable[[Record], None], shelve: Callable[[bytes, str], StoredEdition]
 ) -> Json:
     """Adds all of it or, if that is refused, nothing. Returns how many were new or, of the matches, completed."""
     with _opened(file) as archive:
@@ -85,8 +85,8 @@ def restore_backup(
         for record in _records(archive, contents):
             check(record)
         archive.require_intact()
-        known = {shelved.hash for shelved, _ in _edition_files(store)}
-        on_the_shelf = {shelved.id for shelved in store.shelf.editions}
+        known = {stored_edition.hash for stored_edition, _ in _edition_files(store)}
+        on_the_shelf = {stored_edition.id for stored_edition in store.edition_store.editions}
         editions = [edition for edition in contents.editions if edition.hash not in known]
         added = set()
         try:
@@ -94,7 +94,7 @@ def restore_backup(
                 added.add(shelve(archive.read(f"editions/{edition.hash}.json"), edition.name).id)
             matches = store.book.restore(contents.people, _records(archive, contents))
         except BaseException:
-            store.shelf.withdraw(added - on_the_shelf)
+            store.edition_store.withdraw(added - on_the_shelf)
             raise
         _restore_photos(store, archive, contents)
         return {"matches": matches, "editions": len(editions)}
@@ -103,10 +103,10 @@ def restore_backup(
 def _members(store: Store, has_room_for_photos: Callable[[], bool]) -> Iterator[tuple[str, bytes]]:
     listed, matches = [heading.id for heading in store.book.headings()], []
     editions = {}
-    for shelved, data in _edition_files(store):
-        if shelved.hash not in editions:
-            editions[shelved.hash] = shelved.name
-            yield f"editions/{shelved.hash}.json", data
+    for stored_edition, data in _edition_files(store):
+        if stored_edition.hash not in editions:
+            editions[stored_edition.hash] = stored_edition.name
+            yield f"editions/{stored_edition.hash}.json", data
     for match in listed:
         try:
             record = store.book.match(match)
@@ -118,7 +118,7 @@ def _members(store: Store, has_room_for_photos: Callable[[], bool]) -> Iterator[
         public = record.changed(entries=tuple(map(_without_note, record.entries)))
         yield f"matches/{match}.json", public.model_dump_json(exclude={"phones", "command_id"}).encode()
         for name in _photos(record):
-            if has_room_for_photos() and (photo := store.album.photo(name)):
+            if has_room_for_photos() and (photo := store.photo_store.photo(name)):
                 yield f"photos/{name}", photo
     contents = {
         "format": "kibitz-backup",
@@ -136,13 +136,13 @@ def _without_note(entry: Entry) -> Entry:
     return entry.model_copy(update={"command": entry.command | {"seals": [], "text": ""}}) if is_note else entry
 
 
-def _edition_files(store: Store) -> Iterator[tuple[Shelved, bytes]]:
+def _edition_files(store: Store) -> Iterator[tuple[StoredEdition, bytes]]:
     """A damaged edition must neither stop a backup nor keep its good copy out."""
-    for shelved in store.shelf.editions:
+    for stored_edition in store.edition_store.editions:
         try:
-            yield shelved, store.shelf.read(shelved.hash)
+            yield stored_edition, store.edition_store.read(stored_edition.hash)
         except Refusal:
-            log.warning("The edition %s is damaged", shelved.hash)
+            log.warning("The edition %s is damaged", stored_edition.hash)
 
 
 def _photos(record: Record) -> list[str]:
@@ -154,7 +154,7 @@ def _restore_photos(store: Store, archive: _Archive, contents: _Contents) -> Non
     try:
         for record in _records(archive, contents):
             for name in (name for name in reversed(_photos(record)) if archive.has(f"photos/{name}")):
-                store.album.adopt(name, archive.read(f"photos/{name}"), record.started_at)
+                store.photo_store.adopt(name, archive.read(f"photos/{name}"), record.started_at)
     except (Refusal, OSError) as error:
         log.warning("Not all photos were restored: %r", error)
 

@@ -83,15 +83,15 @@ class Scorebook:
         with self._database.lock:
             step = step_between(self._saved, record) if self._saved else None
             if step and self._database.run(lambda db: self._put_step(db, record, step)):
-                if self._mender and record.id not in self._mender.spares.unwritten:
-                    self._mender.spares.keep_step(record.id, step)
+                if self._mender and record.id not in self._mender.match_copies.unwritten:
+                    self._mender.match_copies.keep_step(record.id, step)
             else:
                 self._save_whole(record)
             self._saved = record
             if self._mender:
-                self._mender.spares.note_last(record.id)
+                self._mender.match_copies.note_last(record.id)
                 # One a save, so that catching up after a full disk never holds up a press.
-                self._copy(sorted(self._mender.spares.unwritten, key=lambda name: name != record.id)[:1])
+                self._copy(sorted(self._mender.match_copies.unwritten, key=lambda name: name != record.id)[:1])
 
     def make_latest(self, match: str) -> None:
         """It becomes the match that the next start resumes."""
@@ -99,7 +99,7 @@ class Scorebook:
             self._saved = None
             self._save_whole(self.match(match), self._database.run(tables.next_number))
             if self._mender:
-                self._mender.spares.note_last(match)
+                self._mender.match_copies.note_last(match)
 
     def restore(self, people: Sequence[Person], records: Iterable[Record]) -> int:
         """Adds a backup's people and matches in one commit, and completes the matches that it has more of.
@@ -154,7 +154,7 @@ class Scorebook:
             if self._database.run(lambda db: tables.progress(db, match)) is None:
                 raise NoSuchMatch
             # The spare goes first, or a cut in between would pass for damage.
-            with self._mender.spares.deleting(match) if self._mender else nullcontext():
+            with self._mender.match_copies.deleting(match) if self._mender else nullcontext():
                 self._database.run(lambda db: tables.delete(db, match))
             self._saved = None
             if self._mender:

@@ -14,9 +14,9 @@ from typing import TypeVar
 from kibitz.rules.message import Message, say
 from kibitz.scorebook import tables
 from kibitz.scorebook.database import DamagedRow
+from kibitz.scorebook.match_copies import MatchCopies
 from kibitz.scorebook.records import Person
 from kibitz.scorebook.roll import Roll
-from kibitz.scorebook.spares import Spares
 from kibitz.scorebook.tables import PEOPLE, Kept
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class Mender:
     """Its caller holds the database's lock."""
 
     def __init__(self, folder: Path) -> None:
-        self.spares, self.roll = Spares(folder / "spares"), Roll(folder / "roll")
+        self.match_copies, self.roll = MatchCopies(folder / "spares"), Roll(folder / "roll")
         self._deleted: set[str] = set()  # since the start; the check may have listed them before
         self._lost: dict[str, Message] = {}
         self._cut_short: dict[str, Message] = {}
@@ -52,53 +52,53 @@ class Mender:
         """
         was_empty = not db.execute("SELECT 1 FROM matches UNION ALL SELECT 1 FROM people LIMIT 1").fetchone()
         took_people = self._take_people(db, was_empty)
-        last = self.spares.last()
+        last = self.match_copies.last()
         recent = filter(None, {last, tables.latest_id(db)})
         if not (was_empty or took_people) and last and all(self._is_up_to_date(db, match) for match in recent):
             return None
         known = self.ids() | set(_salvaged(damaged, tables.ids) or ())
         taken = sum(self._take_match(db, match, self._best_copy(match, damaged)) for match in sorted(known))
-        if was_empty and (self.spares.people() is None or self.spares.is_behind(PEOPLE)):
+        if was_empty and (self.match_copies.people() is None or self.match_copies.is_behind(PEOPLE)):
             _add_strangers(db, _salvaged(damaged, tables.people) or _players(db))
         return taken if taken or took_people else None
 
     def ids(self) -> set[str]:
-        return self.spares.ids() | self.roll.ids()
+        return self.match_copies.ids() | self.roll.ids()
 
     def compare(self, db: Connection, match: str) -> bool:
         """Mends whichever copy of the match lags. True if that was the database's."""
-        stored, spare = tables.progress(db, match), self.spares.match(match)
+        stored, spare = tables.progress(db, match), self.match_copies.match(match)
         if self._take_match(db, match, spare):
             return True
         if stored is None:
             self._close_case(match)
-        elif spare and spare.progress == stored and not self.spares.is_behind(match):
+        elif spare and spare.progress == stored and not self.match_copies.is_behind(match):
             self.roll.add(spare.record)
         else:
             self.copy(db, match)
         return False
 
     def compare_people(self, db: Connection) -> None:
-        spare = self.spares.people()
-        if spare is None or set(spare.people) != set(tables.people(db)) or self.spares.is_behind(PEOPLE):
+        spare = self.match_copies.people()
+        if spare is None or set(spare.people) != set(tables.people(db)) or self.match_copies.is_behind(PEOPLE):
             self.copy(db, PEOPLE)
 
     def mend_last(self, db: Connection) -> None:
         """Without a last write to look at, every start would read all spares."""
-        last = self.spares.last()
+        last = self.match_copies.last()
         if (last is None or tables.progress(db, last) is None) and (matches := tables.ids(db)):
-            self.spares.note_last(matches[0])
+            self.match_copies.note_last(matches[0])
 
     def copy(self, db: Connection, name: str) -> None:
         """Writes the spare of a match, or of the people, from the database."""
         if name == PEOPLE:
-            self.spares.keep_people(tables.people(db), tables.revision_of(db, PEOPLE))
+            self.match_copies.keep_people(tables.people(db), tables.revision_of(db, PEOPLE))
         elif kept := tables.whole(db, name):
             self.keep(kept)
 
     def keep(self, kept: Kept) -> None:
         self.roll.add(kept.record)
-        self.spares.keep_match(kept)
+        self.match_copies.keep_match(kept)
 
     def found_again(self, matches: list[str]) -> None:
         for match in matches:
@@ -111,27 +111,27 @@ class Mender:
         self._deleted.add(match)
         try:
             self.roll.strike(match)
-            self.spares.drop(match)
+            self.match_copies.drop(match)
         except OSError as error:
             log.warning("Traces of the deleted match %s stay: %s", match, error)
 
     def _was_deleted(self, match: str) -> bool:
-        return match in self._deleted or self.spares.is_deleted(match)
+        return match in self._deleted or self.match_copies.is_deleted(match)
 
     def _close_case(self, match: str) -> None:
         """A loss is named until the next start, and not for ever."""
         if not self._was_deleted(match):
-            self.spares.set_aside(match)
+            self.match_copies.set_aside(match)
         self.forget(match)
 
     def _is_up_to_date(self, db: Connection, match: str) -> bool:
-        spare, stored = self.spares.match(match), tables.progress(db, match)
+        spare, stored = self.match_copies.match(match), tables.progress(db, match)
         return spare is not None and stored is not None and stored >= spare.progress
 
     def _best_copy(self, match: str, damaged: Path | None) -> Kept | None:
         """The damaged file is trusted only with what the spares lack."""
-        spare = self.spares.match(match)
-        if (spare and not self.spares.is_behind(match)) or self.spares.is_deleted(match):
+        spare = self.match_copies.match(match)
+        if (spare and not self.match_copies.is_behind(match)) or self.match_copies.is_deleted(match):
             return spare
         salvaged = _salvaged(damaged, partial(tables.whole, match=match))
         if salvaged is None or (spare and spare.progress >= salvaged.progress):
@@ -146,7 +146,7 @@ class Mender:
         if copy is None or (stored and stored >= copy.progress):
             return False
         tables.put(db, tables.rows_of(copy.record), copy.number, copy.revision)
-        if self.spares.is_behind(match):
+        if self.match_copies.is_behind(match):
             self._note(self._cut_short, match, "may lack its last entries")
         return True
 
@@ -156,7 +156,7 @@ class Mender:
             log.error("The match %s %s", losses[match].values, how)
 
     def _take_people(self, db: Connection, was_empty: bool) -> bool:
-        spare = self.spares.people()
+        spare = self.match_copies.people()
         if spare is None or not (spare.revision > tables.revision_of(db, PEOPLE) or (was_empty and spare.people)):
             return False
         db.execute("DELETE FROM people")

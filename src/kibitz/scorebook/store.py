@@ -8,9 +8,9 @@ from pathlib import Path
 
 from kibitz.inputs import MEGABYTE
 from kibitz.rules.message import Message, Refusal
-from kibitz.scorebook.album import Album
 from kibitz.scorebook.book import Scorebook
-from kibitz.scorebook.shelf import Shelf
+from kibitz.scorebook.edition_store import EditionStore
+from kibitz.scorebook.photo_store import PhotoStore
 
 
 def default_folder() -> Path:
@@ -39,15 +39,15 @@ class Store:
             self._lock.close()
             raise Refusal("already_running", folder=str(folder)) from error
         self.folder = folder
-        self.album = Album(folder / "photos", photo_quota)
-        self.book = Scorebook(folder, self.album.make_room)
-        self.shelf = Shelf(folder / "editions")
+        self.photo_store = PhotoStore(folder / "photos", photo_quota)
+        self.book = Scorebook(folder, self.photo_store.make_room)
+        self.edition_store = EditionStore(folder / "editions")
 
     @property
     def faults(self) -> list[Message]:
-        return [*self.book.faults, *filter(None, [self.shelf.damage])]
+        return [*self.book.faults, *filter(None, [self.edition_store.damage])]
 
     def close(self) -> None:
         self.book.close()
-        self.album.close()
+        self.photo_store.close()
         self._lock.close()

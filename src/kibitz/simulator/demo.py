@@ -17,7 +17,7 @@ from kibitz.rules.message import Json, Message, Refusal
 from kibitz.simulator.demo_box import Spread, box_gestures, boxed_table
 from kibitz.simulator.players import Buttons, Gesture, Players, Script
 from kibitz.simulator.simulation import simulation_of
-from kibitz.simulator.table import Table, practice_table
+from kibitz.simulator.table import SimulatedTable, practice_table
 from kibitz.vision.photo import Image
 
 FRAME_S = 0.125
@@ -37,7 +37,9 @@ def start_command(game: str) -> Json:
 class Demo:
     """Its time goes on by one frame at each call of `next_frame`, so that a slow machine misses nothing."""
 
-    def __init__(self, game: str, buttons: Buttons, seed: int | None = None, table: Table | None = None) -> None:
+    def __init__(
+        self, game: str, buttons: Buttons, seed: int | None = None, table: SimulatedTable | None = None
+    ) -> None:
         """Without a seed every match is another. Without a table it is played with the practice kit."""
         self._table, self._buttons, self._seed = table or practice_table(game), buttons, seed
         self._spread: Spread | None = None  # cards that the visitor has laid out between matches

@@ -8,7 +8,7 @@ from functools import cache
 from kibitz.rules import GAMES
 from kibitz.rules.message import Message, say
 from kibitz.simulator.simulation import scenery_of
-from kibitz.simulator.table import Table, practice_table
+from kibitz.simulator.table import SimulatedTable, practice_table
 from kibitz.vision.lesson import Photo
 from kibitz.vision.photo import Image
 
@@ -16,7 +16,7 @@ FACES = 12  # enough for a match of either game, and quick to learn
 PUT_AWAY = "put-away"
 
 
-def boxed_table(game: str) -> Table:
+def boxed_table(game: str) -> SimulatedTable:
     """The practice kit, with a finite deck where the game has cards."""
     table = practice_table(game)
     return table.with_deck(FACES) if scenery_of(game).deck else table

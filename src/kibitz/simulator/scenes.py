@@ -13,7 +13,7 @@ from kibitz.simulator.paint import rotated
 from kibitz.simulator.props import random_arm, random_clutter
 from kibitz.simulator.rig import Rig
 from kibitz.simulator.simulation import CARDS, Setup, Verdict, scenery_of
-from kibitz.simulator.table import Table
+from kibitz.simulator.table import SimulatedTable
 from kibitz.simulator.things import Pose, Thing
 from kibitz.vision.photo import Point
 
@@ -52,7 +52,7 @@ class Scene:
         return "wrong", f"{report['status']}, should be {self.truth['status']}"
 
 
-def random_scene(table: Table, number: int) -> Scene:
+def random_scene(table: SimulatedTable, number: int) -> Scene:
     rng = Random(f"scene {number} of {table.name}")
     [case] = rng.choices(list(CASES), list(CASES.values()))
     rig, changes = on_another_day(table.rig, rng)

@@ -19,7 +19,7 @@ FINGER_SLOP_PX = 3.0
 
 
 @dataclass(frozen=True)
-class Table:
+class SimulatedTable:
     game: str
     name: str
     design: Any
@@ -37,7 +37,7 @@ class Table:
         has_own_file = self.game != CARDS and scenery_of(self.game).deck and self.design.faces
         return [*self.lessons(), self.deck()] if has_own_file else self.lessons()
 
-    def with_deck(self, faces: int | None = None) -> Table:
+    def with_deck(self, faces: int | None = None) -> SimulatedTable:
         """The same box with a finite deck, from which scenes and players deal. A real box's size is the default."""
         return replace(self, design=replace(self.design, faces=faces or scenery_of(self.game).faces))
 
@@ -56,15 +56,15 @@ def taught(lessons: Sequence[Json]) -> Edition:
     return edition
 
 
-def practice_table(game: str) -> Table:
+def practice_table(game: str) -> SimulatedTable:
     design = simulation_of(game).practice()
-    return Table(game, PRACTICE_NAME, design, Rig(Optics(design.span, tilt=6)), slop=0)
+    return SimulatedTable(game, PRACTICE_NAME, design, Rig(Optics(design.span, tilt=6)), slop=0)
 
 
-def random_table(game: str, seed: int, illustrated: bool = False) -> Table:
+def random_table(game: str, seed: int, illustrated: bool = False) -> SimulatedTable:
     name = f"{game}-illustrated-{seed}" if illustrated else f"{game}-{seed}"
     rng = Random(f"table {name}")
     design = scenery_of(game).random_design(rng)
     if illustrated:
         design = scenery_of(game).illustrated(design, rng)
-    return Table(game, name, design, random_rig(rng, design.span), FINGER_SLOP_PX)
+    return SimulatedTable(game, name, design, random_rig(rng, design.span), FINGER_SLOP_PX)

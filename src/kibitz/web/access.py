@@ -13,7 +13,7 @@ from kibitz.inputs import Model, validated
 from kibitz.referee.events import Knock
 from kibitz.referee.view_types import View
 from kibitz.rules.message import Json
-from kibitz.web.door import SAME_PIN
+from kibitz.web.admissions import SAME_PIN
 from kibitz.web.guards import json_body, phone, require_admitted, require_owner
 from kibitz.web.play import get_view
 from kibitz.web.services import services
@@ -38,7 +38,7 @@ def invite_link(address: str, code: str) -> str:
 
 @routes.post("/admission")
 def admission() -> View:
-    services().door.redeem(phone(), validated(_Admission, json_body()).invite)
+    services().admissions.redeem(phone(), validated(_Admission, json_body()).invite)
     return get_view()
 
 
@@ -46,9 +46,9 @@ def admission() -> View:
 def knock() -> View:
     parts, own = services(), phone()
     if parts.demo:
-        parts.door.admit(own)  # the demo's panel is on the page, so whoever sees the page is at the panel
+        parts.admissions.admit(own)  # the demo's panel is on the page, so whoever sees the page is at the panel
     else:
-        parts.loop.submit(Knock(own, partial(parts.door.admit, own)))
+        parts.loop.submit(Knock(own, partial(parts.admissions.admit, own)))
     return get_view()
 
 
@@ -58,21 +58,23 @@ def invite() -> Json:
     parts = services()
     on_this_machine = request.host.startswith(("localhost", "127.", "[::1]"))
     address = parts.address() if on_this_machine and parts.address else request.host_url
-    return _with_qr(invite_link(address, parts.door.guest_code(phone())))
+    return _with_qr(invite_link(address, parts.admissions.guest_code(phone())))
 
 
 @routes.get("/settings")
 def settings() -> Json:
-    return {"has_pin": services().door.has_pin}
+    return {"has_pin": services().admissions.has_pin}
 
 
 @routes.patch("/settings")
 def change_settings() -> Json:
     require_owner()
-    door, wanted = services().door, validated(_Settings, json_body())
+    admissions, wanted = services().admissions, validated(_Settings, json_body())
     pin = wanted.pin if "pin" in wanted.model_fields_set else SAME_PIN
-    door.change(pin, phone() if wanted.end_evening or wanted.new_invite else None, wanted.new_invite)
-    return settings() | ({"invite": _with_qr(invite_link(request.host_url, door.invite))} if wanted.new_invite else {})
+    admissions.change(pin, phone() if wanted.end_evening or wanted.new_invite else None, wanted.new_invite)
+    return settings() | (
+        {"invite": _with_qr(invite_link(request.host_url, admissions.invite))} if wanted.new_invite else {}
+    )
 
 
 def _with_qr(link: str) -> Json:

@@ -60,10 +60,15 @@ def propose_cards(edition: str) -> Json:
 @routes.get("/editions/<edition>/cards")
 def list_cards(edition: str) -> Json:
     require_admitted()
-    card_kind(services().store.shelf.find(edition).game)
-    shelved, opened = services().library.opened(edition)
+    card_kind(services().store.edition_store.find(edition).game)
+    stored_edition, opened = services().library.opened(edition)
     undoable = services().library.last_card_change(edition) is not None
-    return {"cards": list(map(_listed, opened.cards)), "most": MAX_CARDS, "hash": shelved.hash, "undoable": undoable}
+    return {
+        "cards": list(map(_listed, opened.cards)),
+        "most": MAX_CARDS,
+        "hash": stored_edition.hash,
+        "undoable": undoable,
+    }
 
 
 @routes.post("/editions/<edition>/cards")
@@ -71,7 +76,9 @@ def add_cards(edition: str) -> Json:
     require_admitted()
     parts = services()
     with parts.heavy.turn():
-        given = cut_out_cards(card_kind(parts.store.shelf.find(edition).game), json_body(MAX_EDITION_BYTES), None)
+        given = cut_out_cards(
+            card_kind(parts.store.edition_store.find(edition).game), json_body(MAX_EDITION_BYTES), None
+        )
         learnt: list[TaughtCard] = []
 
         def add(to: Edition) -> Edition:
@@ -139,7 +146,7 @@ def fix_card_in_play() -> Json:
 
 
 def _deck(edition: str) -> Edition:
-    card_kind(services().store.shelf.find(edition).game)
+    card_kind(services().store.edition_store.find(edition).game)
     return services().library.opened(edition)[1]
 
 

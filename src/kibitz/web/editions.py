@@ -41,7 +41,7 @@ class _Draft(Model):
 
 @routes.get("/editions")
 def editions() -> Json:
-    return {"editions": [shelved.model_dump() for shelved in services().store.shelf.editions]}
+    return {"editions": [stored_edition.model_dump() for stored_edition in services().store.edition_store.editions]}
 
 
 @routes.post("/teaching/photo")
@@ -70,16 +70,16 @@ def teach_edition() -> Json:
         document = json_body(MAX_EDITION_BYTES)
         begins_empty = document.get("game") == "cards" and "cards" not in document
         edition = Edition("cards", validated(_Naming, document).name, ()) if begins_empty else teach(document)
-        shelved = services().library.add(edition)
-    return refiled() | shelved.model_dump()
+        stored_edition = services().library.add(edition)
+    return refiled() | stored_edition.model_dump()
 
 
 @routes.post("/editions/import")
 def import_edition() -> Json:
     require_admitted()
     with services().heavy.turn():
-        shelved = services().library.add_file(body(MAX_EDITION_BYTES))
-    return refiled() | shelved.model_dump()
+        stored_edition = services().library.add_file(body(MAX_EDITION_BYTES))
+    return refiled() | stored_edition.model_dump()
 
 
 @routes.post("/editions/<edition>/lessons")
@@ -87,7 +87,7 @@ def add_lesson(edition: str) -> Json:
     require_admitted()
     parts = services()
     with parts.heavy.turn():
-        old = parts.store.shelf.find(edition)
+        old = parts.store.edition_store.find(edition)
         lesson = json_body(MAX_EDITION_BYTES) | {"game": old.game, "name": old.name}
         new = parts.library.change_cards(old.id, lambda onto: teach(lesson, onto=onto))
     return refiled() | new.model_dump()
@@ -108,27 +108,33 @@ def trial(edition: str) -> Json:
 @routes.patch("/editions/<edition>")
 def rename_edition(edition: str) -> Json:
     require_admitted()
-    shelf = services().store.shelf
-    shelf.rename(edition, validated(_Naming, json_body()).name)
-    return refiled() | shelf.find(edition).model_dump()
+    edition_store = services().store.edition_store
+    edition_store.rename(edition, validated(_Naming, json_body()).name)
+    return refiled() | edition_store.find(edition).model_dump()
 
 
 @routes.delete("/editions/<edition>")
 def delete_edition(edition: str) -> Json:
     require_owner()
-    shelf, current = services().store.shelf, services().loop.snapshot.record
-    if current and not current.standing.over and shelf.get(current.setup.edition) == shelf.find(edition):
+    edition_store, current = services().store.edition_store, services().loop.snapshot.record
+    if (
+        current
+        and not current.standing.over
+        and edition_store.get(current.setup.edition) == edition_store.find(edition)
+    ):
         raise Refusal("match_running")
-    shelf.delete(edition)
+    edition_store.delete(edition)
     return refiled()
 
 
 @routes.get("/editions/<edition>/edition.json")
 def export_edition(edition: str) -> Response:
     require_pictures()
-    shelved = services().store.shelf.find(edition)
+    stored_edition = services().store.edition_store.find(edition)
     with services().heavy.turn():
-        return download(services().library.file(edition), f"{shelved.game}-{shelved.id}.json", "application/json")
+        return download(
+            services().library.file(edition), f"{stored_edition.game}-{stored_edition.id}.json", "application/json"
+        )
 
 
 def add_sample_routes(app: Flask, prefix: str) -> None:
@@ -140,8 +146,8 @@ def add_sample_routes(app: Flask, prefix: str) -> None:
 
 def _sample(game: Game[Any, Any, Any], edition: str, index: int) -> Response:
     """The picture of one of an edition's things, such as a kind of leaf, in the order of its facts."""
-    shelved = services().store.shelf.find(edition)
-    names = game.samples(game.facts_from(shelved.facts)) if shelved.game == game.name else ()
+    stored_edition = services().store.edition_store.find(edition)
+    names = game.samples(game.facts_from(stored_edition.facts)) if stored_edition.game == game.name else ()
     if index >= len(names):
         raise Refusal("no_such_picture")
     return picture(services().library.reader(edition).sample(names[index]))  # type: ignore[attr-defined]

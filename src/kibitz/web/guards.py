@@ -63,7 +63,7 @@ def phone_of(token: str) -> str:
 
 def viewer() -> Viewer:
     own = phone() if request.cookies.get(COOKIE) or "new_token" in g else None
-    return Viewer(own, services().door.admitted(own))
+    return Viewer(own, services().admissions.admitted(own))
 
 
 def require_admitted() -> Viewer:
@@ -74,7 +74,7 @@ def require_admitted() -> Viewer:
 
 def require_owner() -> None:
     require_admitted()
-    services().door.require_pin(request.headers.get(PIN_HEADER))
+    services().admissions.require_pin(request.headers.get(PIN_HEADER))
 
 
 def require_pictures() -> None:

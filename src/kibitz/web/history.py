@@ -57,7 +57,7 @@ def delete_match(match: str) -> Json:
         raise Refusal("match_running")
     parts.store.book.delete(match)
     try:
-        parts.store.album.drop(match)
+        parts.store.photo_store.drop(match)
     except OSError as error:
         log.warning("The photos of the deleted match %s stay until they are the oldest: %s", match, error)
     return refiled()
@@ -70,7 +70,7 @@ def photo(match: str, seq: int) -> Response:
     if not may_see_photos(record, services().loop.snapshot, asking):
         raise Refusal("secret_until_end")
     # The name is made here and not taken from the entry, which may come from a backup and name another match's.
-    if (data := store.album.photo(f"{record.id}-{seq}.jpg")) is None:
+    if (data := store.photo_store.photo(f"{record.id}-{seq}.jpg")) is None:
         raise Refusal("no_such_picture")
     return Response(data, mimetype="image/jpeg")
 

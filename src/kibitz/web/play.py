@@ -28,7 +28,7 @@ PING_EVERY = 3.0  # seconds; a page that has gone is noticed only by writing to 
 def current_view(parts: Services, own: str, snapshot: Snapshot | None = None) -> View:
     frame = parts.loop.feed.latest if parts.loop.feed else None
     size = None if frame is None else (frame.shape[1], frame.shape[0])
-    viewer = Viewer(own, parts.door.admitted(own))
+    viewer = Viewer(own, parts.admissions.admitted(own))
     return view(snapshot or parts.loop.snapshot, viewer, size, parts.demo.view() if parts.demo else None)
 
 

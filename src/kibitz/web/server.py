@@ -51,7 +51,7 @@ def listen(services: Services, host: str, port: int) -> TcpWSGIServer:
         def parse_header(self, header_plus: bytes) -> None:
             super().parse_header(header_plus)
             token = parse_cookie(self.headers.get("COOKIE")).get(COOKIE)
-            if self.path == f"{API}/restore" and token and services.door.admitted(phone_of(token)):
+            if self.path == f"{API}/restore" and token and services.admissions.admitted(phone_of(token)):
                 self.adj = copy(self.adj)
                 self.adj.max_request_body_size = MAX_BACKUP_BYTES
 

@@ -14,7 +14,7 @@ from kibitz.referee.loop import Loop
 from kibitz.referee.texts.words import Language
 from kibitz.rules.message import Json
 from kibitz.scorebook.store import Store
-from kibitz.web.door import Door
+from kibitz.web.admissions import Admissions
 from kibitz.web.limits import CHANGES_PER_WINDOW, MAX_STREAMS, WINDOW, OneAtATime, RateLimit
 
 
@@ -36,7 +36,7 @@ class Services:
     loop: Loop
     store: Store
     library: Library
-    door: Door
+    admissions: Admissions
     kit: Callable[[Language], bytes]  # the practice kit's PDF, in a language
     address: Callable[[], str] | None = None  # the page's, for a QR code that is shown on localhost
     host_names: Sequence[str] = ()

@@ -7,7 +7,7 @@ from kibitz.simulator.leaves.design import DARK_STOCKS, INKS, Design, Kind
 from kibitz.simulator.optics import Optics
 from kibitz.simulator.paint import rgb
 from kibitz.simulator.rig import Rig
-from kibitz.simulator.table import Table, practice_table, random_table, taught
+from kibitz.simulator.table import SimulatedTable, practice_table, random_table, taught
 from kibitz.vision.edition import teach
 
 
@@ -26,7 +26,7 @@ def _oblong(names, stock):
     kinds = zip(names, ("maple", "beech", "oak", "lime"), strict=True)
     kinds = tuple(Kind(name, rgb(INKS[name]), shape) for name, shape in kinds)
     design = Design(kinds, (56, 87), (56, 87), rgb(stock), None, 3, 0.8, 3, 0.015, seed=1)
-    return _edition(Table("leaves", "Oblong", design, Rig(Optics(design.span * 1.05, tilt=10)), slop=3))
+    return _edition(SimulatedTable("leaves", "Oblong", design, Rig(Optics(design.span * 1.05, tilt=10)), slop=3))
 
 
 @pytest.fixture(scope="session")

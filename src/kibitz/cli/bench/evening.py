@@ -13,7 +13,7 @@ from itertools import cycle, islice
 import cv2
 
 from kibitz.cli.bench.memory import MOST_MEGABYTES, megabytes
-from kibitz.cli.bench.station import bench_station
+from kibitz.cli.bench.running_table import bench_station
 from kibitz.device.heap import tune_heap
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings
@@ -63,25 +63,25 @@ def _play(editions: list[bytes], films: list[Film], frames: int) -> _Evening:
     tune_heap()
     evening = _Evening()
     panel = open_panel(Settings(), mock=True, clock=lambda: evening.now)
-    with bench_station(panel, lambda: evening.now) as station:
+    with bench_station(panel, lambda: evening.now) as running_table:
         while editions:
-            station.services.library.add_file(editions.pop())
-        threading.Thread(target=deque, args=(station.open_page(), 0), daemon=True).start()
+            running_table.services.library.add_file(editions.pop())
+        threading.Thread(target=deque, args=(running_table.open_page(), 0), daemon=True).start()
         for number, (start, shot) in enumerate(islice(_endless(films), frames)):
             if start:
-                if (last := station.services.loop.snapshot.record) and not last.standing.over:
+                if (last := running_table.services.loop.snapshot.record) and not last.standing.over:
                     evening.unfinished += 1
-                    station.command({"do": "abandon"})
+                    running_table.command({"do": "abandon"})
                 evening.matches += last is not None
-                station.command(start)
+                running_table.command(start)
             evening.now += FRAME_S
-            station.catch_up()
+            running_table.catch_up()
             for edge in shot.edges:
                 panel.drive(edge.button, edge.down)
             if shot.jpeg:
                 image = decode_photo(shot.jpeg)
-            station.show(image.copy())  # a camera gives a new array each time
-            station.catch_up()
+            running_table.show(image.copy())  # a camera gives a new array each time
+            running_table.catch_up()
             if number % SAMPLE_EVERY == 0:
                 evening.held.append(megabytes("self", "VmRSS"))
         evening.peak = megabytes("self", "VmHWM")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from kibitz.cli.station import Devices, open_station
+from kibitz.cli.wiring import Devices, open_services
 from kibitz.device.settings import Settings
 from kibitz.referee.virtual import VirtualTable
 from kibitz.scorebook.records import Record, new_id
@@ -56,7 +56,7 @@ def _played(table: VirtualTable, rounds: int) -> Record:
 def _seconds(folder: Path) -> tuple[float, float]:
     """Until the unfinished match is taken up again; and for the requests that the history page makes."""
     start = time.perf_counter()
-    with open_station(folder, Settings(), Devices) as services:
+    with open_services(folder, Settings(), Devices) as services:
         resumed = time.perf_counter() - start
         client = create_app(services).test_client()
         start = time.perf_counter()

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Mapping
 from statistics import median
 
-from kibitz.cli.bench.station import BenchStation, bench_station
+from kibitz.cli.bench.running_table import BenchStation, bench_station
 from kibitz.device.gpio import mock_pins
 from kibitz.device.panel import GpioPanel
 from kibitz.device.settings import Settings
@@ -48,30 +48,30 @@ def press_figures() -> Iterator[Figure]:
     before, finished = (
         table.rig.frame(stage(design, design.pattern(1), {0: build, 1: build})) for build in (None, design.solution(1))
     )
-    with bench_station(panel := _WatchedPanel()) as station:
-        station.services.library.add(built_in("leaves"))
-        alone = median(_press_seconds(station, panel, before, finished) for _ in range(PRESSES))
-        pages = [station.open_page() for _ in range(PAGES)]
-        watched = median(_press_seconds(station, panel, before, finished) for _ in range(PRESSES))
+    with bench_station(panel := _WatchedPanel()) as running_table:
+        running_table.services.library.add(built_in("leaves"))
+        alone = median(_press_seconds(running_table, panel, before, finished) for _ in range(PRESSES))
+        pages = [running_table.open_page() for _ in range(PAGES)]
+        watched = median(_press_seconds(running_table, panel, before, finished) for _ in range(PRESSES))
     decode = decode_seconds(encode_jpeg(finished, JPEG_QUALITY))
     yield Figure("leaves: press to LED, the last frame still unread", alone / decode, DECODES, MOST_DECODES)
     yield Figure(f"leaves: the same with {len(pages)} pages open", watched / alone, "times", MOST_WITH_PAGES)
 
 
-def _press_seconds(station: BenchStation, panel: _WatchedPanel, before: Image, finished: Image) -> float:
-    station.command(start_command("leaves"))
-    station.show(before)
-    station.catch_up()
+def _press_seconds(running_table: BenchStation, panel: _WatchedPanel, before: Image, finished: Image) -> float:
+    running_table.command(start_command("leaves"))
+    running_table.show(before)
+    running_table.catch_up()
     time.sleep(PAUSE_S)
-    station.show(finished)
+    running_table.show(finished)
     # The two take turns, since the LEDs may still be showing the verdict before.
     panel.claimant = next(button for button in SEAT_BUTTONS if button != panel.claimant)
     panel.said_right.clear()
     start = time.perf_counter()
     panel.drive(panel.claimant, True)
     if not panel.said_right.wait(VERDICT_WITHIN_S):
-        raise Refusal("demo_stalled", cause=station.services.loop.snapshot.waiting.as_json())
+        raise Refusal("demo_stalled", cause=running_table.services.loop.snapshot.waiting.as_json())
     seconds = time.perf_counter() - start
     panel.drive(panel.claimant, False)
-    station.command({"do": "abandon"})
+    running_table.command({"do": "abandon"})
     return seconds

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from kibitz.cli.bench.memory import MOST_MEGABYTES, megabytes
-from kibitz.cli.bench.station import LOOPBACK
+from kibitz.cli.bench.running_table import LOOPBACK
 from kibitz.rules import GAMES
 from kibitz.rules.message import Json, Refusal
 from kibitz.simulator.bench.figure import Figure

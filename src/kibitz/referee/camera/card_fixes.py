@@ -53,7 +53,7 @@ class CardFixes:
             return ShownCard(appearance, in_play.in_doubt, fixed, last.card.photo.decoded)
         return ShownCard(appearance, in_play.in_doubt, in_play.card, lambda: in_play.frame)
 
-    def confirm(self, watch: Watch[Any, Any, Any] | None, content: Json | None) -> Effects[None]:
+    def confirm_in_play(self, watch: Watch[Any, Any, Any] | None, content: Json | None) -> Effects[None]:
         """For a command, whose points are pixels of the frame that the card in play is in now."""
         if watch is None or (in_play := watch.card_in_play()) is None:
             raise Refusal("no_card_in_play")

@@ -1,4 +1,4 @@
-"""The shelf's editions as vision needs them: checked on the way in, learnt when first used, and changed in turn."""
+"""The stored editions as vision needs them: checked on the way in, learnt when first used, and changed in turn."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any
 
 from kibitz.inputs import parse_json
 from kibitz.rules.message import Refusal
-from kibitz.scorebook.shelf import Shelf, Shelved
+from kibitz.scorebook.edition_store import EditionStore, StoredEdition
 from kibitz.vision.deck_file import MAX_CARDS
 from kibitz.vision.edition import Edition, decode_edition
 from kibitz.vision.reading import Reader
@@ -30,39 +30,41 @@ class CardChange:
 
 
 class Library:
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
+    def __init__(self, edition_store: EditionStore) -> None:
+        self.edition_store = edition_store
         self._open: dict[str, Edition] = {}  # by hash, the least recently used first
         self._card_changes: list[CardChange] = []
         # Three locks, so that an edition which is open never waits for one that is being opened or changed.
         self._listing, self._opening, self._changing = threading.Lock(), threading.Lock(), threading.RLock()
 
-    def add(self, edition: Edition) -> Shelved:
-        return self.shelf.put(edition.encoded(), edition.game, edition.name, edition.reader.facts())
+    def add(self, edition: Edition) -> StoredEdition:
+        return self.edition_store.put(edition.encoded(), edition.game, edition.name, edition.reader.facts())
 
-    def add_file(self, data: bytes, name: str | None = None) -> Shelved:
+    def add_file(self, data: bytes, name: str | None = None) -> StoredEdition:
         edition = decode_edition(data)
-        return self.shelf.put(data, edition.game, name or edition.name, edition.reader.facts())
+        return self.edition_store.put(data, edition.game, name or edition.name, edition.reader.facts())
 
     def file(self, edition: str) -> bytes:
         """The edition under the name that it has now."""
-        return json.dumps(parse_json(self.shelf.read(edition)) | {"name": self.shelf.find(edition).name}).encode()
+        return json.dumps(
+            parse_json(self.edition_store.read(edition)) | {"name": self.edition_store.find(edition).name}
+        ).encode()
 
     def reader(self, edition: str) -> Reader[Any]:
         return self.opened(edition)[1].reader
 
-    def opened(self, edition: str) -> tuple[Shelved, Edition]:
-        """The edition, with the shelf's entry for that very version of it."""
-        shelved = self.shelf.find(edition)
-        if found := self._recall(shelved.hash):
-            return shelved, found
+    def opened(self, edition: str) -> tuple[StoredEdition, Edition]:
+        """The edition, with the store's entry for that very version of it."""
+        stored_edition = self.edition_store.find(edition)
+        if found := self._recall(stored_edition.hash):
+            return stored_edition, found
         with self._opening:
-            shelved = self.shelf.find(edition)
-            found = self._recall(shelved.hash) or decode_edition(self.shelf.read(shelved.hash))
-            self._keep_open(shelved.hash, found)
-        return shelved, found
+            stored_edition = self.edition_store.find(edition)
+            found = self._recall(stored_edition.hash) or decode_edition(self.edition_store.read(stored_edition.hash))
+            self._keep_open(stored_edition.hash, found)
+        return stored_edition, found
 
-    def change(self, edition: str, change: Callable[[Edition], Edition]) -> Shelved:
+    def change(self, edition: str, change: Callable[[Edition], Edition]) -> StoredEdition:
         """Each change starts from the one before, so none is lost. The new reader is ready before anyone asks."""
         with self._changing:
             old, before = self.opened(edition)
@@ -71,11 +73,11 @@ class Library:
                 return old
             data, facts = after.renamed(old.name).encoded(), after.reader.facts()
             with self._opening:
-                new = self.shelf.replace(old.id, data, facts)
+                new = self.edition_store.replace(old.id, data, facts)
                 self._keep_open(new.hash, after, instead_of=old.hash)
             return new
 
-    def change_cards(self, edition: str, change: Callable[[Edition], Edition]) -> Shelved:
+    def change_cards(self, edition: str, change: Callable[[Edition], Edition]) -> StoredEdition:
         """A change that `undo_cards` can take back."""
         with self._changing:
             old, before = self.opened(edition)
@@ -88,18 +90,18 @@ class Library:
             return new
 
     def last_card_change(self, edition: str) -> CardChange | None:
-        identity = self.shelf.find(edition).id
+        identity = self.edition_store.find(edition).id
         return next((change for change in reversed(self._card_changes) if change.edition == identity), None)
 
-    def undo_cards(self, edition: str, seen_hash: str | None = None) -> Shelved:
+    def undo_cards(self, edition: str, seen_hash: str | None = None) -> StoredEdition:
         with self._changing:
-            if seen_hash not in (None, self.shelf.find(edition).hash):
+            if seen_hash not in (None, self.edition_store.find(edition).hash):
                 raise Refusal("cards_changed")
             if (last := self.last_card_change(edition)) is None:
                 raise Refusal("nothing_to_undo")
-            shelved = self.change(edition, lambda now: _before(last, now))
+            stored_edition = self.change(edition, lambda now: _before(last, now))
             self._card_changes = [change for change in self._card_changes if change is not last]
-            return shelved
+            return stored_edition
 
     def _remember(self, change: CardChange) -> None:
         changes = [*self._card_changes, change][-UNDO_DEPTH:]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, cast
 
 from pydantic import Field
 
@@ -80,5 +80,5 @@ class _Envelope(Model):
 def parse_order(given: Json, at: float, viewer: Viewer | None = None) -> Order:
     envelope, do = validated(_Envelope, given), fold(given.get("do"))
     kind = _TABLE_COMMANDS.get(do) if isinstance(do, str) else None
-    command: Command = validated(kind, given) if kind else Play(given)
+    command = cast(Command, validated(kind, given)) if kind else Play(given)
     return Order(command, at, viewer, envelope.id, envelope.match, envelope.step)

@@ -11,20 +11,20 @@ from kibitz.referee.matches.match import KeepPhoto, Match
 from kibitz.referee.matches.setups import Editions, Start
 from kibitz.rules.match import Seat
 from kibitz.scorebook.book import Scorebook
+from kibitz.scorebook.edition_store import StoredEdition
 from kibitz.scorebook.records import LAST_DATE, Record, Setup, Standing, new_id
-from kibitz.scorebook.shelf import Shelved
 
 
 class OpenMatches:
     def __init__(
         self,
         book: Scorebook,
-        shelf: Editions,
+        edition_store: Editions,
         keep_photo: KeepPhoto | None = None,
         wall_clock: Callable[[], float] = time.time,
         sheets: bool = True,
     ) -> None:
-        self.book, self.shelf = book, shelf
+        self.book, self.edition_store = book, edition_store
         self._keep_photo, self._wall_clock, self._sheets = keep_photo, wall_clock, sheets
         self.at_table: Match[Any] | None = None
 
@@ -52,13 +52,13 @@ class OpenMatches:
 
     def once_more(self, setup: Setup) -> Start:
         """How a rematch starts."""
-        edition = shelved.id if (shelved := self.edition_of(setup)) else None
+        edition = stored_edition.id if (stored_edition := self.edition_of(setup)) else None
         known = {person.id for person in self.book.people()}
         players = tuple(p if p.person in known else p.model_copy(update={"person": None}) for p in setup.players)
         camera = setup.edition is not None
         return Start(game=setup.game, players=players, options=setup.options, edition=edition, camera=camera)
 
-    def edition_of(self, setup: Setup) -> Shelved | None:
+    def edition_of(self, setup: Setup) -> StoredEdition | None:
         """A stored match may come from elsewhere, so its hash is not trusted to name an edition of its game."""
-        shelved = self.shelf.get(setup.edition)
-        return shelved if shelved and shelved.game == setup.game else None
+        stored_edition = self.edition_store.get(setup.edition)
+        return stored_edition if stored_edition and stored_edition.game == setup.game else None

@@ -12,16 +12,16 @@ from kibitz.referee.games.registry import game_named
 from kibitz.referee.ports import SEAT_BUTTONS
 from kibitz.rules.message import Json, Refusal
 from kibitz.scorebook.book import Scorebook
+from kibitz.scorebook.edition_store import StoredEdition
 from kibitz.scorebook.records import MAX_PLAYERS, Player, Setup
-from kibitz.scorebook.shelf import Shelved
 
 
 class Editions(Protocol):
-    editions: tuple[Shelved, ...]
+    editions: tuple[StoredEdition, ...]
 
-    def find(self, edition: str) -> Shelved: ...
+    def find(self, edition: str) -> StoredEdition: ...
 
-    def get(self, edition: str | None) -> Shelved | None: ...
+    def get(self, edition: str | None) -> StoredEdition | None: ...
 
     def prefer(self, edition: str) -> None: ...
 
@@ -34,24 +34,24 @@ class Start(Model):
     camera: bool = True
 
 
-def set_up(start: Start, book: Scorebook, shelf: Editions, has_camera: bool) -> Setup:
+def set_up(start: Start, book: Scorebook, edition_store: Editions, has_camera: bool) -> Setup:
     game = game_named(start.game)
     if len(start.players) not in game.seats:
         raise Refusal("player_count", game=start.game, least=game.seats[0], most=game.seats[-1])
-    shelved = None
+    stored_edition = None
     if start.edition:
-        shelved = shelf.find(start.edition)
-        if shelved.game != start.game:
-            raise Refusal("edition_of_other_game", edition=shelved.game, game=start.game)
+        stored_edition = edition_store.find(start.edition)
+        if stored_edition.game != start.game:
+            raise Refusal("edition_of_other_game", edition=stored_edition.game, game=start.game)
     elif start.camera and has_camera:
-        shelved = next((one for one in shelf.editions if one.game == start.game), None)
-    facts = game.facts_from(shelved.facts) if shelved else None
+        stored_edition = next((one for one in edition_store.editions if one.game == start.game), None)
+    facts = game.facts_from(stored_edition.facts) if stored_edition else None
     options = game.options(start.options, facts).model_dump()
     players = _with_buttons(start.players)
-    if shelved:
+    if stored_edition:
         players = game.seated(players, facts)
-        shelf.prefer(shelved.id)
-    edition = shelved.hash if shelved and start.camera else None
+        edition_store.prefer(stored_edition.id)
+    edition = stored_edition.hash if stored_edition and start.camera else None
     return Setup(game=start.game, players=identified(players, book), options=options, edition=edition)
 
 

@@ -12,7 +12,7 @@ from kibitz.referee.ports import Edge
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import Json
 from kibitz.simulator.demo import Demo, VirtualDemo, start_command
-from kibitz.simulator.table import Table
+from kibitz.simulator.table import SimulatedTable
 from kibitz.vision.edition import Edition
 from kibitz.vision.photo import encode_jpeg
 
@@ -31,7 +31,7 @@ class Film:
     shots: list[Shot]  # one for each frame of the camera
 
 
-def filmed(edition: Edition, seed: int, box: Table | None = None, changes: float = math.inf) -> Film:
+def filmed(edition: Edition, seed: int, box: SimulatedTable | None = None, changes: float = math.inf) -> Film:
     """`box` is what the edition was taught from, unless that is the practice kit. It ends after so many `changes`."""
     table = VirtualTable(edition)
     film, edges = Film(start_command(edition.game), []), list[Edge]()

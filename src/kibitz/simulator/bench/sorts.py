@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from kibitz.rules import GAMES
 from kibitz.simulator.simulation import CARDS, scenery_of
-from kibitz.simulator.table import Table, random_table
+from kibitz.simulator.table import SimulatedTable, random_table
 
 BENCH_GAMES = (*GAMES, CARDS)
 SETS = {  # whether its editions are illustrated, and whether their decks are learnt
@@ -43,7 +43,7 @@ class Sort:
         """A board has no deck to learn, and an edition of named pictures is nothing but its deck."""
         return self.has_cards if self.learnt else self.game != CARDS
 
-    def table(self, seed: int) -> Table:
+    def table(self, seed: int) -> SimulatedTable:
         table = random_table(self.game, seed, self.illustrated)
         return table.with_deck() if self.learnt else table
 

@@ -24,7 +24,7 @@ from kibitz.simulator.optics import PI_CAMERA, Optics
 from kibitz.simulator.rig import Rig
 from kibitz.simulator.scenes import Scene, random_scene
 from kibitz.simulator.simulation import CARDS
-from kibitz.simulator.table import Table, practice_table, taught
+from kibitz.simulator.table import SimulatedTable, practice_table, taught
 from kibitz.vision.edition import Edition, decode_edition
 from kibitz.vision.photo import Image, decode_photo
 from kibitz.vision.reading import Reader
@@ -70,7 +70,7 @@ def baseline_figures(game: str) -> Iterator[Figure]:
 
 @dataclass(frozen=True)
 class _Box:
-    table: Table
+    table: SimulatedTable
     edition: Edition
     scenes: list[Scene]
 
@@ -106,16 +106,16 @@ def _targets(sort: Sort) -> tuple[float, float]:
     return (4 if sort.has_cards else 2.5), 15
 
 
-def _under_the_pi_camera(table: Table) -> Table:
+def _under_the_pi_camera(table: SimulatedTable) -> SimulatedTable:
     """A larger photo is slower to decode, and would flatter every ratio."""
     return replace(table, rig=Rig(Optics(1.05 * table.design.span, tilt=6), table.rig.surface))
 
 
-def with_faces(table: Table, faces: int) -> Table:
+def with_faces(table: SimulatedTable, faces: int) -> SimulatedTable:
     return table.with_deck(faces - PUZZLE_FACES if table.game == "leaves" else faces)
 
 
-def _box(table: Table) -> _Box:
+def _box(table: SimulatedTable) -> _Box:
     return _Box(table, taught(table.all_lessons()), [random_scene(table, number) for number in range(PHOTOS)])
 
 

@@ -11,7 +11,7 @@ from kibitz.vision.base.geometry import Array, distances, lengths
 from kibitz.vision.leaves.lattice import LAST, Pitch, blocks, placings
 from kibitz.vision.leaves.search import Print, beyond_doubt
 from kibitz.vision.leaves.spots import Spots, compass
-from kibitz.vision.leaves.table import Table
+from kibitz.vision.leaves.table import TableView
 
 ALONE = 2.0  # long pitches around a card's centre that hold no other card, if it lies on its own
 MOST_ALONE = 6  # leaves within that: its own four, and two that are none
@@ -35,7 +35,7 @@ def most_lined_up(at: Array, pitch: Pitch) -> int:
     return placings(at[:MOST_COUNTED], pitch)[0]
 
 
-def hidden_layout(strays: Spots, style: Print, table: Table) -> Array | None:
+def hidden_layout(strays: Spots, style: Print, table: TableView) -> Array | None:
     """Where a few leaves, whole or cut into, may be all that an arm leaves of a layout."""
     sure = strays.at[beyond_doubt(strays, style)]
     for at, bare, hidden in _completions(sure, 2, style.pitch, table):
@@ -54,7 +54,7 @@ def hidden_layout(strays: Spots, style: Print, table: Table) -> Array | None:
     return None
 
 
-def _completions(at: Array, fewest: int, pitch: Pitch, table: Table) -> Iterator[tuple[Array, Array, Array]]:
+def _completions(at: Array, fewest: int, pitch: Pitch, table: TableView) -> Iterator[tuple[Array, Array, Array]]:
     """Each small group of leaves; and of each layout that it could be part of, the bare cells and the hidden ones."""
     near = distances(at, at) < LAST * np.hypot(*pitch)
     showing = near.sum(1)

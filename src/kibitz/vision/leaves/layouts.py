@@ -12,7 +12,7 @@ from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.leaves.lattice import BEYOND_CHANCE, LAST, Lattice, Pitch, blocks, lattices, lattices_around, only
 from kibitz.vision.leaves.search import Patch, Print, beyond_doubt, completed, usual_radius
 from kibitz.vision.leaves.spots import Spots
-from kibitz.vision.leaves.table import Table
+from kibitz.vision.leaves.table import TableView
 
 MIN_LINED_UP = 6  # leaves, for a lattice to be worth fitting
 FEWEST = 4  # leaves that make a layout, when one card is all that an arm leaves in view
@@ -26,7 +26,7 @@ RESTRETCH = 1.12  # of each side: a steep camera may have shortened the taught c
 SURROUNDINGS = 0.8  # cells around a layout in which a leaf says that this is a heap
 
 
-def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) -> tuple[list[Patch], Spots]:
+def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: TableView) -> tuple[list[Patch], Spots]:
     """The layouts, whole or partly hidden, and the leaves outside them."""
     layouts: list[Patch] = []
     partial: list[Lattice] = []
@@ -75,7 +75,7 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: Table) ->
     return layouts, leaves[free]
 
 
-def _is_settled(patch: Patch, table: Table) -> bool:
+def _is_settled(patch: Patch, table: TableView) -> bool:
     """Whether no further search could find a better lattice for these leaves."""
     lacking = patch.lattice.places[~patch.lattice.found]
     return patch.whole or (len(patch.leaves) >= BEYOND_CHANCE and bool(table.hides(lacking).all()))
@@ -87,12 +87,12 @@ def _uncontested(patch: Patch, sure: Spots) -> Patch:
     return patch.without(distances(rivals, patch.lattice.places).argmin(1))
 
 
-def _without_fingertips(patch: Patch, style: Print, table: Table) -> Patch:
+def _without_fingertips(patch: Patch, style: Print, table: TableView) -> Patch:
     """Skin can have a kind's colour, so under an arm's edge only a leaf that is beyond doubt counts."""
     return patch.without(np.flatnonzero(patch.lattice.found)[table.is_arm(patch.leaves.at) & ~patch.sure(style)])
 
 
-def _all_lattices(leaves: Spots, style: Print, table: Table, free: Array, sure: Array) -> Iterator[Lattice]:
+def _all_lattices(leaves: Spots, style: Print, table: TableView, free: Array, sure: Array) -> Iterator[Lattice]:
     """By their rows and columns, and then by their cards: an arm may leave no whole row or column in view."""
     yield from lattices(leaves.at, style.pitch, BEYOND_CHANCE, free)
     yield from lattices(leaves.at, style.pitch, MIN_LINED_UP, free, table.hides, sure)
@@ -122,7 +122,7 @@ def _strays(lattice: Lattice, at: Array, telling: Array) -> int:
     return int(strays.sum()) - excused if found < BEYOND_CHANCE else 0
 
 
-def _lacks_a_card(lattice: Lattice, table: Table) -> bool:
+def _lacks_a_card(lattice: Lattice, table: TableView) -> bool:
     """Whether table shows where a card should lie."""
     lacking = lattice.places[~lattice.found & ~_flanked(lattice.found)]
     return bool(table.is_bare(lacking).sum() > (lattice.found.sum() > MIN_LINED_UP))

@@ -18,7 +18,7 @@ from kibitz.vision.leaves.reading import Leaf, Leaves
 from kibitz.vision.leaves.recognition import best_face, pattern_with_face
 from kibitz.vision.leaves.search import DIVIDED, Patch, Print, completed, find_leaves
 from kibitz.vision.leaves.spots import Spots
-from kibitz.vision.leaves.table import Table
+from kibitz.vision.leaves.table import TableView
 
 # From the middle, in long sides of a pattern card:
 MIDDLE_REACH = 0.85  # to the centre of a card that lies there, carelessly put down and under a bumped camera
@@ -107,7 +107,7 @@ def _could_be_the_card(corners: Array, middle: Array, style: Print) -> bool:
     return is_sized and has_shape_of(corners, style) and _lies_in_middle(corners.mean(0), middle, style)
 
 
-def is_bare(table: Table, middle: Array, style: Print) -> bool:
+def is_bare(table: TableView, middle: Array, style: Print) -> bool:
     inner_half = (CELLS - MIDDLE) * SIZE * style.pitch[1] / 6
     is_taken = (~table.is_bare(middle + inner_half)).mean() > MAX_COVERED
     # The back of a hand can be just the colour of the table, while its fingers or its shadow show.

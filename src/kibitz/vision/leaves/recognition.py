@@ -18,7 +18,7 @@ from kibitz.vision.leaves.lattice import CELLS, MISSING, nearest
 from kibitz.vision.leaves.naming import as_grid
 from kibitz.vision.leaves.reading import Leaf, Leaves
 from kibitz.vision.leaves.search import Print
-from kibitz.vision.leaves.table import Table
+from kibitz.vision.leaves.table import TableView
 
 MOST_SETTLED = 4  # doubtful leaves of one layout; with more, an arm lies on it, and trying faces only costs time
 MIN_LIKENESS = 0.5  # of thumbnails; a card of the base that the fifth half covers has about as much
@@ -60,7 +60,7 @@ def pattern_with_face(face: SeenFace, read: Leaves | None, style: Print) -> Leav
     return as_grid({divmod(cell, SIZE): leaf for cell, leaf in enumerate(leaves) if leaf}, face.corners, style)
 
 
-def settled_layout(frame: Pyramid, layout: Leaves, faces: Faces, style: Print, table: Table) -> Leaves:
+def settled_layout(frame: Pyramid, layout: Leaves, faces: Faces, style: Print, table: TableView) -> Leaves:
     """Its doubtful leaves, as far as the faces of the cards that they lie on show them. No other leaf changes."""
     doubtful = {cell for cell in np.ndindex(SIZE, SIZE) if len(layout.kinds[cell[0]][cell[1]]) > 1}
     if not 0 < len(doubtful) <= MOST_SETTLED or not len(faces) or not layout.anchored:

@@ -21,7 +21,7 @@ from kibitz.vision.leaves.reading import Leaves
 from kibitz.vision.leaves.recognition import settled_layout, shows_fifth_card
 from kibitz.vision.leaves.search import PLAIN, Patch, Print, beyond_doubt, leaves_among, spots_at
 from kibitz.vision.leaves.spots import REACH, Spots, peaks
-from kibitz.vision.leaves.table import Table, survey_table
+from kibitz.vision.leaves.table import TableView, survey_table
 
 NEAREST = 1.4  # times its taught size: a pattern card close to a tilted camera, which could pass for a layout
 LOOSE_REACH = 1.2  # layouts from one, within which a loose card may be taken for its fifth
@@ -52,7 +52,7 @@ class Scene:
     spots: Spots  # everything of the size of a puzzle card's leaf
     strays: Spots  # the leaves among them that are part of no layout
     loose: list[Array]
-    table: Table
+    table: TableView
     scale_known: bool = False  # cards have borne it out, in this frame or an earlier one
 
     @property
@@ -75,7 +75,7 @@ def scene_at(frame: Pyramid, box: Box, outlook: Outlook, changes: Changes, befor
     def beside(card: PatternCard | None) -> Spots:
         return leaves[~card.covers(leaves.at)] if card and not card.guessed else leaves
 
-    def surveyed(card: PatternCard | None) -> Table:
+    def surveyed(card: PatternCard | None) -> TableView:
         on_cards = beside(card) + card.spots if card and card.spots else beside(card)
         return survey_table(frame, large.side, on_cards, before.table.brightness if before else None)
 

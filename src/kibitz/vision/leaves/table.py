@@ -32,7 +32,7 @@ GLARE_LEVEL = 246  # in every channel, where nothing can be made out
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TableView:
     """Masks of a small picture of the frame."""
 
     zoom: float
@@ -72,7 +72,7 @@ class Table:
         return np.asarray(rimmed[y, x] > 0)
 
 
-def survey_table(pyramid: Pyramid, card_px: float, leaves: Spots, before: Array | None) -> Table:
+def survey_table(pyramid: Pyramid, card_px: float, leaves: Spots, before: Array | None) -> TableView:
     """`card_px` is the side of a square as large as a puzzle card; `before` is an earlier survey's brightness."""
     zoom = min(CARD_PX / card_px, MAX_SIDE_PX / max(pyramid.width, pyramid.height))
     picture, _ = pyramid.zoomed(zoom)
@@ -96,7 +96,7 @@ def survey_table(pyramid: Pyramid, card_px: float, leaves: Spots, before: Array 
     arm = _arms(foreign & (1 - cards), rough, cards, MIN_ARM_CARDS * (card_px * zoom) ** 2)
     white = np.asarray(cv2.inRange(picture, np.full(3, GLARE_LEVEL), np.full(3, 255)) > 0, np.uint8)
     occupied = cv2.erode(foreign, _disc(3)) | arm | white  # roughness reaches beyond the edge that causes it
-    return Table(zoom, brightness, occupied, arm, cv2.morphologyEx(white & foreign, cv2.MORPH_OPEN, _disc(7)))
+    return TableView(zoom, brightness, occupied, arm, cv2.morphologyEx(white & foreign, cv2.MORPH_OPEN, _disc(7)))
 
 
 def _card_coloured(colour: Array, cards: Array) -> Array:

@@ -21,10 +21,10 @@ PHOTO_NAME = re.compile(r"[0-9a-f]{16}-[0-9]{1,6}\.jpg")
 log = logging.getLogger(__name__)
 
 
-class Album:
+class PhotoStore:
     def __init__(self, folder: Path, quota: int) -> None:
         self._folder, self._quota = folder, quota
-        self._worker = ThreadPoolExecutor(1, "album")
+        self._worker = ThreadPoolExecutor(1, "photos")
         self._places = threading.Semaphore(MOST_WAITING)
         self._sizes: dict[str, int] | None = None  # the oldest first; only the worker touches it
 

@@ -37,7 +37,7 @@ from kibitz.rules import GAMES
 from kibitz.rules.message import Message, Refusal
 from kibitz.scorebook.store import Store
 from kibitz.vision.photo import encode_jpeg, shrunk
-from kibitz.web.door import Door
+from kibitz.web.admissions import Admissions
 from kibitz.web.server import listen
 from kibitz.web.services import Demo, Services
 
@@ -56,7 +56,7 @@ class Devices:
 
 
 @contextmanager
-def open_station(
+def open_services(
     data: Path,
     settings: Settings,
     open_devices: Callable[[], Devices],
@@ -67,20 +67,22 @@ def open_station(
     with ExitStack() as stack:
         store = Store(data, settings.photo_quota_mb * MEGABYTE)
         stack.callback(store.close)
-        door, library, devices = Door(data, clock), Library(store.shelf), open_devices()
+        admissions, library, devices = Admissions(data, clock), Library(store.edition_store), open_devices()
         for device in (devices.panel, devices.speaker):
             if device:
                 stack.callback(device.close)
 
         def keep_photo(name: str, picture: Picture) -> None:
-            store.album.keep(name, lambda: encode_jpeg(shrunk(picture(), PHOTO_PX)))
+            store.photo_store.keep(name, lambda: encode_jpeg(shrunk(picture(), PHOTO_PX)))
 
         def faults() -> list[Message]:
-            return [*store.faults, *devices.faults, *filter(None, [door.damage])]
+            return [*store.faults, *devices.faults, *filter(None, [admissions.damage])]
 
         learner = CardLearner(library, lambda event: loop.post(event))
         stack.callback(learner.close)
-        table = Table(OpenMatches(store.book, store.shelf, keep_photo), devices.camera is not None, learner.learn)
+        table = Table(
+            OpenMatches(store.book, store.edition_store, keep_photo), devices.camera is not None, learner.learn
+        )
         referee = Referee(table, clock(), faults, shut_down)
         loop: Loop = Loop(referee, Presenter(devices.panel, devices.speaker), clock, alive)
         if devices.camera:
@@ -89,24 +91,24 @@ def open_station(
             devices.panel.listen(loop.post)
         loop.start()
         stack.callback(loop.stop)
-        yield Services(loop, store, library, door, practice_kit, host_names=settings.host_names)
+        yield Services(loop, store, library, admissions, practice_kit, host_names=settings.host_names)
 
 
 def put_in_order(services: Services) -> None:
-    """Mends scorebook and shelf, and gives a new table the practice kit's editions. That can take seconds."""
-    shelf = services.store.shelf
+    """Mends scorebook and editions, and gives a new table the practice kit's editions. That can take seconds."""
+    edition_store = services.store.edition_store
 
     def lacks(game: str) -> bool:
-        return all(shelved.game != game for shelved in shelf.editions)
+        return all(stored_edition.game != game for stored_edition in edition_store.editions)
 
     try:
         services.store.book.check()
-        shelf.reindex(services.library.add_file)
-        if not shelf.stocked:
+        edition_store.reindex(services.library.add_file)
+        if not edition_store.stocked:
             for data, game, name, facts in practice_editions([game for game in GAMES if lacks(game)]):
                 if lacks(game):  # still: one that the owner has taught meanwhile stays the one that is played with
-                    shelf.put(data, game, name, facts)
-            shelf.mark_stocked()
+                    edition_store.put(data, game, name, facts)
+            edition_store.mark_stocked()
     except Refusal as refusal:
         log.error("The data folder could not be put in order: %s", words(refusal.message))
     services.loop.post(Refiled())
@@ -130,7 +132,7 @@ def serve_page(
     if "NOTIFY_SOCKET" in os.environ:
         click.echo(f"kibitz is at {' and '.join(addresses())}")
     else:
-        print_invite(addresses(), services.door.invite)
+        print_invite(addresses(), services.admissions.invite)
     if notifier:
         notifier.ready()
     stop.wait()

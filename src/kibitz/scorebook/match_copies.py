@@ -45,7 +45,7 @@ class _Last(Model):
     match: Id
 
 
-class Spares:
+class MatchCopies:
     """Writes are not synced, since the database is what outlasts a power cut; and they never fail a commit."""
 
     def __init__(self, folder: Path) -> None:

@@ -31,7 +31,7 @@ EARLIER_KEPT = 2000  # hashes, at 86 bytes of the index each; an edition gets a 
 log = logging.getLogger(__name__)
 
 
-class Shelved(Model):
+class StoredEdition(Model):
     id: Id  # outlasts further lessons and cards, which change the hash
     game: str
     name: Name
@@ -41,16 +41,16 @@ class Shelved(Model):
 
 class _Index(Model):
     version: Literal[1] = 1
-    editions: tuple[Shelved, ...] = ()  # the most recently used first
+    editions: tuple[StoredEdition, ...] = ()  # the most recently used first
     stocked: bool = False  # the practice kit's editions were added once, so deleting them is for good
     earlier: dict[Hash, Id] = Field(default={})  # the editions' earlier hashes, the oldest first
 
 
-class Shelf:
+class EditionStore:
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock = folder, threading.RLock()
         self._index = folder / "index.json"
-        self.editions: tuple[Shelved, ...] = ()
+        self.editions: tuple[StoredEdition, ...] = ()
         self.damage: Message | None = None
         self.stocked = False
         self._earlier: dict[str, str] = {}
@@ -64,37 +64,37 @@ class Shelf:
                 if refusal.message.code == "newer_format":
                     raise Refusal("about_file", **self.damage.values) from refusal
 
-    def find(self, edition: str) -> Shelved:
-        if (shelved := self.get(edition)) is None:
+    def find(self, edition: str) -> StoredEdition:
+        if (stored_edition := self.get(edition)) is None:
             raise Refusal("no_such_edition")
-        return shelved
+        return stored_edition
 
-    def get(self, edition: str | None) -> Shelved | None:
+    def get(self, edition: str | None) -> StoredEdition | None:
         """By its id or its hash, or by an earlier hash, which matches go on naming."""
         editions = self.editions
         for name in (edition, self._earlier.get(edition or "")):
-            for shelved in editions:
-                if name in (shelved.id, shelved.hash):
-                    return shelved
+            for stored_edition in editions:
+                if name in (stored_edition.id, stored_edition.hash):
+                    return stored_edition
         return None
 
     def read(self, edition: str) -> bytes:
-        shelved = self.find(edition)
+        stored_edition = self.find(edition)
         try:
-            data = self._path(shelved.hash).read_bytes()
+            data = self._path(stored_edition.hash).read_bytes()
         except OSError as error:
-            raise Refusal("edition_damaged", name=shelved.name) from error
-        if hashlib.sha256(data).hexdigest() != shelved.hash:
-            raise Refusal("edition_damaged", name=shelved.name)
+            raise Refusal("edition_damaged", name=stored_edition.name) from error
+        if hashlib.sha256(data).hexdigest() != stored_edition.hash:
+            raise Refusal("edition_damaged", name=stored_edition.name)
         return data
 
-    def put(self, data: bytes, game: str, name: str, facts: Json, replacing: str | None = None) -> Shelved:
+    def put(self, data: bytes, game: str, name: str, facts: Json, replacing: str | None = None) -> StoredEdition:
         digest = hashlib.sha256(data).hexdigest()
         with self._lock:
             old = self.find(replacing) if replacing else next((s for s in self.editions if s.hash == digest), None)
             if old is None and len(self.editions) >= MAX_EDITIONS:
                 raise Refusal("too_many_editions", most=MAX_EDITIONS)
-            new = Shelved(id=old.id if old else new_id(), game=game, name=name, hash=digest, facts=facts)
+            new = StoredEdition(id=old.id if old else new_id(), game=game, name=name, hash=digest, facts=facts)
             self._write(self._path(digest), data)
             earlier_before = self._earlier
             if old and old.hash != digest:
@@ -110,7 +110,7 @@ class Shelf:
                 self._discard(old.hash)
             return new
 
-    def replace(self, edition: str, data: bytes, facts: Json) -> Shelved:
+    def replace(self, edition: str, data: bytes, facts: Json) -> StoredEdition:
         with self._lock:
             old = self.find(edition)
             return self.put(data, old.game, old.name, facts, replacing=old.id)
@@ -136,10 +136,12 @@ class Shelf:
     def withdraw(self, editions: Collection[str]) -> None:
         """Takes back what has just been put, even on a full disk: the files go first, to make room for the index."""
         with self._lock:
-            gone = [shelved for shelved in self.editions if shelved.id in editions]
-            self.editions = tuple(shelved for shelved in self.editions if shelved.id not in editions)
-            for shelved in gone:
-                self._discard(shelved.hash)
+            gone = [stored_edition for stored_edition in self.editions if stored_edition.id in editions]
+            self.editions = tuple(
+                stored_edition for stored_edition in self.editions if stored_edition.id not in editions
+            )
+            for stored_edition in gone:
+                self._discard(stored_edition.hash)
             if gone:
                 self._list(self.editions)
 
@@ -151,7 +153,7 @@ class Shelf:
     def reindex(self, shelve: Callable[[bytes], object]) -> None:
         """Hands every edition file that the index lacks to `shelve`: the cure for a damaged index."""
         for path in sorted(self._folder.glob("?" * 64 + ".json")):
-            if all(shelved.hash != path.stem for shelved in self.editions):
+            if all(stored_edition.hash != path.stem for stored_edition in self.editions):
                 try:
                     shelve(path.read_bytes())
                 except (OSError, Refusal) as error:
@@ -161,10 +163,10 @@ class Shelf:
         return self._folder / f"{digest}.json"
 
     def _discard(self, digest: str) -> None:
-        if all(shelved.hash != digest for shelved in self.editions):
+        if all(stored_edition.hash != digest for stored_edition in self.editions):
             self._path(digest).unlink(missing_ok=True)
 
-    def _list(self, editions: tuple[Shelved, ...]) -> None:
+    def _list(self, editions: tuple[StoredEdition, ...]) -> None:
         index = _Index(editions=editions, stocked=self.stocked, earlier=self._earlier)
         self._write(self._index, index.model_dump_json().encode())
         self.editions = editions

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from kibitz.cli.station import Devices, open_station
+from kibitz.cli.wiring import Devices, open_services
 from kibitz.device.settings import Settings
 from kibitz.referee.commands.order import parse_order
 from kibitz.referee.events import Tick
@@ -76,6 +76,6 @@ def bench_station(panel: Panel, clock: Clock = time.monotonic) -> Iterator[Bench
     camera = FedCamera()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="kibitz-bench-")))
-        services = stack.enter_context(open_station(folder, Settings(), lambda: Devices(camera, panel), clock=clock))
+        services = stack.enter_context(open_services(folder, Settings(), lambda: Devices(camera, panel), clock=clock))
         stack.callback(camera.frames.put, None)
         yield BenchStation(services, camera, stack)

@@ -40,7 +40,7 @@ class _Access(Model):
     phones: dict[str, float]  # until when, in seconds since 1970
 
 
-class Door:
+class Admissions:
     """Admissions run out on the monotonic clock, so that setting the date throws nobody out.
 
     Those from before a restart also end by the date: a Pi learns only from the network how long it was off.
