@@ -193,3 +193,11 @@ def test_a_card_whose_leaves_cannot_be_made_out_is_still_proposed(square):
     reading = read(square, stage(replace(square.design, kinds=kinds), square.design.pattern(1)))
     assert (reading.status, reading.pattern, len(reading.in_play.doubts)) == ("unsure", None, 16)
     assert np.mean(reading.in_play.corners, axis=0) == pytest.approx(square.rig.optics.pixels((0, 0)), abs=5)
+
+
+def test_a_pattern_card_that_a_hand_reaches_into_is_kept_and_is_not_for_learning(square):
+    things = stage(square.design, square.design.pattern(1))
+    clear = read(square, things)
+    touched = square.reader.read(square.rig.frame([*things, Arm().reaching((18, 0), 0, 12)]), clear)
+    assert (touched.pattern, touched.in_play.covered) == (clear.pattern, True)
+    assert not square.reader.read(square.rig.frame(things), touched).in_play.covered

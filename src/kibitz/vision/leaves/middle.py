@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -39,6 +39,7 @@ class PatternCard:
     known: str | None = None  # the id of the learnt face that it is
     spots: Spots | None = None
     guessed: bool = False  # only its outline was made out, and it may be no card at all
+    reached_into: bool = False  # a hand or its shadow has come over it since it was read
 
     def covers(self, points: Array) -> Array:
         on_card = projected(pose_between(self.corners, outline_of((1, 1))), points)
@@ -48,11 +49,6 @@ class PatternCard:
     def places(self) -> Array:
         return projected(pose_between(outline_of((SIZE, SIZE)), self.leaves.corners), CELLS)
 
-    def without(self, hidden: Array, style: Print) -> PatternCard:
-        """With those leaves, row by row, no longer seen."""
-        seen = {cell: leaf for cell, leaf in self.leaves.seen.items() if not hidden[cell[0] * SIZE + cell[1]]}
-        return replace(self, leaves=as_grid(seen, np.array(self.leaves.corners), style), known=None)
-
     def size(self, style: Print) -> float:
         return float(np.sqrt(abs(area_of(self.corners))) / style.side)
 
@@ -60,7 +56,7 @@ class PatternCard:
 def pattern_card_near(frame: Pyramid, box: Box, middle: Array, style: Print) -> PatternCard | None:
     """By its grid of leaves. `style` has the size to look for."""
     patch = _grid_near(frame, style, middle, FIRST_REACH)
-    if not (patch and patch.whole):
+    if not (patch and (patch.whole or _is_placed(patch, middle))):
         patch = _grid_near(frame, style, middle, SEARCH_REACH)
     if patch is None or (patch.whole and box.design.plain and patch.clutter(frame) > DIVIDED):
         return None
@@ -112,6 +108,11 @@ def is_bare(table: TableView, middle: Array, style: Print) -> bool:
     is_taken = (~table.is_bare(middle + inner_half)).mean() > MAX_COVERED
     # The back of a hand can be just the colour of the table, while its fingers or its shadow show.
     return not is_taken and not table.is_arm(middle + HAND_REACH * inner_half).any()
+
+
+def _is_placed(patch: Patch, middle: Array) -> bool:
+    """Whether it lies so near the middle that a wider search would find no more of it."""
+    return len(patch.leaves) >= BEYOND_CHANCE and bool(patch.lattice.covers(middle, margin=-1))
 
 
 def _lies_in_middle(centre: Array, middle: Array, style: Print) -> bool:

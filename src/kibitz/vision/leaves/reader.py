@@ -132,6 +132,6 @@ def _in_play(card: PatternCard, scene: Scene) -> SeenCard:
     leaves = card.leaves
     places = card.places
     doubtful = np.array([len(kinds) > 1 for row in leaves.kinds for kinds in row])
-    covered = bool(scene.table.hides(places).any())
+    covered = card.reached_into or bool(scene.table.hides(places).any())
     doubts = tuple(map(as_point, places[doubtful]))
     return SeenCard(as_quad(card.corners), {"rows": as_rows(leaves.rows)}, card.known, doubts, covered)

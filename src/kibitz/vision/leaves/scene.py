@@ -7,23 +7,26 @@ from functools import cached_property
 
 import numpy as np
 
-from kibitz.vision.base.geometry import Array, lengths
+from kibitz.rules.leaves.pattern import SIZE
+from kibitz.vision.base.geometry import Array, lengths, outline_of, pose_between, projected
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.leaves.box import Box
 from kibitz.vision.leaves.changes import Changes
 from kibitz.vision.leaves.design import Design
 from kibitz.vision.leaves.heaps import loose_cards
-from kibitz.vision.leaves.lattice import LAST, MISSING, Lattice, nearest
+from kibitz.vision.leaves.lattice import LAST, MIDDLE, MISSING, Lattice, nearest
 from kibitz.vision.leaves.layouts import find_layouts
 from kibitz.vision.leaves.middle import MIDDLE_REACH, PatternCard, is_bare, pattern_card_by_outline, pattern_card_near
 from kibitz.vision.leaves.naming import named_grid
 from kibitz.vision.leaves.reading import Leaves
 from kibitz.vision.leaves.recognition import settled_layout, shows_fifth_card
 from kibitz.vision.leaves.search import PLAIN, Patch, Print, beyond_doubt, leaves_among, spots_at
-from kibitz.vision.leaves.spots import REACH, Spots, peaks
+from kibitz.vision.leaves.spots import REACH, Spots, compass, peaks
 from kibitz.vision.leaves.table import TableView, survey_table
 
 NEAREST = 1.4  # times its taught size: a pattern card close to a tilted camera, which could pass for a layout
+MIN_UNMOVED = 4  # leaves, to show that it is still the same card
+BEYOND_EDGE = MIDDLE + 3.5 * compass(20)  # cells: a ring around a pattern card
 LOOSE_REACH = 1.2  # layouts from one, within which a loose card may be taken for its fifth
 
 
@@ -79,11 +82,12 @@ def scene_at(frame: Pyramid, box: Box, outlook: Outlook, changes: Changes, befor
         on_cards = beside(card) + card.spots if card and card.spots else beside(card)
         return survey_table(frame, large.side, on_cards, before.table.brightness if before else None)
 
+    clear = kept.card if kept and kept.card and kept.card.leaves.certain else None
     if kept and _middle_stays(kept, changes, small):
         card, table = kept.card, surveyed(kept.card)
-    elif kept and kept.card and kept.card.leaves.certain and (table := surveyed(None)).hides(kept.card.places).any():
-        # A hand has come down on a card that was clear, so there is nothing new to read.
-        card = kept.card.without(changes.near(kept.card.places, small.radius), small)
+    elif clear and not clear.reached_into and _is_reached_into(clear, changes, small):
+        card = replace(clear, reached_into=True)  # it is the same card, and there is nothing new to read
+        table = surveyed(card)
     else:
         card = pattern_card_near(frame, box, outlook.middle, small)
         table = surveyed(card)
@@ -115,6 +119,13 @@ def _middle_stays(before: Scene, changes: Changes, style: Print) -> bool:
     if before.card:
         return not changes.near(before.card.places, style.pitch[1]).any()
     return not changes.near(before.outlook.middle[None], MIDDLE_REACH * style.card[1]).any()
+
+
+def _is_reached_into(card: PatternCard, changes: Changes, style: Print) -> bool:
+    """Whether some of its leaves have not moved by a pixel, while a change runs on past its edge, as a hand's does."""
+    unmoved = ~changes.near(card.places, style.radius)
+    beyond = projected(pose_between(outline_of((SIZE, SIZE)), card.corners), BEYOND_EDGE)
+    return bool(unmoved.sum() >= MIN_UNMOVED and changes.near(beyond, style.radius).any())
 
 
 def _spots(frame: Pyramid, style: Print, changes: Changes, kept: Scene | None) -> Spots:
