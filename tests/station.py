@@ -225,4 +225,4 @@ def phone(station):
 def photographed(monkeypatch):
     """Every entry gets a photo, as a verdict of the camera's does."""
     do, picture = Match.do, np.random.default_rng(0).integers(0, 256, (96, 128, 3), np.uint8)
-    monkeypatch.setattr(Match, "do", lambda match, action: do(match, action, picture=lambda: picture))
+    monkeypatch.setattr(Match, "do", lambda match, action, *_: do(match, action, picture=lambda: picture))

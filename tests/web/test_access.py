@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from kibitz.cli import station as wiring
+from kibitz.cli import wiring
 from kibitz.device.settings import Settings
 from kibitz.referee.matches.seating import STILL_SEATED
 from kibitz.referee.panel.admission import KNOCK_FOR
