@@ -71,11 +71,12 @@ class Palette(Generic[Name]):
     def nearest(self, colour: Array) -> Name:
         return self._names[int(unlikeness(colour, self._taught).argmin())]
 
-    def in_even_light(self, colour: Array) -> Name | None:
-        """For a flat thing in no shadow, which needs less of a margin."""
+    def in_even_light(self, colour: Array, tall: bool) -> Name | None:
+        """For a thing in no shadow, which needs less of a margin. A tall one still shades itself."""
         gaps = unlikeness(colour, self._taught)
         best, second = np.sort(np.r_[gaps, np.inf])[:2]
-        return self._names[int(gaps.argmin())] if best < 1.5 * ALIKE and second > best + MARGIN / 2 else None
+        margin = max(MARGIN / 2, best if tall else 0)
+        return self._names[int(gaps.argmin())] if best < 1.5 * ALIKE and second > best + margin else None
 
     def _named(self, gaps: list[float]) -> tuple[Name | None, float]:
         best, second, *_ = *sorted(gaps), np.inf

@@ -180,9 +180,9 @@ class TokenSet:
         if spot.foot.rim < MOST_RIM:
             return None
         seen, printed = map(nearest_rank, spot.beside)
-        lit_evenly = not self.tall and tone(seen)[0] > tone(printed)[0] - EDGE
+        lit_evenly = tone(seen)[0] > tone(printed)[0] - EDGE
         by_hue = self.palette.by_hue(spot.colour, seen)
-        return by_hue or (self.palette.in_even_light(spot.colour) if lit_evenly else None)
+        return by_hue or (self.palette.in_even_light(spot.colour, self.tall) if lit_evenly else None)
 
     def _token(self, frame: Pyramid, spot: _Spot) -> Token | None:
         placed, foot, colour, layout = spot.placed, spot.foot, spot.colour, spot.placed.layout
