@@ -43,8 +43,8 @@ class Game:
         return {"axes": axes, "spheres": spheres}
 
     def confirm(self, card):
-        watch = self.table.referee.table.watch
-        watch.card_confirmed(watch.card_in_play().taught("reflection", self.content(card)))
+        table = self.table.referee.table
+        table.carry_out(table.watch.card_confirmed(self.in_play.taught("reflection", self.content(card))))
         self.wait(1)
 
     @property
