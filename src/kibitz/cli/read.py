@@ -26,7 +26,7 @@ def read(photos: tuple[Path, ...], edition: Path, as_json: bool, handheld: bool,
 
     def read_one(path: Path) -> Json:
         photo = load_reduced(path)
-        reading = read_handheld(reader, photo) if handheld else reader.read(photo.image)
+        reading = read_handheld(reader, photo.image) if handheld else reader.read(photo.image)
         if draw:
             with blaming(target := draw / f"{path.stem}-read.jpg"):
                 write_atomically(target, encode_jpeg(reader.draw(photo.image, reading)))

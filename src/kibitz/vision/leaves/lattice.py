@@ -70,6 +70,10 @@ class Lattice:
     def scale(self, pitch: Pitch) -> float:
         return float(np.sqrt(lengths(self.sides).prod() / (pitch[0] * pitch[1])))
 
+    def among(self, at: Array) -> Lattice:
+        """With those of the points for its members that lie at its places."""
+        return Lattice(self.pose, nearest(self.places, at, slack(self.places)))
+
     def covers(self, points: Array, margin: float = 0) -> Array:
         """Whether the points lie on its cells, or within so many cells of them."""
         cells = projected(cv2.invert(self.pose)[1], points)

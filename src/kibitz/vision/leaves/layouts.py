@@ -47,7 +47,7 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: TableView
     def keep(patch: Patch) -> None:
         inside = free & patch.lattice.covers(leaves.at)
         if len(set(kinds[inside & sure])) > 1 or patch.shows_several_kinds(style.palette):
-            layouts.append(_without_fingertips(_uncontested(patch, leaves[inside & sure]), style, table))
+            layouts.append(without_suspects(patch, leaves[inside & sure], style, table))
         free[inside] = False
 
     for lattice in _all_lattices(leaves, style, table, free, sure & ~table.hides(leaves.at)):
@@ -79,6 +79,11 @@ def _is_settled(patch: Patch, table: TableView) -> bool:
     """Whether no further search could find a better lattice for these leaves."""
     lacking = patch.lattice.places[~patch.lattice.found]
     return patch.whole or (len(patch.leaves) >= BEYOND_CHANCE and bool(table.hides(lacking).all()))
+
+
+def without_suspects(patch: Patch, sure: Spots, style: Print, table: TableView) -> Patch:
+    """`sure` are the leaves within it that are beyond doubt, whether they lie on a cell or not."""
+    return _without_fingertips(_uncontested(patch, sure), style, table)
 
 
 def _uncontested(patch: Patch, sure: Spots) -> Patch:

@@ -16,6 +16,7 @@ from kibitz.vision.leaves.card import LeavesCard, Puzzle, as_rows, puzzle_of
 from kibitz.vision.leaves.cards import LaidOut, card_within, cards_laid_out
 from kibitz.vision.leaves.design import Design, learn_design
 from kibitz.vision.leaves.doubts import doubt_in
+from kibitz.vision.leaves.handheld import read_handheld
 from kibitz.vision.leaves.lesson import LeavesLesson
 from kibitz.vision.leaves.locating import find_scene
 from kibitz.vision.leaves.middle import PatternCard
@@ -47,6 +48,9 @@ class LeavesReader:
         if scene is None:
             return LeavesReading(status="unsure", doubt=say("leaves_frame_too_small"), frame_size=pyramid.size)
         return reading_of(scene, pyramid)
+
+    def read_handheld(self, photo: Image) -> LeavesReading:
+        return read_handheld(Pyramid(photo), self.box)
 
     def cards_in(self, photo: Image, outlines: Sequence[Quad] | None = None) -> list[SeenCard]:
         frame = Pyramid(photo)
