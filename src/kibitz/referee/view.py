@@ -21,6 +21,7 @@ def view(state: Snapshot, viewer: Viewer, frame_size: tuple[int, int] | None = N
     record, question = state.record, state.question
     seat = seat_of_phone(record, viewer.phone) if record else None
     sees_camera = may_see_camera(state, viewer)
+    seats = game_named(state.chosen).seats if state.chosen else None
     return {
         "you": {
             "admitted": viewer.admitted,
@@ -50,6 +51,7 @@ def view(state: Snapshot, viewer: Viewer, frame_size: tuple[int, int] | None = N
         ],
         "lights": dict(state.lights),
         "chosen": state.chosen,
+        "seats": (seats[0], seats[-1]) if seats else None,
         "joined": state.joined,
         "camera": {
             "present": state.has_camera,

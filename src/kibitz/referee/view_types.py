@@ -52,6 +52,7 @@ class View(TypedDict):
     news: list[NewsItem]
     lights: dict[str, Light]
     chosen: str | None
+    seats: tuple[int, int] | None  # the fewest and the most players of the chosen game
     joined: tuple[int, ...]
     camera: CameraState
     faults: list[Json]

@@ -17,7 +17,7 @@ from kibitz.web.limits import MAX_COMMAND_BYTES
 from kibitz.web.services import services
 
 COOKIE = "kibitz_phone"
-COOKIE_SECONDS = 400 * 24 * 3600  # it only names the phone; how long that is admitted is up to the door
+COOKIE_SECONDS = 400 * 24 * 3600  # it only names the phone; how long that is admitted is up to `Admissions`
 PIN_HEADER = "X-Kibitz-Pin"
 HOME_SUFFIXES = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".fritz.box")
 HEADERS = {

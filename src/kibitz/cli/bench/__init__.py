@@ -1,4 +1,4 @@
-"""The benchmark. Its parts that need a whole station are here, where the rooms may be wired together."""
+"""The benchmark. Its parts that need all of kibitz running are here, where the rooms may be wired together."""
 
 from __future__ import annotations
 

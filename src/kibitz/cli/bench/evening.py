@@ -1,4 +1,4 @@
-"""Filmed matches, one after another, through a whole station on a fast clock: does its memory grow?"""
+"""Filmed matches, one after another, through all of kibitz on a fast clock: does its memory grow?"""
 
 from __future__ import annotations
 

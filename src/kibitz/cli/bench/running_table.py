@@ -1,4 +1,4 @@
-"""A whole station on a scratch folder, with a camera that the benchmark feeds and pages that it holds open."""
+"""All of kibitz on a scratch folder, with a camera that the benchmark feeds and pages that it holds open."""
 
 from __future__ import annotations
 

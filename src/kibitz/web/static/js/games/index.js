@@ -1,5 +1,5 @@
 // Where a game's part of the page is registered. Each has:
-//   art(), rules (a message code), seats [least, most], play(view), sheet(match, editable)
+//   art(), rules (a message code), play(view), sheet(match, editable)
 // and may have:
 //   defaults and options(values, set, filmed) for the start form, remark(match, seat), review(match, entry),
 //   seatName(seat), and the flags taught, secret, hasPlaces, needsBox (the edition counts without a camera too)

@@ -22,7 +22,6 @@ export const leaves = {
   taught: true,
   hasPlaces: true,
   placesCheck: true, // below "Stop!", which must not move while people race
-  seats: [2, 4],
   rules: "page_rules_leaves",
   defaults: { target: 3 },
 

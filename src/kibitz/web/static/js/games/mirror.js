@@ -16,7 +16,6 @@ export const mirror = {
   taught: true,
   secret: true,
   needsBox: true,
-  seats: [2, 2],
   rules: "page_rules_mirror",
   art: () => h("span.art.checkered", piece("n"), h("span"), h("span"), piece("L")),
   seatName: (seat) => word(SIDES[seat]),

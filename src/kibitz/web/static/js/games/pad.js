@@ -12,7 +12,6 @@ const MAX_SCORE = 1_000_000;
 const scoreInput = (more) => h("input", { type: "number", min: -MAX_SCORE, max: MAX_SCORE, ...more });
 
 export const pad = {
-  seats: [1, 8],
   rules: "page_rules_pad",
   defaults: { highest_wins: true },
 

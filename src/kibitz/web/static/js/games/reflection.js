@@ -27,7 +27,6 @@ const counted = scratch(() => ({ front: {}, cut: {} }));
 
 export const reflection = {
   taught: true,
-  seats: [2, 4],
   rules: "page_rules_reflection",
   defaults: { rounds: 10, best_side: false },
   art: () => h("span.art", wholeCard(EMBLEM, [])),

@@ -28,7 +28,7 @@ const draftFor = scratch((game) => ({
 
 export function startForm(view) {
   const [game, draft] = [GAMES[view.chosen], draftFor(view.chosen)];
-  if (game.taught) followPanel(draft, view.joined, game.seats);
+  if (game.taught) followPanel(draft, view.joined, view.seats);
   const editions = (resource("/editions").data?.editions ?? []).filter((one) => one.game === view.chosen);
   const edition = editions.find((one) => one.id === draft.edition) ?? editions[0];
   const filmed = Boolean(view.camera.present && edition && draft.camera);
@@ -41,7 +41,7 @@ export function startForm(view) {
       h("h1", word(view.chosen)),
       iconButton("rules", t("page_rules"), () => showRules(view.chosen)),
     ),
-    section(t("page_who_plays"), players(draft, game, tokens)),
+    section(t("page_who_plays"), players(draft, game, tokens, view.seats)),
     game.options &&
       section(
         t("page_options"),
@@ -86,8 +86,7 @@ function tokenOf(player, draft, tokens) {
   return lacking.includes(player) ? free[lacking.indexOf(player)] : player.token;
 }
 
-function players(draft, game, tokens) {
-  const [least, most] = game.seats;
+function players(draft, game, tokens, [least, most]) {
   const add = (name = "") => {
     draft.players.push({ name, button: BUTTONS.find((one) => draft.players.every((player) => player.button !== one)) });
     redraw();
