@@ -89,7 +89,7 @@ build_environment() {
     "$PYTHON" -m venv --system-site-packages "$target" &&
         constraints "$numpy" >"$target/constraints.txt" &&
         "$target/bin/pip" install --quiet --no-cache-dir --disable-pip-version-check --no-warn-conflicts \
-            --only-binary numpy,opencv-python-headless,pillow,pillow-heif,pydantic-core \
+            --only-binary numpy,opencv-python-headless,pillow,pillow-heif,psutil,pydantic-core \
             --constraint "$target/constraints.txt" "$HERE/.." &&
         "$target/bin/kibitz" serve --help >/dev/null &&
         { ! is_pi || "$target/bin/python" -c 'import cv2, picamera2'; }

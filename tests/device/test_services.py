@@ -5,7 +5,9 @@ import socket
 import subprocess
 import time
 import uuid
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from kibitz.cli.invite import print_invite
@@ -107,10 +109,22 @@ def test_addresses_come_by_number_and_then_by_name(monkeypatch):
     assert addresses.page_addresses(8080)[0] == "http://10.42.0.1:8080/"
 
 
-def test_the_kernels_answer_is_read_right_and_loopback_is_left_out(monkeypatch):
+def test_the_address_that_a_phone_can_reach_comes_first(monkeypatch):
+    networks = {
+        "Loopback Pseudo-Interface 1": "127.0.0.1",
+        "docker0": "172.17.0.1",
+        "vEthernet (WSL)": "172.20.0.1",
+        "Ethernet": "169.254.3.4",
+        "unplugged": "192.168.9.9",
+        "Wi-Fi": "192.168.1.20",
+    }
+    six = SimpleNamespace(family=socket.AF_INET6, address="fe80::1")
+    entries = {name: [six, SimpleNamespace(family=socket.AF_INET, address=one)] for name, one in networks.items()}
+    states = {name: SimpleNamespace(isup=name != "unplugged") for name in networks}
     assert "127.0.0.1" not in addresses.own_addresses()
-    monkeypatch.setattr(addresses, "IFF_LOOPBACK", 0)
-    assert "127.0.0.1" in addresses.own_addresses()
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+    assert addresses.own_addresses() == ["192.168.1.20", "172.20.0.1", "169.254.3.4"]
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,13 @@ That takes up to 400 MB, which the server would never give back, and seconds in 
 
 from __future__ import annotations
 
-import os
 import pickle
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from kibitz.device.processes import lower_own_priority
 from kibitz.referee.texts.words import Language
 from kibitz.rules import GAMES
 from kibitz.rules.message import Json, Refusal
@@ -19,7 +19,6 @@ from kibitz.rules.message import Json, Refusal
 T = TypeVar("T")
 Drawn = tuple[bytes, str, str, Json]  # an edition's file, game, name and facts
 
-NICENESS = 10
 WORKER = f"from {__name__} import work; work()"
 
 
@@ -32,7 +31,7 @@ def practice_editions(games: Sequence[str]) -> list[Drawn]:
 
 
 def work() -> None:
-    os.nice(NICENESS)
+    lower_own_priority()
     job, argument = pickle.load(sys.stdin.buffer)
     pickle.dump(job(argument), sys.stdout.buffer)
 

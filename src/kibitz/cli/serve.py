@@ -16,7 +16,10 @@ from kibitz.device.systemd import Notifier
 
 
 @click.command()
-@click.option("--camera", help="auto, pi, usb, usb:N, a video file, a folder of photos, or none.  [default: auto]")
+@click.option(
+    "--camera",
+    help="auto, pi, usb, usb:N, an MJPEG or RTSP address, a video, a folder of photos, or none.  [default: auto]",
+)
 @port_option
 @click.option("--host", default=EVERYWHERE, help="The address to listen on.  [default: all]")
 @data_option

@@ -135,6 +135,7 @@ def serve_page(
         print_invite(addresses(), services.admissions.invite)
     if notifier:
         notifier.ready()
-    stop.wait()
+    while not stop.wait(1):  # on Windows, Ctrl-C does not interrupt a wait
+        pass
     if notifier:
         notifier.stopping()

@@ -1,22 +1,17 @@
-"""Where phones find the page. The kernel is asked for its own addresses; nothing is sent."""
+"""Where phones find the page. The system is asked for its own addresses; nothing is sent."""
 
 from __future__ import annotations
 
-import errno
-import fcntl
 import socket
-import struct
-import sys
+from ipaddress import IPv4Address
 
-# From linux/sockios.h and linux/if.h
-SIOCGIFFLAGS, SIOCGIFADDR = 0x8913, 0x8915
-IFF_LOOPBACK, IFF_RUNNING = 0x8, 0x40
-IFREQ = struct.Struct("16s24x")  # the interface's name, then room for the answer
-IFREQ_FLAGS = struct.Struct("16xH")
-IFREQ_ADDRESS = struct.Struct("20x4s")
+import psutil
 
 HOTSPOT_ADDRESS = "10.42.0.1"  # as the installer sets it up
-VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr")  # no phone is on these
+# No phone is on these: containers and virtual machines, as Linux, macOS and Windows name them.
+VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "VMware", "VirtualBox")
+# A phone is seldom on these: tunnels, and bridges that mostly serve virtual machines.
+UNLIKELY_INTERFACES = ("tun", "utun", "wg", "tailscale", "bridge", "vEthernet")
 
 
 def page_addresses(port: int) -> list[str]:
@@ -26,21 +21,14 @@ def page_addresses(port: int) -> list[str]:
 
 
 def own_addresses() -> list[str]:
-    """The IPv4 address of each connected network."""
-    if sys.platform != "linux":
-        return []
-    names = [name for _, name in socket.if_nameindex() if not name.startswith(VIRTUAL_INTERFACES)]
-    return [address for name in names if (address := _address_of(name))]
-
-
-def _address_of(interface: str) -> str | None:
-    request = IFREQ.pack(interface.encode())
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as handle:
-        try:
-            (flags,) = IFREQ_FLAGS.unpack_from(fcntl.ioctl(handle, SIOCGIFFLAGS, request))
-            (address,) = IFREQ_ADDRESS.unpack_from(fcntl.ioctl(handle, SIOCGIFADDR, request))
-        except OSError as error:
-            if error.errno in (errno.EADDRNOTAVAIL, errno.ENODEV):  # it has no address, or has just gone
-                return None
-            raise
-    return socket.inet_ntoa(address) if flags & IFF_RUNNING and not flags & IFF_LOOPBACK else None
+    """The IPv4 addresses of the connected networks, the likeliest first: that one goes into the QR code."""
+    connected = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = [
+        (name, IPv4Address(entry.address))
+        for name, entries in psutil.net_if_addrs().items()
+        if name in connected and not name.startswith(VIRTUAL_INTERFACES)
+        for entry in entries
+        if entry.family == socket.AF_INET
+    ]
+    found.sort(key=lambda one: one[0].startswith(UNLIKELY_INTERFACES) or one[1].is_link_local)
+    return [str(address) for _, address in found if not address.is_loopback]

@@ -13,6 +13,7 @@ from kibitz.device.camera_process import CameraProcess
 from kibitz.device.pi_camera import PiCamera
 from kibitz.device.recorded import open_recorded
 from kibitz.device.settings import Settings
+from kibitz.device.stream_camera import StreamCamera, checked_address
 from kibitz.device.usb_camera import UsbCamera
 from kibitz.inputs import blaming, fold
 from kibitz.referee.ports import Camera, CameraFault, Clock, Frame
@@ -20,6 +21,8 @@ from kibitz.rules.message import Refusal, say
 
 FRAME_PERIOD_S = 1 / 8  # four frames between tokens that land half a second apart, and time for a Pi to read them
 RETRY_PERIOD_S = 1.0  # how often a faulty camera is tried again
+# Also a mistyped one, which must not be quoted back as an unknown file: it may hold a password.
+LIKE_AN_ADDRESS = re.compile(r"://|[@=]|^(http|rtsp)|^[\w.-]{4,}:\d+/")
 
 
 def open_camera(spec: str, settings: Settings) -> Camera | None:
@@ -34,10 +37,12 @@ def open_camera(spec: str, settings: Settings) -> Camera | None:
     if usb := re.fullmatch(r"usb(?::(\d{1,3}))?|/dev/video(\d{1,3})", keyword):
         number = usb[1] or usb[2]
         return Paced(CameraProcess(partial(UsbCamera, int(number) if number else None)))
-    if not os.path.exists(spec):  # noqa: PTH110 - Path takes "" for ".", and raises on a name that is too long
-        raise Refusal("camera_spec_unknown", spec=spec)
-    with blaming(path := Path(spec)):
-        return Paced(open_recorded(path))
+    if os.path.exists(spec):  # noqa: PTH110 - Path takes "" for ".", and raises on a name that is too long
+        with blaming(path := Path(spec)):
+            return Paced(open_recorded(path))
+    if LIKE_AN_ADDRESS.search(keyword):
+        return Paced(CameraProcess(partial(StreamCamera, checked_address(spec))))
+    raise Refusal("camera_spec_unknown", spec=spec)
 
 
 def open_any(mains_hz: int) -> Camera:

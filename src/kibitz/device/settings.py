@@ -65,7 +65,7 @@ Number = BeforeValidator(_number)
 
 class Settings(Model):
     version: Annotated[Literal[1], Number] = 1
-    camera: Annotated[str, Field(min_length=1)] = "auto"
+    camera: Annotated[str, Field(min_length=1, repr=False)] = "auto"  # an address may hold a password
     mains_hz: Annotated[Literal[50, 60], Number] = 50
     language: Annotated[Language, Folded] = "en"
     speech: Annotated[bool, Folded] = False

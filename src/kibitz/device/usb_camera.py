@@ -12,6 +12,7 @@ from kibitz.referee.ports import CameraFault, Frame
 from kibitz.rules.message import say
 
 VIDEO_DEVICES = Path("/sys/class/video4linux")
+DEVICE_PREFIX = "/dev/video" if sys.platform == "linux" else "usb:"
 WANTED_SIZE = (1920, 1080)  # the driver takes the nearest that the camera has
 DEFAULT_BUFFERS = 4  # OpenCV's, where the camera will not do with one
 WARM_UP_FRAMES = 10  # a webcam's first frames are dark while its automatics settle
@@ -24,13 +25,15 @@ class UsbCamera:
         if sys.platform == "linux":
             number = _present(number)
         self._video = cv2.VideoCapture(number or 0, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
+        if sys.platform != "linux" and not self._video.isOpened():  # only Linux lists its cameras beforehand
+            raise CameraFault(say("camera_usb_missing"))
         self._video.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # raw 1080p is too slow for USB 2
         self._video.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE[0])
         self._video.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
         self._buffers = 1 if self._video.set(cv2.CAP_PROP_BUFFERSIZE, 1) else DEFAULT_BUFFERS
         if not self._skip(WARM_UP_FRAMES):
             self.close()
-            raise CameraFault(say("camera_busy", cause=f"/dev/video{number or 0}"))
+            raise CameraFault(say("camera_busy", cause=f"{DEVICE_PREFIX}{number or 0}"))
 
     def capture(self) -> Frame:
         if self._skip(self._buffers + 1):  # what waits in the buffers is as old as the last call

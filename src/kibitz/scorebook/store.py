@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-import fcntl
-import os
 from pathlib import Path
+
+import filelock
 
 from kibitz.inputs import MEGABYTE
 from kibitz.rules.message import Message, Refusal
 from kibitz.scorebook.book import Scorebook
 from kibitz.scorebook.edition_store import EditionStore
 from kibitz.scorebook.photo_store import PhotoStore
-
-
-def default_folder() -> Path:
-    if state := os.environ.get("STATE_DIRECTORY"):
-        return Path(state)
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "kibitz"
 
 
 def make_folder(folder: Path) -> None:
@@ -29,15 +23,13 @@ def make_folder(folder: Path) -> None:
 class Store:
     def __init__(self, folder: Path, photo_quota: int = 1000 * MEGABYTE) -> None:
         make_folder(folder)
+        self._lock = filelock.FileLock(folder / "lock", thread_local=False)
         try:
-            self._lock = (folder / "lock").open("a")
+            self._lock.acquire(blocking=False)
+        except filelock.Timeout as error:
+            raise Refusal("already_running", folder=str(folder)) from error
         except OSError as error:
             raise Refusal("data_folder_unusable", folder=str(folder), cause=error.strerror) from error
-        try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            self._lock.close()
-            raise Refusal("already_running", folder=str(folder)) from error
         self.folder = folder
         self.photo_store = PhotoStore(folder / "photos", photo_quota)
         self.book = Scorebook(folder, self.photo_store.make_room)
@@ -50,4 +42,4 @@ class Store:
     def close(self) -> None:
         self.book.close()
         self.photo_store.close()
-        self._lock.close()
+        self._lock.release()

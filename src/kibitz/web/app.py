@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import mimetypes
+
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
@@ -33,6 +35,7 @@ STATUSES = {
 
 
 def create_app(services: Services) -> Flask:
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text, which no browser runs
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_COMMAND_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]  # an edition's tokens are in the buttons' order

@@ -12,7 +12,7 @@ from itertools import cycle, islice
 
 import cv2
 
-from kibitz.cli.bench.memory import MOST_MEGABYTES, megabytes
+from kibitz.cli.bench.memory import MOST_MEGABYTES, own_megabytes, peak_megabytes
 from kibitz.cli.bench.running_table import bench_station
 from kibitz.device.heap import tune_heap
 from kibitz.device.panel import open_panel
@@ -83,8 +83,8 @@ def _play(editions: list[bytes], films: list[Film], frames: int) -> _Evening:
             running_table.show(image.copy())  # a camera gives a new array each time
             running_table.catch_up()
             if number % SAMPLE_EVERY == 0:
-                evening.held.append(megabytes("self", "VmRSS"))
-        evening.peak = megabytes("self", "VmHWM")
+                evening.held.append(own_megabytes())
+        evening.peak = peak_megabytes()
     return evening
 
 

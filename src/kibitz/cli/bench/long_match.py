@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from kibitz.device.processes import bytes_written_by_thread
 from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import Refusal
 from kibitz.scorebook.store import Store
@@ -17,7 +18,6 @@ from kibitz.simulator.demo import start_command
 EARLY, LATE = 100, 2000  # moves
 MEASURED = 100  # moves from there on
 MOST_TIMES = 2
-WRITTEN = Path("/proc/thread-self/io")
 START = ("mmm.", "....", "....", "MMM.")
 TO_AND_FRO = (("a1", "a2"), ("a4", "a3"), ("a2", "a1"), ("a3", "a4"))
 
@@ -52,12 +52,6 @@ def _move(table: VirtualTable) -> None:
 
 
 def _cost(table: VirtualTable) -> tuple[float, int]:
-    written, cpu = _bytes_written(), time.thread_time()
+    written, cpu = bytes_written_by_thread(), time.thread_time()
     _move(table)
-    return time.thread_time() - cpu, _bytes_written() - written
-
-
-def _bytes_written() -> int:
-    """0 on a system that does not count them."""
-    lines = WRITTEN.read_text().splitlines() if WRITTEN.exists() else []
-    return sum(int(line.split()[1]) for line in lines if line.startswith("wchar:"))
+    return time.thread_time() - cpu, bytes_written_by_thread() - written

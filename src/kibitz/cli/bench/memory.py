@@ -1,16 +1,18 @@
-"""A process's memory, as Linux counts it."""
+"""A process's memory, as the benchmarks give it."""
 
 from __future__ import annotations
 
-from pathlib import Path
-from typing import Literal
+import os
 
+from kibitz.device.processes import bytes_held, most_bytes_held
 from kibitz.inputs import MEGABYTE
 
 MOST_MEGABYTES = 250
 
 
-def megabytes(process: int | Literal["self"], kind: Literal["VmRSS", "VmHWM"]) -> float:
-    """VmRSS is what it holds now, and VmHWM the most that it has held."""
-    status = dict(line.split(":", 1) for line in Path(f"/proc/{process}/status").read_text().splitlines())
-    return int(status[kind].split()[0]) * 1024 / MEGABYTE
+def own_megabytes() -> float:
+    return bytes_held(os.getpid()) / MEGABYTE
+
+
+def peak_megabytes(process: int | None = None) -> float:
+    return most_bytes_held(process or os.getpid()) / MEGABYTE

@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing
 
-from kibitz.cli.bench.memory import MOST_MEGABYTES, megabytes
+from kibitz.cli.bench.memory import MOST_MEGABYTES, peak_megabytes
 from kibitz.cli.bench.running_table import LOOPBACK
 from kibitz.rules import GAMES
 from kibitz.rules.message import Json, Refusal
@@ -54,7 +54,7 @@ def _start(folder: str) -> tuple[float, float]:
                 if time.perf_counter() - start > STOCKED_WITHIN_S:
                     raise Refusal("bench_no_server")
                 time.sleep(LOOK_EVERY_S)
-            return seconds, megabytes(server.pid, "VmHWM")
+            return seconds, peak_megabytes(server.pid)
         finally:
             server.terminate()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from datetime import datetime
 from pathlib import Path
@@ -42,6 +43,8 @@ def check_clock(data: Path, now: float) -> Finding:
     latest = max(path.lstat().st_mtime for path in saved)
     if now < latest - CLOCK_SLACK_S:
         return Finding("fault", say("doctor_clock_behind", now=_date(now), saved=_date(latest)))
+    if sys.platform != "linux":
+        return Finding("skipped", say("doctor_clock_unknown", now=_date(now)))
     if _answer("timedatectl", "show", "--property=NTPSynchronized", "--value") != "yes":
         return Finding("warning", say("doctor_clock_unset", now=_date(now)))
     return Finding("ok", say("doctor_clock_ok", now=_date(now)))
