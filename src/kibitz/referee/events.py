@@ -6,11 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from kibitz.referee.camera.sighting import Sighting
+from kibitz.referee.camera.sighting import Aim, Sighting
 from kibitz.referee.commands.order import Order
 from kibitz.referee.effects import News
+from kibitz.referee.photos.judge import Subject
 from kibitz.referee.ports import Edge
 from kibitz.rules.message import Message
+from kibitz.vision.photo import Image
+from kibitz.vision.reading import Reading
 from kibitz.vision.taught_card import TaughtCard
 
 
@@ -19,6 +22,16 @@ class Stirred:
     """A frame differs from the one before, and its reading will follow."""
 
     at: float
+
+
+@dataclass(frozen=True)
+class Photographed:
+    """A phone has sent a photo from the hand, and it has been read."""
+
+    aim: Aim
+    subject: Subject
+    image: Image
+    reading: Reading
 
 
 @dataclass(frozen=True)
@@ -58,4 +71,4 @@ class Tick:
     """Time has passed, and no other event is waiting."""
 
 
-Event = Order | Edge | Stirred | Sighting[Any] | CameraNews | Knock | Refiled | CardFixed | Tick
+Event = Order | Edge | Stirred | Sighting[Any] | Photographed | CameraNews | Knock | Refiled | CardFixed | Tick

@@ -9,10 +9,12 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from kibitz.referee.camera.feed import CameraFeed
-from kibitz.referee.events import Event, Tick
+from kibitz.referee.camera.sighting import Sighting
+from kibitz.referee.events import Event, Photographed, Tick
 from kibitz.referee.panel.presenter import Presenter
 from kibitz.referee.ports import Clock
 from kibitz.referee.referee import Referee
+from kibitz.referee.reports.recent import RecentFrames, Seen
 from kibitz.referee.snapshot import Snapshot
 from kibitz.rules.message import Message, Refusal, say
 
@@ -30,6 +32,7 @@ class Loop:
         self._thread = threading.Thread(target=self._run, name="referee", daemon=True)
         self.snapshot = referee.snapshot
         self.feed: CameraFeed | None = None
+        self.recent = RecentFrames()
         self.stopped = False
 
     @property
@@ -39,12 +42,14 @@ class Loop:
     def start(self) -> None:
         self.post(Tick())
         self._thread.start()
+        self.recent.start()
         if self.feed:
             self.feed.start()
 
     def stop(self) -> None:
         self._events.put(None)
         self._thread.join()
+        self.recent.stop()
         with self._published:
             self.stopped = True
             self._published.notify_all()
@@ -90,10 +95,23 @@ class Loop:
             if answer:
                 answer.set_result(refused)
 
+    def _keep_for_report(self, event: Event) -> None:
+        table, before = self._referee.table, self.snapshot.record
+        # While the next game is being set up, the camera may see its secrets.
+        if (match := table.match) is None or table.chosen:
+            return
+        if isinstance(event, Sighting) and event.aim and event.aim == table.aim:
+            self.recent.note(Seen(match.time_at(event.at), event.aim, event.frame, event.reading))
+        elif isinstance(event, Photographed) and event.aim.match == match.record.id:
+            self.recent.note(Seen(match.t, event.aim, event.image, event.reading, handheld=True))
+        if before and before.id == match.record.id and len(match.record.entries) > len(before.entries):
+            self.recent.mark_decisive()
+
     def _step(self, event: Event) -> Message | None:
         referee = self._referee
         refused = referee.step(event, self.clock())
         self._presenter.present(referee.snapshot)
+        self._keep_for_report(event)
         table = referee.table
         urgent = table.watch.urgent if table.watch else None
         if self.feed:

@@ -10,9 +10,10 @@ from kibitz.referee.camera.sighting import Sighting
 from kibitz.referee.commands.dispatch import Dispatcher
 from kibitz.referee.commands.order import Order
 from kibitz.referee.effects import News
-from kibitz.referee.events import CameraNews, CardFixed, Event, Knock, Refiled, Stirred, Tick
+from kibitz.referee.events import CameraNews, CardFixed, Event, Knock, Photographed, Refiled, Stirred, Tick
 from kibitz.referee.panel.controls import Controls
 from kibitz.referee.panel.lights import Display
+from kibitz.referee.photos.open_photo import subject_of
 from kibitz.referee.ports import CAMERA_STARTING, Edge
 from kibitz.referee.snapshot import Announced, Question, Snapshot
 from kibitz.referee.table import Table
@@ -53,7 +54,7 @@ class Referee:
             self._apply(event)
         except Refusal as refusal:
             refused = self._named(refusal.message)
-            if not isinstance(event, Order | Knock | CardFixed):
+            if not isinstance(event, Order | Knock | CardFixed | Photographed):
                 self.table.news.append(News(refused, "ask"))
         self._advance(now)
         self._announce(now)
@@ -90,6 +91,8 @@ class Referee:
                     self._unread.append(at)
             case Sighting():
                 self._saw(event)
+            case Photographed():
+                table.judge_photo(event)
             case CameraNews(fault):
                 self._camera(fault)
             case CardFixed():
@@ -151,6 +154,7 @@ class Referee:
             undo=next((done.seq for done in match.last_step()), None) if match else None,
             private={seat: match.game.private(match.state, seat) for seat in match.record.phones} if match else {},
             live=table.watch.live() if table.watch else None,
+            photo_subject=None if table.watch else subject_of(match),
             card=table.cards.shown(table.watch),
             waiting=self._named(prompt.message),
             needs_attention=bool(table.running and prompt.answers) or bool(choices),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from kibitz.referee.effects import Picture
 from kibitz.referee.panel.lights import Lights
+from kibitz.referee.photos.judge import Subject
 from kibitz.referee.ports import Signal
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Json, Message
@@ -50,6 +51,7 @@ class Snapshot:
     undo: int | None  # the entry that an undo would take back
     private: Mapping[Seat, Json | None]
     live: Json | None  # None when no camera follows the match
+    photo_subject: Subject | None  # what a photo from the hand would settle
     card: ShownCard | None
     waiting: Message
     needs_attention: bool

@@ -10,7 +10,7 @@ from kibitz.referee.camera.card_fixes import CardFixes, LearnCard
 from kibitz.referee.camera.sighting import Aim
 from kibitz.referee.camera.watch import Watch
 from kibitz.referee.effects import Effects, News, Reply, T
-from kibitz.referee.events import CardFixed
+from kibitz.referee.events import CardFixed, Photographed
 from kibitz.referee.games.registry import game_named
 from kibitz.referee.matches.actions import Answer, ConfirmCard, Hint, Undo
 from kibitz.referee.matches.confirmations import Confirmations
@@ -19,6 +19,7 @@ from kibitz.referee.matches.match import Match, ending
 from kibitz.referee.matches.open_matches import OpenMatches
 from kibitz.referee.matches.seating import Seating
 from kibitz.referee.matches.setups import Start, set_up
+from kibitz.referee.photos.open_photo import OpenPhoto
 from kibitz.referee.ports import Signal
 from kibitz.referee.texts.prompt import Prompt, lit
 from kibitz.rules.match import Action, Seat
@@ -32,6 +33,7 @@ class Table:
         self.matches, self.has_camera = matches, has_camera
         self.seating, self.confirmations = Seating(), Confirmations()
         self.watch: Watch[Any, Any, Any] | None = None
+        self.photo = OpenPhoto()
         self.cards = CardFixes(learn_card)
         self.chosen: str | None = None  # the game that is being set up
         self.camera_fault: Message | None = None
@@ -135,6 +137,11 @@ class Table:
             raise Refusal("card_gone")
         self.carry_out(self.cards.fix(self.watch, fix))
 
+    def judge_photo(self, photo: Photographed) -> None:
+        if self.watch:
+            raise Refusal("photo_not_needed")
+        self.photo.take(self.match, photo)
+
     def act(self, action: Action, trusted: bool = False) -> None:
         """Carries out a player's action. A `trusted` undo needs nobody's consent."""
         if isinstance(action, Answer):
@@ -184,6 +191,10 @@ class Table:
             self.choose(None)
         if self.match:
             self.match.keep_time(now)
+        try:
+            seen = self.photo.advance(None if self.watch else self.match)
+        except Refusal as refusal:
+            self.news.append(News(refusal.message, "ask"))
         if self.watch:
             try:
                 seen = self.carry_out(self.watch.advance(now, seen_until))

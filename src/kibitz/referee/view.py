@@ -17,7 +17,14 @@ from kibitz.scorebook.records import Entry, Record
 LATEST_ENTRIES = 12
 
 
-def view(state: Snapshot, viewer: Viewer, frame_size: tuple[int, int] | None = None, demo: Json | None = None) -> View:
+def view(
+    state: Snapshot,
+    viewer: Viewer,
+    frame_size: tuple[int, int] | None = None,
+    demo: Json | None = None,
+    pictured: str | None = None,
+) -> View:
+    """`pictured` is the match of which frames are held for a report."""
     record, question = state.record, state.question
     seat = seat_of_phone(record, viewer.phone) if record else None
     sees_camera = may_see_camera(state, viewer)
@@ -65,7 +72,13 @@ def view(state: Snapshot, viewer: Viewer, frame_size: tuple[int, int] | None = N
         "match": None
         if record is None
         else match_view(record, state, viewer, LATEST_ENTRIES)
-        | {"step": state.step, "undo": state.undo, "live": state.live},
+        | {
+            "step": state.step,
+            "undo": state.undo,
+            "live": state.live,
+            "photograph": state.photo_subject and state.photo_subject.model_dump(),
+            "reportable": pictured == record.id and may_see_photos(record, state, viewer),
+        },
         "demo": demo,
     }
 
@@ -117,6 +130,14 @@ def recording_view(record: Record) -> Json:
             events.append({"t": entry.t, **{key: value for key, value in entry.command.items() if value is not None}})
     players = [player.model_dump(include={"name", "token", "place"}, exclude_none=True) for player in setup.players]
     return {"version": 1, "game": setup.game, "players": players, "options": setup.options, "events": events}
+
+
+def nameless_recording(record: Record) -> tuple[Json, list[Json]]:
+    """For a report to strangers: the recording, and those of its events that put something right."""
+    recording = recording_view(record)
+    players = [{key: value for key, value in player.items() if key != "name"} for player in recording["players"]]
+    correcting = {"undo", *(kind.do for kind in game_named(record.setup.game).actions if kind.corrects)}
+    return recording | {"players": players}, [event for event in recording["events"] if event["do"] in correcting]
 
 
 def may_see_camera(state: Snapshot, viewer: Viewer) -> bool:

@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from kibitz.referee.texts.words import words
 from kibitz.rules.message import Message, Refusal, say
-from kibitz.web import access, cards, demo, editions, history, play
+from kibitz.web import access, cards, demo, editions, history, photos, play
 from kibitz.web.guards import check_request, finish_response
 from kibitz.web.limits import MAX_COMMAND_BYTES
 from kibitz.web.services import Services
@@ -44,7 +44,7 @@ def create_app(services: Services) -> Flask:
     app.after_request(finish_response)
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(HTTPException, _failed)
-    for part in (play, access, history, editions, cards, demo):
+    for part in (play, access, history, editions, cards, photos, demo):
         app.register_blueprint(part.routes, url_prefix=API)
     editions.add_sample_routes(app, API)
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))

@@ -29,7 +29,13 @@ def current_view(parts: Services, own: str, snapshot: Snapshot | None = None) ->
     frame = parts.loop.feed.latest if parts.loop.feed else None
     size = None if frame is None else (frame.shape[1], frame.shape[0])
     viewer = Viewer(own, parts.admissions.admitted(own))
-    return view(snapshot or parts.loop.snapshot, viewer, size, parts.demo.view() if parts.demo else None)
+    return view(
+        snapshot or parts.loop.snapshot,
+        viewer,
+        size,
+        parts.demo.view() if parts.demo else None,
+        parts.loop.recent.match,
+    )
 
 
 def latest_frame() -> Image:

@@ -10,6 +10,7 @@ from kibitz.inputs import Model
 from kibitz.referee.camera.watch import Facts, Watch
 from kibitz.referee.effects import News
 from kibitz.referee.matches.so_far import MatchSoFar, S
+from kibitz.referee.photos.judge import PhotoJudge
 from kibitz.referee.texts.prompt import Prompt
 from kibitz.referee.texts.words import Texts
 from kibitz.rules.match import Action, Seat
@@ -34,6 +35,7 @@ class Game(ABC, Generic[S, Options, Facts]):
     secret: ClassVar[bool] = False  # the camera can see what the players must not
     required: ClassVar[tuple[str, ...]] = ()  # options that a recording without an edition has to give
     under_camera: ClassVar[str | None] = None  # what each player of a filmed recording has to give
+    photos: ClassVar[PhotoJudge[Any, Any] | None] = None  # judges photos from a phone in the hand
     samples_path: ClassVar[str | None] = None  # where the API serves the pictures of `samples`, under an edition
 
     def facts_from(self, stored: Json) -> Facts:

@@ -82,7 +82,7 @@ def _examine(player: Seat, pattern: Shown | None, build: Build, frame: Image) ->
     if comparison.correct is None:
         one = len(ringed) == 1
         return ask(say("leaves_one_leaf", player=player) if one else say("leaves_some_leaves", player=player), picture)
-    if comparison.differing and not _proves(comparison, layout, build.covered):
+    if comparison.differing and not proves(comparison, layout, build.covered):
         return ask(say("leaves_some_leaves", player=player), picture)
     if not comparison.correct:
         return Finding(False, say("leaves_differing", count=len(ringed)), picture)
@@ -91,7 +91,7 @@ def _examine(player: Seat, pattern: Shown | None, build: Build, frame: Image) ->
     return Finding(True, say("leaves_all_agree"), picture)
 
 
-def _proves(comparison: Comparison, layout: Leaves, covered: bool) -> bool:
+def proves(comparison: Comparison, layout: Leaves, covered: bool) -> bool:
     """What hides a leaf, a finger or a crooked card, can change how the one beside it looks."""
     sure = tuple(tuple((r, c) in layout.seen and layout.seen[r, c].sure for c in range(SIZE)) for r in range(SIZE))
     surely_differs = any(turned(sure, comparison.quarters)[row][column] for row, column in comparison.differing)

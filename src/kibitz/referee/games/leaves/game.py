@@ -12,6 +12,7 @@ from kibitz.inputs import Model, validated
 from kibitz.referee.effects import News, proposing
 from kibitz.referee.games.game import Game
 from kibitz.referee.games.leaves.facts import LeavesFacts
+from kibitz.referee.games.leaves.photos import LeavesPhotos
 from kibitz.referee.games.leaves.watch import LeavesWatch
 from kibitz.referee.matches.actions import Hint
 from kibitz.referee.matches.so_far import MatchSoFar
@@ -39,6 +40,7 @@ class LeavesGame(Game[Leaves, LeavesOptions, LeavesFacts]):
     name = "leaves"
     menu_button = "blue"
     actions = (Stop, Judge, Overrule, Skip, Correct, Hint)
+    photos = LeavesPhotos()
     under_camera = "place"
     samples_path = "leaves"
 

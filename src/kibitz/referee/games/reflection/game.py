@@ -12,6 +12,7 @@ from kibitz.inputs import Model, validated
 from kibitz.referee.effects import News
 from kibitz.referee.games.game import Game
 from kibitz.referee.games.reflection.facts import ReflectionFacts
+from kibitz.referee.games.reflection.photos import ReflectionPhotos
 from kibitz.referee.games.reflection.prompts import side_prompt
 from kibitz.referee.games.reflection.watch import ReflectionWatch
 from kibitz.referee.matches.so_far import MatchSoFar
@@ -58,6 +59,7 @@ class ReflectionGame(Game[Reflection, ReflectionOptions, ReflectionFacts]):
     name = "reflection"
     menu_button = "yellow"
     actions = (Reveal, Place, Choose, Count, Correct, CorrectCard)
+    photos = ReflectionPhotos()
     under_camera = "token"
 
     def facts_from(self, stored: Json) -> ReflectionFacts:

@@ -7,6 +7,7 @@ import { h, patch } from "./dom.js";
 import { connect, requestView } from "./live.js";
 import { closeDialog, dialog } from "./parts/dialog.js";
 import { icon } from "./parts/icons.js";
+import { checkScreen } from "./photos/check.js";
 import { editionsScreen } from "./screens/editions.js";
 import { historyScreen, personScreen } from "./screens/history.js";
 import { matchScreen } from "./screens/match.js";
@@ -29,6 +30,7 @@ const TABS = {
 const SCREENS = new Map([
   ["table", [tableScreen, "table"]],
   ["tv", [televisionScreen, null]],
+  ["check", [checkScreen, "table"]],
   ["history", [historyScreen, "history"]],
   ["match", [matchScreen, "history"]],
   ["person", [personScreen, "history"]],

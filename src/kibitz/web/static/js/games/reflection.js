@@ -3,6 +3,7 @@
 import { send, sending } from "../commands.js";
 import { h } from "../dom.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
+import { photo } from "../parts/pictures.js";
 import { sheetTable } from "../parts/sheet.js";
 import { badge, button, chip, field, form, section, select, stepper, swatch, toggle } from "../parts/widgets.js";
 import { change, scratch } from "../state.js";
@@ -59,6 +60,7 @@ export const reflection = {
       placing &&
         section(t("page_round_number", { round: number }), wholeCard(latest.card, latest.turns, t("page_card"))),
       verdicts(match, latest?.turns.some((turn) => turn.seen) ? number : number - 1),
+      cardPhoto(match),
       playing &&
         match.live &&
         chip(t("page_count_by_hand"), picked(match.id).byHand, () =>
@@ -74,6 +76,14 @@ export const reflection = {
     return scored && verdicts(match, entry.about.round);
   },
 };
+
+/** The latest card as a phone photographed it. */
+function cardPhoto(match) {
+  const entry = match.log.findLast((one) => ["card", "correct_card"].includes(one.do) && !one.undone);
+  if (match.live || !entry?.photo) return null;
+  const title = t("page_photo_of_round", entry.about);
+  return section(title, photo(`/matches/${match.id}/photos/${entry.seq}.jpg`, title));
+}
 
 /** One of several open turns: the one picked, else this phone's own, else the first. */
 function whose(view, turns) {

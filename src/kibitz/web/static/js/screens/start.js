@@ -8,6 +8,7 @@ import { icon } from "../parts/icons.js";
 import { peopleChips, showRules } from "../parts/menus.js";
 import { cameraPicture } from "../parts/pictures.js";
 import { badge, button, field, iconButton, section, select, swatch, toggle } from "../parts/widgets.js";
+import { PHOTO_GAMES } from "../photos/games.js";
 import { change, go, redraw, scratch } from "../state.js";
 import { t, word } from "../words.js";
 
@@ -32,8 +33,10 @@ export function startForm(view) {
   const editions = (resource("/editions").data?.editions ?? []).filter((one) => one.game === view.chosen);
   const edition = editions.find((one) => one.id === draft.edition) ?? editions[0];
   const filmed = Boolean(view.camera.present && edition && draft.camera);
-  const tokens = filmed ? edition.facts.tokens : undefined;
-  const start = () => send(startCommand(view.chosen, draft, edition, filmed, tokens)).then(() => scrollTo(0, 0));
+  const enoughTokens = !edition?.facts.tokens || Object.keys(edition.facts.tokens).length >= draft.players.length;
+  const seen = filmed || Boolean(edition && PHOTO_GAMES[view.chosen] && enoughTokens);
+  const tokens = seen ? edition.facts.tokens : undefined;
+  const start = () => send(startCommand(view.chosen, draft, edition, filmed, tokens, seen)).then(() => scrollTo(0, 0));
   return [
     h(
       "div.row.spread",
@@ -45,7 +48,7 @@ export function startForm(view) {
     game.options &&
       section(
         t("page_options"),
-        game.options(draft.options, (values) => change(draft.options, values), filmed),
+        game.options(draft.options, (values) => change(draft.options, values), seen),
       ),
     game.taught &&
       (view.camera.present || edition) &&
@@ -66,7 +69,7 @@ function followPanel(draft, joined, [least, most]) {
   draft.placing = 0;
 }
 
-function startCommand(game, draft, edition, filmed, tokens) {
+function startCommand(game, draft, edition, filmed, tokens, seen) {
   // Play goes clockwise, as the buttons do, from the player who was named first.
   const turn = ({ button }) => (button - draft.players[0].button + BUTTONS.length) % BUTTONS.length;
   const seated = GAMES[game].taught ? [...draft.players].sort((one, other) => turn(one) - turn(other)) : draft.players;
@@ -76,7 +79,7 @@ function startCommand(game, draft, edition, filmed, tokens) {
     token: tokens && tokenOf(player, draft, tokens),
     place: filmed ? player.place : null,
   }));
-  const boxed = filmed || GAMES[game].needsBox;
+  const boxed = seen || GAMES[game].needsBox;
   return { do: "start", game, players, options: draft.options, edition: boxed ? edition?.id : null, camera: filmed };
 }
 

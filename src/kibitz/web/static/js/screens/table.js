@@ -10,6 +10,9 @@ import { icon } from "../parts/icons.js";
 import { showMenu, showRules } from "../parts/menus.js";
 import { photo } from "../parts/pictures.js";
 import { badge, button, link, section } from "../parts/widgets.js";
+import { quickCheckLink } from "../photos/check.js";
+import { photographing } from "../photos/in-match.js";
+import { matchReport } from "../photos/report.js";
 import { nameOf, signed, t, titleOf, word, words } from "../words.js";
 import { startForm } from "./start.js";
 
@@ -37,14 +40,15 @@ function matchAtTable(view) {
   return [
     waiting(answersBelow ? { ...view, you: { ...you, admitted: false } } : view),
     !game.placesCheck && check,
+    !game.placesCheck && photographing(view),
     scoreboard(view, game),
     h(
       "div.columns",
-      h("div.stack", match.over && you.admitted && afterTheEnd(match), demoCard(view), game.play(view, check)),
+      h("div.stack", match.over && you.admitted && afterTheEnd(match), demoCard(view), game.play(view, game.placesCheck && [check, photographing(view)])),
       h(
         "div.stack",
         view.news.length > 0 && section(null, h("ul.news", { "aria-live": "polite" }, newsOfMatch(view))),
-        you.admitted && [tools(match), misreadButton(view)],
+        you.admitted && [tools(match), misreadButton(view), matchReport(view)],
         section(t("page_sheet"), game.sheet(match, you.admitted)),
         doorCard(view),
       ),
@@ -138,5 +142,5 @@ function afterTheEnd(match) {
 function gamePicker() {
   const tile = ([name, game]) =>
     button([game.art(), h("strong", word(name))], () => send({ do: "choose", game: name }), "tile");
-  return h("div.tiles.games", Object.entries(GAMES).map(tile));
+  return [quickCheckLink(), h("div.tiles.games", Object.entries(GAMES).map(tile))];
 }
