@@ -25,4 +25,4 @@ def claim_photo(pattern, built):
     """Pattern number `pattern`, and below it a layout that makes number `built`, or a heap."""
     build = None if built is None else LEAVES.solution(built)
     things = leaves.stage(LEAVES, LEAVES.pattern(pattern), {0: build})
-    return practice_table("leaves").rig.jpeg(things)
+    return Rig(Optics(0.85 * LEAVES.span, UPRIGHT, field=60, tilt=15, roll=8, aim=(0, 0.15 * LEAVES.span))).jpeg(things)

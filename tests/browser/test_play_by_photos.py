@@ -93,4 +93,4 @@ def test_leaves(one, table, phone):
     open_camera(one, CLAIM)(claim_photo(3, 3))
     one.says("Owl wins!")
     result = replay_report(one.download("This was read wrongly").read_bytes())
-    assert result["winners"] == ["Player 2"] and [reading["same"] for reading in result["readings"]] == [True] * 2
+    assert result["winners"] == ["Player 2"] and [reading["same"] for reading in result["readings"]] == [True] * 3

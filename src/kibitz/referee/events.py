@@ -32,6 +32,7 @@ class Photographed:
     subject: Subject
     image: Image
     reading: Reading
+    jpeg: bytes  # of exactly that image, for a report
 
 
 @dataclass(frozen=True)

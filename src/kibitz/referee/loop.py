@@ -16,6 +16,7 @@ from kibitz.referee.ports import Clock
 from kibitz.referee.referee import Referee
 from kibitz.referee.reports.recent import RecentFrames, Seen
 from kibitz.referee.snapshot import Snapshot
+from kibitz.referee.texts.report import reading_report
 from kibitz.rules.message import Message, Refusal, say
 
 HEARTBEAT = 1.0  # seconds: the loop turns at least this often, which feeds the watchdog
@@ -103,7 +104,7 @@ class Loop:
         if isinstance(event, Sighting) and event.aim and event.aim == table.aim:
             self.recent.note(Seen(match.time_at(event.at), event.aim, event.frame, event.reading))
         elif isinstance(event, Photographed) and event.aim.match == match.record.id:
-            self.recent.note(Seen(match.t, event.aim, event.image, event.reading, handheld=True))
+            self.recent.keep(Seen(match.t, event.aim, event.jpeg, reading_report(event.reading), handheld=True))
         if before and before.id == match.record.id and len(match.record.entries) > len(before.entries):
             self.recent.mark_decisive()
 

@@ -10,7 +10,8 @@ from kibitz.referee.events import Photographed
 from kibitz.referee.games.registry import GAMES
 from kibitz.referee.photos.judge import Subject
 from kibitz.referee.reports.archive import Right, packed
-from kibitz.referee.reports.recent import Seen, compressed
+from kibitz.referee.reports.recent import Seen, as_kept
+from kibitz.referee.texts.report import reading_report
 from kibitz.referee.view import nameless_recording
 from kibitz.referee.view_types import View
 from kibitz.rules.message import Json, Refusal
@@ -31,7 +32,8 @@ def check(edition: str) -> Json:
     if game is None or game.photos is None:
         raise Refusal("no_photos_in_game")
     with services().heavy.turn():
-        checked = game.photos.check(*_uploaded_and_read(edition))
+        image, reading, _ = _uploaded_and_read(edition)
+        checked = game.photos.check(image, reading)
         verdicts = [
             {
                 "message": verdict.message.as_json(),
@@ -55,8 +57,7 @@ def judge(match: str) -> View:
     if stored is None:
         raise Refusal("photo_needs_edition", game=game)
     with parts.heavy.turn():
-        image, reading = _uploaded_and_read(stored.id)
-        parts.loop.submit(Photographed(Aim(match, stored.id, stored.hash), subject, image, reading))
+        parts.loop.submit(Photographed(Aim(match, stored.id, stored.hash), subject, *_uploaded_and_read(stored.id)))
     return get_view()
 
 
@@ -83,13 +84,16 @@ def report_check(edition: str) -> Response:
     parts, right = services(), validated(Right, {"note": request.args.get("note", "")})
     with parts.heavy.turn():
         stored, opened = parts.library.opened(edition)
-        frame = compressed(Seen(0.0, Aim("", stored.id), *_uploaded_and_read(edition), handheld=True))
+        _, reading, jpeg = _uploaded_and_read(edition)
+        frame = Seen(0.0, Aim("", stored.id), jpeg, reading_report(reading), handheld=True)
         return _report(packed(opened, [frame], right), opened.game)
 
 
-def _uploaded_and_read(edition: str) -> tuple[Image, Reading]:
-    image = decode_photo(body(MAX_PHOTO_BYTES))
-    return image, read_handheld(services().library.reader(edition), image)
+def _uploaded_and_read(edition: str) -> tuple[Image, Reading, bytes]:
+    """What is read is the JPEG that a report would hold: it replays exactly, and no longer says where it was taken."""
+    jpeg = as_kept(decode_photo(body(MAX_PHOTO_BYTES)))
+    image = decode_photo(jpeg)
+    return image, read_handheld(services().library.reader(edition), image), jpeg
 
 
 def _report(archive: bytes, game: str) -> Response:

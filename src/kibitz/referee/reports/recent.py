@@ -41,10 +41,12 @@ Waiting = Seen[Image, Reading]
 KeptFrame = Seen[bytes, Json]
 
 
+def as_kept(image: Image) -> bytes:
+    return encode_jpeg(image, QUALITY, full_colour=True)
+
+
 def compressed(frame: Waiting) -> KeptFrame:
-    """Encoding anew also drops what a phone writes into its photos, such as where they were taken."""
-    jpeg = encode_jpeg(frame.pixels, QUALITY, full_colour=True)
-    return Seen(frame.t, frame.aim, jpeg, reading_report(frame.reading), frame.handheld, frame.decisive)
+    return Seen(frame.t, frame.aim, as_kept(frame.pixels), reading_report(frame.reading), decisive=frame.decisive)
 
 
 class RecentFrames:
@@ -73,6 +75,13 @@ class RecentFrames:
                 del self._waiting[_least_telling(self._waiting)]
             self._changed.notify()
 
+    def keep(self, newest: KeptFrame) -> None:
+        with self._changed:
+            kept = [one for one in self._kept if one.aim == newest.aim and one.t >= newest.t - KEPT_FOR] + [newest]
+            while len(kept) > 1 and sum(len(one.pixels) for one in kept) > MAX_KEPT_BYTES:
+                del kept[_least_telling(kept)]
+            self.match, self._kept = newest.aim.match, kept
+
     def mark_decisive(self) -> None:
         with self._changed:
             if self._waiting:
@@ -100,12 +109,7 @@ class RecentFrames:
                 if not self._waiting:
                     return
                 frame = self._waiting.pop(0)
-            newest = compressed(frame)
-            with self._changed:
-                kept = [one for one in self._kept if one.aim == newest.aim and one.t >= newest.t - KEPT_FOR] + [newest]
-                while len(kept) > 1 and sum(len(one.pixels) for one in kept) > MAX_KEPT_BYTES:
-                    del kept[_least_telling(kept)]
-                self._kept = kept
+            self.keep(compressed(frame))
 
 
 def _least_telling(frames: Sequence[Seen[Pixels, Found]]) -> int:
