@@ -14,7 +14,8 @@ from kibitz.referee.reports.archive import replay_report
 from kibitz.rules.message import Refusal
 from kibitz.simulator.reflection.stage import stage
 from kibitz.simulator.table import practice_table
-from kibitz.vision.reading import Reading
+from kibitz.vision.photo import decode_photo
+from kibitz.vision.reading import Reading, read_handheld
 from tests.handheld import REFLECTION, card_photo, claim_photo
 from tests.station import refusal, repacked, until
 
@@ -75,6 +76,14 @@ def test_a_quick_checks_report_shows_when_a_reading_has_changed(checked):
     assert result["right"]["note"] == "On 4" and [one["same"] for one in result["readings"]] == [True]
     other = repacked(checked, lambda name, data: card_photo(1, 4) if name.endswith(".jpg") else data)
     assert [one["same"] for one in replay_report(other)["readings"]] == [False]
+
+
+def test_leaves_that_are_listed_another_way_round_are_the_same_reading(practice_edition):
+    reader = practice_edition("leaves").reader
+    right, wrong = (read_handheld(reader, decode_photo(claim_photo(1, built))) for built in (1, 2))
+    upside_down = [" ".join(row.split()[::-1]) for row in right.findings()["pattern"][::-1]]
+    assert right.agrees_with(right.findings() | {"pattern": upside_down})
+    assert not right.agrees_with(wrong.findings()) and not right.agrees_with({})
 
 
 def test_a_damaged_or_newer_report_is_refused_by_name(checked):

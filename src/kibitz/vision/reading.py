@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Protocol, TypeVar, runtime_checkable
@@ -24,6 +25,10 @@ class Reading:
     def findings(self) -> Json:
         """The game's own keys in the output of `kibitz read`, for a reading that is ok."""
         raise NotImplementedError
+
+    def agrees_with(self, findings: Json) -> bool:
+        """Whether an earlier reading of the same picture found the same, for a reading that is ok."""
+        return all(findings.get(key) == value for key, value in json.loads(json.dumps(self.findings())).items())
 
 
 R = TypeVar("R", bound=Reading)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -91,17 +91,14 @@ def replay_report(data: bytes, edition: Edition | None = None) -> Json:
             raise Refusal("about_file", file=frame.file, cause=error.message.as_json()) from error
         reading = read_handheld(reader, image) if frame.handheld else reader.read(image, previous)
         previous = None if frame.handheld else reading
-        now = reading_report(reading)
-        same = _meaning(now) == _meaning(frame.reading)
+        now, same = reading_report(reading), _is_as_reported(reading, frame.reading)
         readings.append({"t": frame.t, "file": frame.file, "reported": frame.reading, "read": now, "same": same})
     return result | {"readings": readings, "right": contents.right.model_dump()}
 
 
-def _meaning(value: Any) -> Any:
-    """Without the pixels, which compression may shift by one, and the wording, which a release may change."""
-    if isinstance(value, dict):
-        return {key: _meaning(inner) for key, inner in value.items() if key not in ("centre", "corners", "reason")}
-    return [_meaning(inner) for inner in value] if isinstance(value, list | tuple) else value
+def _is_as_reported(reading: Reading, reported: Json) -> bool:
+    """Of two doubts it is enough that both are doubts."""
+    return reading.status == reported.get("status") and (reading.status != "ok" or reading.agrees_with(reported))
 
 
 def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from kibitz.rules.leaves.pattern import SIZE, Cell, Grid, Pattern, matches
+from kibitz.rules.leaves.pattern import SIZE, Cell, Grid, Pattern, matches, turned
 from kibitz.rules.message import Json
 from kibitz.vision.leaves.card import as_rows
 from kibitz.vision.leaves.lattice import Pitch
@@ -83,3 +83,17 @@ class LeavesReading(Reading):
             for one in self.layouts
         ]
         return {"pattern": as_rows(pattern), "layouts": layouts}
+
+    def agrees_with(self, findings: Json) -> bool:
+        """Cards have no top, so two readings may give the same leaves turned another way."""
+        assert self.pattern is not None
+        layouts = findings.get("layouts")
+        if not isinstance(layouts, list) or len(layouts) != len(self.layouts):
+            return False
+        earlier = [layout.get("rows") for layout in layouts if isinstance(layout, dict)]
+        found_again = all(any(rows in earlier for rows in _every_way(layout)) for layout in self.layouts)
+        return found_again and findings.get("pattern") in _every_way(self.pattern)
+
+
+def _every_way(leaves: Leaves) -> list[list[str]]:
+    return [list(as_rows(turned(leaves.rows, quarters))) for quarters in range(4)]
