@@ -65,7 +65,7 @@ def read_handheld(photo: Pyramid, box: Box) -> LeavesReading:
     for lattice in layouts:
         reading = _with_layout(reading, _from_above(photo, lattice, box.design.puzzle, LAYOUT_MARGIN), box)
     short, long = sorted(lengths(layouts[0].sides).tolist())
-    doubt = _doubt(reading, len(layouts))
+    doubt = _doubt(reading)
     return replace(reading, status="unsure" if doubt else "ok", doubt=doubt, pitch=(short, long))
 
 
@@ -101,7 +101,7 @@ def _with_layout(reading: LeavesReading, view: _FromAbove, box: Box) -> LeavesRe
     leaves = find_leaves(picture, style)
     patch = completed(picture, style, view.lattice.among(leaves.at), leaves)
     if len(patch.leaves) < len(CELLS) // 2:
-        return reading
+        return reading  # a heap, whose leaves lined up only under some slant
     table = survey_table(picture, style.side, leaves, None)
     patch = without_suspects(patch, leaves[beyond_doubt(leaves, style) & patch.lattice.covers(leaves.at)], style, table)
     layout = settled_layout(picture, named_grid(picture, patch, style), box.puzzles, style, table)
@@ -117,8 +117,8 @@ def _with_layout(reading: LeavesReading, view: _FromAbove, box: Box) -> LeavesRe
     )
 
 
-def _doubt(reading: LeavesReading, layouts: int) -> Message | None:
-    if reading.pattern is None or len(reading.layouts) < layouts:
+def _doubt(reading: LeavesReading) -> Message | None:
+    if reading.pattern is None or not reading.layouts:
         return say("leaves_hold_closer")
     if not all(one.certain for one in (reading.pattern, *reading.layouts)):
         return say("leaves_hold_above")
