@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-import cv2
 import numpy as np
 
 from kibitz.rules.message import Json, Refusal, say
@@ -24,7 +23,7 @@ from kibitz.vision.reflection.faces import Face, Lying, recognised
 from kibitz.vision.reflection.layout import MIN_CONFIRMING, Placed, likely_poses, place
 from kibitz.vision.reflection.lesson import ReflectionCard
 from kibitz.vision.reflection.reading import ReflectionReading
-from kibitz.vision.reflection.search import Lead, Search, leads_all_over, side_of
+from kibitz.vision.reflection.search import Lead, Search, leads_all_over, leads_from_the_hand, side_of
 from kibitz.vision.reflection.survey import Survey, doubt_near, survey
 from kibitz.vision.reflection.tokens import TokenSet
 from kibitz.vision.reflection.verdict import card_of, verdict
@@ -62,6 +61,34 @@ class ReflectionReader:
         if search.shows_something(self.artworks[0]):
             return ReflectionReading(status="unsure", doubt=say("reflection_unknown_card"), lying=last)
         return ReflectionReading(status="empty")
+
+    def read_handheld(self, photo: Image) -> ReflectionReading:
+        """The card that the tokens stand on, or else the only one in full view."""
+        if too_dark(photo):
+            return ReflectionReading(status="unsure", doubt=say("reflection_too_dark"))
+        pyramid, found = Pyramid(photo), []
+        for leads in leads_from_the_hand(pyramid, self.artworks):
+            if found := [one for one in self._read_each(pyramid, leads) if pyramid.holds(np.array(one.corners)).all()]:
+                break
+        found = [one for one in found if one.tokens or one.strays] or found
+        if len(found) == 1:
+            return found[0]
+        return ReflectionReading(
+            status="unsure", doubt=say("reflection_several_cards" if found else "reflection_hold_phone")
+        )
+
+    def _read_each(
+        self, photo: Pyramid, leads: Iterable[Lead], known: Sequence[ReflectionReading] = ()
+    ) -> list[ReflectionReading]:
+        """One reading for each further card that the leads point to."""
+        found = list(known)
+        for lead in leads:
+            is_taken = any(overlap(lead.corners, np.array(one.corners)) > 1 - SAME_CARD for one in found)
+            reading = None if is_taken else self.read_at(photo, lead)
+            if reading and reading.corners and _mostly_seen(reading):
+                is_new = all(overlap(reading.corners, np.array(one.corners)) < SAME_CARD for one in found)
+                found += [reading] if is_new else []
+        return found
 
     def read_within(
         self, photo: Pyramid, search: Search, first: ReflectionReading | None = None
@@ -116,28 +143,14 @@ class ReflectionReader:
         pyramid = Pyramid(photo)
         if outlines is not None:
             return [self._within(pyramid, np.array(outline)) for outline in outlines]
-        cards: list[SeenCard] = []
-
-        def is_taken(point: Array) -> bool:
-            return any(
-                cv2.pointPolygonTest(np.array(one.corners, np.float32), point.tolist(), False) > 0 for one in cards
-            )
-
-        def look(leads: Iterable[Lead]) -> None:
-            for lead in leads:
-                reading = None if is_taken(lead.corners.mean(axis=0)) else self.read_at(pyramid, lead)
-                if reading and (card := reading.in_play) and _mostly_seen(reading):
-                    cards.extend([card] if all(overlap(card.corners, o.corners) < SAME_CARD for o in cards) else [])
-
         smallest = max(pyramid.size) / MOST_ACROSS
-        look(Lead(outline) for outline in each_outline(pyramid, is_taken=is_taken) if side_of(outline) > smallest)
+        found = self._read_each(pyramid, (Lead(one) for one in each_outline(pyramid) if side_of(one) > smallest))
         # Cards that touch, or lie on a table of their own colour, have no outline.
-        sides = [side_of(np.array(card.corners)) for card in cards]
+        sides = [side_of(np.array(one.corners)) for one in found]
         for side in sides[:1] or [size * self.card_share * min(pyramid.size) for size in OTHER_SIZES]:
-            look(leads_all_over(pyramid, max(side, smallest), self.artworks))
-            if cards:
+            if found := self._read_each(pyramid, leads_all_over(pyramid, max(side, smallest), self.artworks), found):
                 break
-        return cards
+        return [one.in_play for one in found if one.in_play]
 
     def _within(self, photo: Pyramid, outline: Array) -> SeenCard:
         """Where not even the numbers can be made out, the first lesson's are proposed."""

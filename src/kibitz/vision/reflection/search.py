@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
@@ -14,7 +14,7 @@ import numpy as np
 from kibitz.vision.base.features import features_of
 from kibitz.vision.base.geometry import Array, area_of, extent_of, grid, lengths, projected, size_of
 from kibitz.vision.base.light import log_levels
-from kibitz.vision.base.outlines import find_outlines
+from kibitz.vision.base.outlines import each_outline, find_outlines
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.reflection.artwork import Artwork
 from kibitz.vision.reflection.backdrop import Backdrop
@@ -26,8 +26,10 @@ FEATURES_PER_CARD = 280  # for each card's area that is searched
 REACH = 0.8  # card sides from the middle to a card's centre; the pack cannot lie nearer than one side
 NEAR = 0.15  # the same, within which a card usually lies
 OTHER_SIZES = (1.4, 0.65)  # against the expected one, for a camera that was moved
+HAND_SIZES = (0.45, 0.75, 0.27)  # of a photo's shorter side, where no outline tells a card's size
 HALF_DIAGONAL = 0.7  # card sides
-MAX_STRETCH = 1.25  # of a card's shape, by a slanted view
+MAX_STRETCH = 1.25  # of a card's shape, by a table camera's slant
+HAND_STRETCH = 1.6  # and by a phone's, which also sees the far side of a photo more flatly
 SPHERES_WITHIN = 0.45  # card sides from the middle
 PLAINLY_ROUND = 0.6  # roundness; the squares of a checked cloth reach it only at their own size
 BARE_SIDE = 100  # px that a card would have where the bare table is looked at
@@ -45,13 +47,14 @@ class Lead:
 
     corners: Array
     turned: bool = False  # it is known which corner is the first
+    stretch: float = MAX_STRETCH
 
     def turns(self, card: Box) -> Iterator[Array]:
         """The corners in each order that suits a card of that shape."""
         for turn in range(1 if self.turned else 4):
             corners = np.roll(self.corners, turn, axis=0)
             width, height = extent_of(corners)
-            if abs(math.log(height / width / card.aspect)) < math.log(MAX_STRETCH):
+            if abs(math.log(height / width / card.aspect)) < math.log(self.stretch):
                 yield corners
 
 
@@ -129,6 +132,14 @@ def leads_all_over(photo: Pyramid, side: float, artworks: Sequence[Artwork]) -> 
         for artwork in artworks:
             for corners in islice(artwork.landmarks.corners_among(near, COARSE, middle, 0.4 * COARSE), 1):
                 yield Lead(projected(pose, corners), turned=True)
+
+
+def leads_from_the_hand(photo: Pyramid, artworks: Sequence[Artwork]) -> Iterator[Iterator[Lead]]:
+    """For a card of any size, anywhere in the photo. Each way to look is costlier than the one before."""
+    smallest = min(HAND_SIZES) * min(photo.size) / 2
+    yield (Lead(corners, stretch=HAND_STRETCH) for corners in each_outline(photo) if side_of(corners) > smallest)
+    for size in HAND_SIZES:
+        yield (replace(lead, stretch=HAND_STRETCH) for lead in leads_all_over(photo, size * min(photo.size), artworks))
 
 
 def side_of(corners: Array) -> float:
