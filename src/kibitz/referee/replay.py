@@ -14,7 +14,7 @@ from kibitz.referee.virtual import VirtualTable
 from kibitz.rules.message import Json, Refusal
 from kibitz.scorebook.records import MAX_PLAYERS, Player
 from kibitz.vision.edition import Edition
-from kibitz.vision.photo import load_photo
+from kibitz.vision.photo import MAX_MEGAPIXELS, Image, load_reduced
 
 VERSION = 1
 MAX_RECORDING_BYTES = 10 * MEGABYTE
@@ -60,7 +60,7 @@ def replay(document: Any, folder: Path, edition: Edition | None = None) -> Json:
         table.advance(event.t)
         if event.frame:
             try:
-                table.frame(load_photo(folder / event.frame.replace("\\", "/")))
+                table.frame(_load_frame(folder / event.frame.replace("\\", "/")))
             except Refusal as error:
                 raise Refusal("about_file", file=event.frame, cause=error.message.as_json()) from error
         elif table.command({key: value for key, value in command.items() if key != "match"}):
@@ -92,3 +92,11 @@ def _check(recording: _Recording, commands: list[Json], edition: Edition | None)
                 parse_command(command, game.actions, names)
             except Refusal as error:
                 raise Refusal("bad_value", where=f"events.{index}", cause=error.message.as_json()) from error
+
+
+def _load_frame(path: Path) -> Image:
+    """Never a reduced one, in which the players' places would lie elsewhere."""
+    photo = load_reduced(path)
+    if photo.reduction > 1:
+        raise Refusal("photo_too_large", megapixels=MAX_MEGAPIXELS)
+    return photo.image
