@@ -9,6 +9,7 @@ import os
 import queue
 import threading
 import time
+from typing import Any
 from urllib.parse import urlsplit
 
 import cv2
@@ -18,6 +19,7 @@ from kibitz.rules.message import Refusal, say
 from kibitz.vision.photo import MAX_MEGAPIXELS, Image, decode_photo
 
 SCHEMES = ("http", "https", "rtsp", "rtsps")
+LOG_LEVEL_SILENT = 0
 OPEN_LIMIT_MS = 10_000  # RTSP begins at a key frame, and those can be seconds apart
 SILENCE_LIMIT_S = 3.0  # less than the patience of CameraProcess, whose advice is to check a cable
 CLOSE_LIMIT_S = 0.5
@@ -50,7 +52,8 @@ class StreamCamera:
 
     def __init__(self, address: str) -> None:
         os.environ.update(FFMPEG_ENVIRONMENT)
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        logging: Any = getattr(cv2.utils, "logging", cv2)  # OpenCV 4.11 has it at the top
+        logging.setLogLevel(LOG_LEVEL_SILENT)
         settings = [
             *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, OPEN_LIMIT_MS),
             *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, OPEN_LIMIT_MS),
