@@ -35,9 +35,10 @@ NEAR_BEST = 0.08  # likeness below the best card's, within which a card may be i
 class LearntCards:
     def __init__(self, cards: Sequence[ReflectionCard], artworks: Sequence[Artwork]) -> None:
         self.cards = tuple(cards)
-        self._shapes = [_shape(card, artworks) for card in cards]
-        self._deck = Deck(len(cards), self._thumbnail)
-        self.face = lru_cache(FACES_KEPT)(self._face)
+        shapes = [_shape(card, artworks) for card in cards]
+        # No bound methods here: that circle would keep the pictures in memory after the reader is replaced.
+        self._deck = Deck(len(cards), lambda index: _thumbnail(cards[index], *shapes[index][1:]))
+        self.face = lru_cache(FACES_KEPT)(lambda index: _face(cards[index], *shapes[index]))
 
     def likeliest(self, frame: Pyramid, corners: Array, other_than: str | None = None) -> Iterator[tuple[Face, Array]]:
         """Each with the corners turned to suit it."""
@@ -46,32 +47,30 @@ class LearntCards:
             if likeness >= shortlist[0][2] - NEAR_BEST and self.cards[index].id != other_than:
                 yield self.face(index), turned
 
-    def _thumbnail(self, index: int) -> Image:
-        _, corners, box = self._shapes[index]
-        photo = Pyramid(self.cards[index].photo.decoded())
-        return Reference.cut_from(photo, corners, size_for(box.corners, THUMBNAIL_SIDE)).picture
 
-    def _face(self, index: int) -> Face:
-        card, (artwork, corners, box) = self.cards[index], self._shapes[index]
-        pose = box.pose_at(corners)
-        view, onto_view = view_of(Pyramid(card.photo.decoded()), pose, box), np.linalg.inv(pose)
-        axes = sorted(card.axes, key=lambda axis: axis.number)
-        ends = projected(onto_view, [(axis.start, axis.end) for axis in axes])
-        field = box.inset(artwork.layout.field.left - artwork.layout.card.left)
-        numbers = tuple(axis.number for axis in axes)
-        like_lesson = _misfit(card, artwork, corners, box) < artwork.layout.radius / 2
-        white = nearest_rank(artwork.layout.whites_in(view)) if like_lesson else white_of(view, box)
-        layout = Layout(view, box, field, numbers, ends[:, 0], artwork.layout.radius, white)
-        colours = [colour for colour in COLOURS for _ in card.spheres.get(colour, ())]
-        taps = np.reshape([tap for colour in COLOURS for tap in card.spheres.get(colour, ())], (-1, 2))
-        taps = projected(onto_view, taps)
-        slop = TAP_SLOP / min(1, scale_at(pose, box.centre))
-        measured = artwork.sizes.at(without_lines(view, artwork.dark_lines), taps)
-        circles = [_by_tap(circle, tap, slop) for circle, tap in zip(measured, taps, strict=True)]
-        lines = snapped(
-            Ink(view, artwork.dark_lines), [Line(*one) for one in ends], printed_over_lines(layout, circles)
-        )
-        return Face(layout, [Ball(*one) for one in zip(colours, circles, strict=True)], lines, artwork.palette, card.id)
+def _thumbnail(card: ReflectionCard, corners: Array, box: Box) -> Image:
+    photo = Pyramid(card.photo.decoded())
+    return Reference.cut_from(photo, corners, size_for(box.corners, THUMBNAIL_SIDE)).picture
+
+
+def _face(card: ReflectionCard, artwork: Artwork, corners: Array, box: Box) -> Face:
+    pose = box.pose_at(corners)
+    view, onto_view = view_of(Pyramid(card.photo.decoded()), pose, box), np.linalg.inv(pose)
+    axes = sorted(card.axes, key=lambda axis: axis.number)
+    ends = projected(onto_view, [(axis.start, axis.end) for axis in axes])
+    field = box.inset(artwork.layout.field.left - artwork.layout.card.left)
+    numbers = tuple(axis.number for axis in axes)
+    like_lesson = _misfit(card, artwork, corners, box) < artwork.layout.radius / 2
+    white = nearest_rank(artwork.layout.whites_in(view)) if like_lesson else white_of(view, box)
+    layout = Layout(view, box, field, numbers, ends[:, 0], artwork.layout.radius, white)
+    colours = [colour for colour in COLOURS for _ in card.spheres.get(colour, ())]
+    taps = np.reshape([tap for colour in COLOURS for tap in card.spheres.get(colour, ())], (-1, 2))
+    taps = projected(onto_view, taps)
+    slop = TAP_SLOP / min(1, scale_at(pose, box.centre))
+    measured = artwork.sizes.at(without_lines(view, artwork.dark_lines), taps)
+    circles = [_by_tap(circle, tap, slop) for circle, tap in zip(measured, taps, strict=True)]
+    lines = snapped(Ink(view, artwork.dark_lines), [Line(*one) for one in ends], printed_over_lines(layout, circles))
+    return Face(layout, [Ball(*one) for one in zip(colours, circles, strict=True)], lines, artwork.palette, card.id)
 
 
 def _by_tap(circle: Circle, tap: Array, slop: float) -> Circle:

@@ -116,7 +116,7 @@ class ReflectionReader:
             if seen := recognised(photo, lying, self.tokens):
                 if not seen.doubts:
                     return replace(verdict(seen, face), lying=lying)
-                if seen.overlaid and (~seen.placed.legible).sum() > len(seen.tokens):
+                if seen.overlaid and _is_reached_over(seen):
                     return verdict(seen, face)
                 partly_seen = partly_seen or seen
         if found := _by_numerals(photo, poses, least):
@@ -129,7 +129,7 @@ class ReflectionReader:
         if last:
             unmoved = last.unmoved_in(photo)
             seen = recognised(photo, unmoved, self.tokens, lay_there=True)
-            if seen and (seen.overlaid or not seen.doubts):
+            if seen and (seen.overlaid or not seen.doubts or _is_reached_over(seen)):
                 return verdict(seen, last.face)
             lying = Lying.found(photo, last.face, corners) if seen or not unmoved else None
             seen = recognised(photo, lying, self.tokens, lay_there=True)
@@ -194,6 +194,11 @@ def _by_numerals(
         if placed := next(filter(None, (place(photo, artwork.layout, pose, least) for pose in own)), None):
             found.append((placed, artwork))
     return max(found, key=lambda one: int(one[0].legible.sum()), default=None)
+
+
+def _is_reached_over(seen: Survey) -> bool:
+    """More numbers are hidden than tokens explain, so no closer look would make the reading sure."""
+    return bool((~seen.placed.legible).sum() > len(seen.tokens))
 
 
 def _mostly_seen(reading: ReflectionReading) -> bool:
