@@ -13,7 +13,7 @@ from kibitz.vision.base.comparison import Comparison
 from kibitz.vision.base.features import Features, pose_by_features
 from kibitz.vision.base.geometry import Array, extent_of, outline_of, pose_between, projected
 from kibitz.vision.base.light import log_levels, tones
-from kibitz.vision.base.reference import RIM_PX, Reference
+from kibitz.vision.base.reference import Reference
 from kibitz.vision.base.sampling import Pyramid, resized
 from kibitz.vision.photo import Image
 
@@ -25,7 +25,6 @@ MIN_LIKENESS = 0.25  # correlation of thumbnails; a card half under a hand has a
 REFERENCES_KEPT = 80  # ready for use; the others are made again when they are asked for
 VOTERS = 2000  # features of the whole deck
 VOTING_BITS = 50  # of 256; a feature votes for its card by how much closer than this it is to one that was seen
-REGION = 0.04  # of a card's mean side: the smallest thing in which two cards may differ
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,18 +39,6 @@ class Match:
     @property
     def corners(self) -> Array:
         return self.reference.corners_at(self.pose)
-
-    @cached_property
-    def misfit(self) -> float:
-        """The mean difference. What covers the card adds the same for each, so this ranks near twins."""
-        return float(np.minimum(self.comparison.difference, 2).mean())
-
-    @cached_property
-    def worst(self) -> float:
-        """The difference in the worst region: above 1 if the card is covered, or is another."""
-        difference = np.minimum(self.comparison.difference, 3)[RIM_PX:-RIM_PX, RIM_PX:-RIM_PX]
-        side = max(1, round(REGION * np.sqrt(difference.size)))
-        return float(cv2.blur(difference, (side, side)).max())
 
 
 class Deck:
@@ -131,16 +118,6 @@ class Deck:
         pose = reference.follow(frame, reference.pose_at(corners))
         return None if pose is None else Match(index, reference, pose, reference.compare(frame, pose))
 
-    def matches(self, frame: Pyramid, corners: Array, most: int = 2) -> list[Match]:
-        """The likeliest cards within a rough outline, the best first. The best may still be an untaught card's twin."""
-        for index, turned, _ in self.shortlist(frame, corners, 2):
-            reference = self.reference(index)
-            if (pose := reference.follow(frame, reference.pose_at(turned))) is not None:
-                corners = reference.corners_at(pose)  # twins are ranked better within the exact outline
-                break
-        found = (self.match(frame, index, turned) for index, turned, _ in self.shortlist(frame, corners, most))
-        return sorted(filter(None, found), key=lambda match: match.misfit)
-
 
 def _fingerprint(picture: Image) -> Array:
     """The print's tones against their surroundings, at unit length."""
@@ -150,14 +127,3 @@ def _fingerprint(picture: Image) -> Array:
     detail = cv2.GaussianBlur(small, (5, 5), 0.7) - cv2.GaussianBlur(small, (15, 15), 3)
     detail[..., 1:] *= COLOUR_WEIGHT
     return np.asarray(detail / (np.linalg.norm(detail) + 1e-6))
-
-
-def blank_card(references: Sequence[Reference]) -> Reference:
-    """What the cards share: their median, once they are aligned with the first."""
-    first = references[0]
-    pictures = [first.picture]
-    for other in references[1:]:
-        card = Pyramid(other.picture)
-        pose = first.follow(card, rough := first.pose_at(other.corners))
-        pictures.append(card.straightened(rough if pose is None else pose, first.size))
-    return Reference(np.median(pictures, axis=0).astype(np.uint8))
