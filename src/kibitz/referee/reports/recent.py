@@ -18,8 +18,7 @@ from kibitz.vision.photo import Image, encode_jpeg
 from kibitz.vision.reading import Reading
 
 KEPT_FOR = 60.0  # seconds before the newest frame, so that a still table forgets nothing while people argue
-MAX_KEPT_BYTES = 8 * MEGABYTE  # some 20 frames of a Pi's camera; the newest is kept whatever its size
-MAX_WAITING = 2  # frames not yet compressed, of 6 MB each
+MAX_KEPT_BYTES = 4 * MEGABYTE  # some 15 frames of a Pi's camera; the newest is kept whatever its size
 COMPRESS_EVERY = 0.5  # seconds: tokens land this far apart, and busy hands must not keep a core busy
 QUALITY = 90
 
@@ -68,11 +67,10 @@ class RecentFrames:
         self._thread.join()
 
     def note(self, frame: Waiting) -> None:
+        """A raw frame takes 6 MB. Beside the newest, which the watch holds anyway, only a decisive one may wait."""
         with self._changed:
-            self.match = frame.aim.match
-            self._waiting.append(frame)
-            if len(self._waiting) > MAX_WAITING:
-                del self._waiting[_least_telling(self._waiting)]
+            decisive = [one for one in self._waiting if one.decisive]
+            self.match, self._waiting = frame.aim.match, [*decisive[-1:], frame]
             self._changed.notify()
 
     def keep(self, newest: KeptFrame) -> None:
@@ -90,8 +88,7 @@ class RecentFrames:
                 self._kept[-1] = replace(self._kept[-1], decisive=True)
 
     def of_match(self, match: str) -> list[KeptFrame]:
-        for _ in range(MAX_WAITING):
-            self._compress_one()
+        self._compress_waiting()
         with self._changed:
             return [frame for frame in self._kept if frame.aim.match == match]
 
@@ -101,17 +98,16 @@ class RecentFrames:
                 self._changed.wait_for(lambda: self._waiting or self._stopped.is_set())
             if self._stopped.wait(COMPRESS_EVERY):
                 return
-            self._compress_one()
+            self._compress_waiting()
 
-    def _compress_one(self) -> None:
+    def _compress_waiting(self) -> None:
         with self._compressing:
             with self._changed:
-                if not self._waiting:
-                    return
-                frame = self._waiting.pop(0)
-            self.keep(compressed(frame))
+                waiting, self._waiting = self._waiting, []
+            for frame in waiting:
+                self.keep(compressed(frame))
 
 
-def _least_telling(frames: Sequence[Seen[Pixels, Found]]) -> int:
+def _least_telling(frames: Sequence[KeptFrame]) -> int:
     """The one that was soonest followed by another, among those that decided nothing. Never the newest."""
     return min(range(len(frames) - 1), key=lambda n: (frames[n].decisive, frames[n + 1].t - frames[n].t))
