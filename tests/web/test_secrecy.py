@@ -8,7 +8,6 @@ import secrets
 import numpy as np
 import pytest
 
-from kibitz.referee.panel.gestures import HOLD
 from tests.station import refusal, until
 from tests.web.routes import requests_of
 
@@ -99,13 +98,10 @@ def test_each_phone_is_told_its_own_seals_and_notes_only(station):
     assert ["shifty" in str(all_answers(station, phone)) for phone in phones] == [True, False]
 
 
-def test_a_seat_stays_with_its_phone(station):
+def test_a_seat_that_is_held_is_not_had_for_a_tap(station):
     gold, blue = seated(station)
     third = station.phone()
     assert refusal(third.send("sit", player=0)) == refusal(blue.send("sit", player=0)) == (409, "seat_taken")
-    third.ok("POST", "/knock")
-    station.press("blue", HOLD)
-    station.press("seat1")
     assert [phone.view["you"]["seat"] for phone in (gold, blue, third)] == [0, 1, None]
     seals = dict(zip(SQUARES[0], DEALS[0][0], strict=True))
     for phone in (blue, third):

@@ -24,7 +24,7 @@ from kibitz.inputs import MEGABYTE
 from kibitz.referee.camera.card_learner import CardLearner
 from kibitz.referee.camera.feed import CameraFeed
 from kibitz.referee.camera.library import Library
-from kibitz.referee.effects import Picture
+from kibitz.referee.effects import News, Picture
 from kibitz.referee.events import Refiled
 from kibitz.referee.loop import Loop
 from kibitz.referee.matches.open_matches import OpenMatches
@@ -34,7 +34,7 @@ from kibitz.referee.referee import Referee
 from kibitz.referee.table import Table
 from kibitz.referee.texts.words import words
 from kibitz.rules import GAMES
-from kibitz.rules.message import Message, Refusal
+from kibitz.rules.message import Message, Refusal, say
 from kibitz.scorebook.store import Store
 from kibitz.vision.photo import encode_jpeg, shrunk
 from kibitz.web.admissions import Admissions
@@ -43,6 +43,7 @@ from kibitz.web.services import Demo, Services
 
 PHOTO_PX = 1280  # the longer side of a verdict's photo
 EVERYWHERE = "0.0.0.0"
+PIN_RESET_BUTTONS = {"yellow", "red"}  # these alone, so that neither a stuck button nor a box on the panel does it
 
 log = logging.getLogger(__name__)
 
@@ -83,6 +84,8 @@ def open_services(
         table = Table(
             OpenMatches(store.book, store.edition_store, keep_photo), devices.camera is not None, learner.learn
         )
+        if devices.panel and set(devices.panel.held()) == PIN_RESET_BUTTONS:
+            table.news.append(News(_remove_pin(admissions), "ask"))
         referee = Referee(table, clock(), faults, shut_down)
         loop: Loop = Loop(referee, Presenter(devices.panel, devices.speaker), clock, alive)
         if devices.camera:
@@ -92,6 +95,15 @@ def open_services(
         loop.start()
         stack.callback(loop.stop)
         yield Services(loop, store, library, admissions, practice_kit, host_names=settings.host_names)
+
+
+def _remove_pin(admissions: Admissions) -> Message:
+    """The way back from a forgotten PIN. It takes a restart, so a guest cannot use it in passing."""
+    try:
+        admissions.change(pin=None)
+    except Refusal as refusal:
+        return refusal.message
+    return say("pin_was_removed")
 
 
 def put_in_order(services: Services) -> None:

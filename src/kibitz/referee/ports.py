@@ -55,6 +55,9 @@ class Edge:
 class Panel(Protocol):
     def listen(self, on_edge: Callable[[Edge], object]) -> None: ...
 
+    def held(self) -> list[str]:
+        """The buttons that are down at this instant."""
+
     def show(self, lights: Mapping[str, Light]) -> None:
         """Sets every LED; one that is not named goes off. Never blocks."""
 

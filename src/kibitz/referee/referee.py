@@ -11,6 +11,7 @@ from kibitz.referee.commands.dispatch import Dispatcher
 from kibitz.referee.commands.order import Order
 from kibitz.referee.effects import News
 from kibitz.referee.events import CameraNews, CardFixed, Event, Knock, Photographed, Refiled, Stirred, Tick
+from kibitz.referee.matches.seating import private_views
 from kibitz.referee.panel.controls import Controls
 from kibitz.referee.panel.lights import Display
 from kibitz.referee.photos.open_photo import subject_of
@@ -152,7 +153,7 @@ class Referee:
             record=match.record if match else None,
             step=table.step,
             undo=next((done.seq for done in match.last_step()), None) if match else None,
-            private={seat: match.game.private(match.state, seat) for seat in match.record.phones} if match else {},
+            private=private_views(match) if match else {},
             live=table.watch.live() if table.watch else None,
             photo_subject=None if table.watch else subject_of(match),
             card=table.cards.shown(table.watch),

@@ -14,7 +14,7 @@ from kibitz.referee.events import CardFixed, Photographed
 from kibitz.referee.games.registry import game_named
 from kibitz.referee.matches.actions import Answer, ConfirmCard, Hint, Undo
 from kibitz.referee.matches.confirmations import Confirmations
-from kibitz.referee.matches.consent import next_to_agree
+from kibitz.referee.matches.consent import next_to_agree, next_to_allow
 from kibitz.referee.matches.match import Match, ending
 from kibitz.referee.matches.open_matches import OpenMatches
 from kibitz.referee.matches.seating import Seating
@@ -99,6 +99,10 @@ class Table:
             raise Refusal("match_running")
         if match.state.over:
             raise Refusal("match_over")
+        self.bring(match)
+
+    def bring(self, match: Match[Any]) -> None:
+        """Puts a match from the scorebook in the place of the one that has ended."""
         self.matches.book.make_latest(match.record.id)
         self.take_up(match)
         self.choose(None)
@@ -106,6 +110,7 @@ class Table:
     def take_up(self, match: Match[Any]) -> None:
         """Gives a match the camera and the panel."""
         self.matches.at_table, self.trouble = match, None
+        self.confirmations.withdraw()
         match.start_clock(self.now)
         self.watch_afresh()
 
@@ -163,6 +168,16 @@ class Table:
                 self.watch.heard(action)
         return None
 
+    def propose(self, action: Action, agreed: frozenset[Seat]) -> None:
+        """Carries out a phone's action once the seats that have a say in it have agreed, one after another."""
+        match = self.match
+        if match is None or (seat := next_to_allow(match, action, agreed)) is None:
+            self.act(action)
+            return
+        match.state.after(action)  # nobody is asked about what the rules refuse
+        question = say("agree_to_change", player=seat, change=match.game.described(match.state, action).as_json())
+        self.confirm(question, partial(self.propose, action, agreed | {seat}), only=seat)
+
     def answer(self, answer: Answer) -> None:
         prompt = self.prompt
         if not prompt.choices or answer.question not in (None, prompt.id(self.step)):
@@ -209,7 +224,8 @@ class Table:
             self.prompt = seen or self.running.game.prompt(self.running)
         elif self.match and not self.chosen:
             state = self.match.state
-            self.prompt = Prompt(ending(state.winners, state.abandoned), lit(state.winners, "fast"), {"blue": "on"})
+            result = Prompt(ending(state.winners, state.abandoned), lit(state.winners, "fast"), {"blue": "on"})
+            self.prompt = self.match.game.last_question(state) or result
         else:
             self.prompt = Prompt(say("choose_players", game=self.chosen) if self.chosen else say("choose_game"))
         if self.match:

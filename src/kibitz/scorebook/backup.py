@@ -116,7 +116,7 @@ def _members(store: Store, has_room_for_photos: Callable[[], bool]) -> Iterator[
             continue  # deleted during the download
         matches.append(match)
         public = record.changed(entries=tuple(map(_without_note, record.entries)))
-        yield f"matches/{match}.json", public.model_dump_json(exclude={"phones", "command_id"}).encode()
+        yield f"matches/{match}.json", public.model_dump_json(exclude={"phones", "handovers", "command_id"}).encode()
         for name in _photos(record):
             if has_room_for_photos() and (photo := store.photo_store.photo(name)):
                 yield f"photos/{name}", photo
@@ -162,7 +162,7 @@ def _restore_photos(store: Store, archive: _Archive, contents: _Contents) -> Non
 def _records(archive: _Archive, contents: _Contents) -> Iterator[Record]:
     for match in contents.matches:
         record = validated(Record, parse_json(archive.read(f"matches/{match}.json")))
-        yield record.changed(phones={}, command_id=None)
+        yield record.changed(phones={}, handovers=(), command_id=None)
 
 
 class _Archive:

@@ -281,7 +281,9 @@ def _addition(db: Connection, record: Record) -> tuple[int | None, Record] | Non
     players = tuple(ours if ours.name else theirs for ours, theirs in seats)
     if (len(players), here.record.setup.game) != (len(record.setup.players), record.setup.game):
         return None
-    return stored.entries, record.with_players(players).changed(phones=here.record.phones)
+    return stored.entries, record.with_players(players).changed(
+        phones=here.record.phones, handovers=here.record.handovers
+    )
 
 
 def _put_waiting(db: Connection, newcomers: Sequence[Person], waiting: IO[bytes]) -> list[str]:

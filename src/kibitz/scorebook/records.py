@@ -99,6 +99,14 @@ class Standing(Model):
     sheet: Json = Field(default_factory=dict)
 
 
+class Handover(Model):
+    """A seat has changed hands. Its private entries up to `until`, since the handover before, are this phone's."""
+
+    seat: Seat
+    phone: str | None  # None where that is not known, as in a restored match
+    until: int
+
+
 class Record(Model):
     id: Id
     started_at: Seconds
@@ -106,6 +114,7 @@ class Record(Model):
     standing: Standing
     entries: Annotated[tuple[Entry, ...], Field(max_length=MAX_ENTRIES)] = ()
     phones: dict[Seat, str] = Field(default_factory=dict)
+    handovers: tuple[Handover, ...] = ()
     command_id: str | None = None  # of the command that started it
 
     @model_validator(mode="after")

@@ -77,6 +77,14 @@ def require_owner() -> None:
     services().admissions.require_pin(request.headers.get(PIN_HEADER))
 
 
+def gave_pin() -> bool:
+    """A wrong one is refused. While no PIN is set every phone is the owner's, so none can prove anything."""
+    if not (services().admissions.has_pin and request.headers.get(PIN_HEADER)):
+        return False
+    require_owner()
+    return True
+
+
 def require_pictures() -> None:
     """For every route that could show the standing pieces."""
     require_admitted()

@@ -5,17 +5,18 @@ from __future__ import annotations
 import json
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 from flask import Blueprint, Response, jsonify, request
 
-from kibitz.referee.commands.order import Viewer, parse_order
+from kibitz.referee.commands.order import Sit, Viewer, parse_order
 from kibitz.referee.snapshot import Snapshot
 from kibitz.referee.texts.words import LANGUAGES, catalogue
 from kibitz.referee.view import view
 from kibitz.referee.view_types import View
 from kibitz.rules.message import Refusal
 from kibitz.vision.photo import Image
-from kibitz.web.guards import json_body, phone, require_admitted, require_pictures
+from kibitz.web.guards import gave_pin, json_body, phone, require_admitted, require_pictures
 from kibitz.web.replies import picture
 from kibitz.web.services import Services, services
 
@@ -79,7 +80,10 @@ def events() -> Response:
 def command() -> View:
     loop, asking = services().loop, require_admitted()
     at = loop.clock()
-    loop.submit(parse_order(json_body(), at, asking))
+    order = parse_order(json_body(), at, asking)
+    if isinstance(order.command, Sit) and order.command.take_over:
+        order = replace(order, viewer=replace(asking, gave_pin=gave_pin()))
+    loop.submit(order)
     return get_view()
 
 

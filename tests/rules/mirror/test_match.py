@@ -148,3 +148,14 @@ def test_any_game_loses_one_piece_an_attack_and_ends_as_the_seals_say(rng):
         assert state.winners == ((1 - lost.side,) if beaten else ())
         if state.over:
             break
+
+
+@pytest.mark.parametrize(("seal", "winners"), [("red", (BLUE,)), ("yellow", ())])
+def test_the_seal_of_an_attacker_whose_loss_draws_the_game_can_still_be_shown(seal, winners):
+    rows = ("l....l", "......", "..l...", "..M...", "......", "L....L")
+    drawn = after(Move("c3", "c4"), Guess("blue"), Show("yellow"), rows=rows)
+    assert (drawn.over, drawn.winners) == (True, ())
+    shown = drawn.after(Show(seal))
+    assert (shown.over, shown.winners) == (True, winners)
+    with pytest.raises(Refusal, match="match_over"):
+        shown.after(Show("red"))

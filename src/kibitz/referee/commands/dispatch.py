@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections import deque
 from typing import Any
 
-from kibitz.referee.commands.order import ChooseGame, Continue, NamePlayer, Order, Play, Rematch, Sit
+from kibitz.referee.commands.order import ChooseGame, Continue, LeaveSeat, NamePlayer, Order, Play, Rematch, Sit
 from kibitz.referee.commands.permissions import permitted
+from kibitz.referee.commands.seats import change_seat
 from kibitz.referee.matches.actions import seat_of
+from kibitz.referee.matches.consent import next_to_allow
 from kibitz.referee.matches.match import Match
-from kibitz.referee.matches.seating import sit
+from kibitz.referee.matches.seating import seat_of_phone
 from kibitz.referee.matches.setups import Start, identified
 from kibitz.referee.table import Table
-from kibitz.rules.match import Abandon, Action
+from kibitz.rules.match import Abandon, Action, Seat
 from kibitz.rules.message import Refusal
 
 REMEMBERED = 256  # ids of recent commands; those that made an entry are in the log as well
@@ -44,8 +46,8 @@ class Dispatcher:
             self._away_from_table(match, order)
         elif isinstance(command, Rematch):
             self._table.rematch(order.id)
-        elif isinstance(command, Sit):
-            sit(match, seat_of(command.player, match.names), order.viewer.phone if order.viewer else None)
+        elif isinstance(command, Sit | LeaveSeat):
+            change_seat(self._table, match, command, order.viewer)
         else:
             self._play(match, command, order)
         if order.id:
@@ -66,13 +68,22 @@ class Dispatcher:
         match.change(match.record.with_players(tuple(players)))
 
     def _away_from_table(self, match: Match[Any], order: Order) -> None:
-        """Such a match can be corrected or ended."""
+        """Such a match can be corrected or ended. Questions are put at the table, so it comes there for a consent."""
         action = match.parse(order.command.fields) if isinstance(order.command, Play) else None
         if action is None or not (action.corrects or isinstance(action, Abandon)):
             raise Refusal("page_outdated")
         _require_current(match, action, order)
-        match.command_id = order.id
-        match.do(action)
+        if order.viewer:
+            action = permitted(match, action, order.viewer, None)
+        if order.viewer is None or next_to_allow(match, action, _sender(match, order)) is None:
+            match.command_id = order.id
+            match.do(action)
+            return
+        match.state.after(action)  # what the rules refuse leaves the table as it is
+        if self._table.running:
+            raise Refusal("consent_needs_table")
+        self._table.bring(match)
+        self._table.propose(action, _sender(match, order))
 
     def _play(self, match: Match[Any], play: Play, order: Order) -> None:
         stamp = {"pressed_at": round(match.time_at(order.at), 4)}  # only a recording may give its own
@@ -82,9 +93,18 @@ class Dispatcher:
             action = permitted(match, action, order.viewer, self._table.prompt.only)
         match.command_id = order.id
         try:
-            self._table.act(action, trusted=order.viewer is None)
+            if order.viewer:
+                self._table.propose(action, _sender(match, order))
+            else:
+                self._table.act(action, trusted=True)
         finally:
             match.command_id = None
+
+
+def _sender(match: Match[Any], order: Order) -> frozenset[Seat]:
+    """The seat that agrees by sending the order, if its phone holds one."""
+    seat = seat_of_phone(match.record, order.viewer.phone) if order.viewer else None
+    return frozenset(() if seat is None else (seat,))
 
 
 def _require_current(match: Match[Any], action: Action, order: Order) -> None:

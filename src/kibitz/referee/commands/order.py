@@ -17,6 +17,7 @@ from kibitz.scorebook.records import Id
 class Viewer:
     phone: str | None = None
     admitted: bool = False
+    gave_pin: bool = False  # one is set, and this request holds it
 
 
 class ChooseGame(Model):
@@ -31,6 +32,11 @@ class NamePlayer(Model):
 
 class Sit(Model):
     player: object = None
+    take_over: bool = False  # even if another phone holds the seat
+
+
+class LeaveSeat(Model):
+    pass
 
 
 class Rematch(Model):
@@ -48,12 +54,13 @@ class Play:
     fields: Json
 
 
-Command = Start | ChooseGame | NamePlayer | Sit | Rematch | Continue | Play
+Command = Start | ChooseGame | NamePlayer | Sit | LeaveSeat | Rematch | Continue | Play
 _TABLE_COMMANDS: dict[str, type[Command]] = {
     "start": Start,
     "choose": ChooseGame,
     "name": NamePlayer,
     "sit": Sit,
+    "leave_seat": LeaveSeat,
     "rematch": Rematch,
     "continue": Continue,
 }

@@ -8,7 +8,7 @@ from typing import Any
 from kibitz.referee.commands.order import Viewer
 from kibitz.referee.matches.actions import Answer, Undo
 from kibitz.referee.matches.match import Match
-from kibitz.referee.matches.seating import seat_of_phone
+from kibitz.referee.matches.seating import seat_of_phone, withheld
 from kibitz.rules.match import Action, Resign, Seat
 from kibitz.rules.message import Refusal
 
@@ -21,6 +21,9 @@ def permitted(match: Match[Any], action: Action, viewer: Viewer, asked: Seat | N
     game, own = match.game, seat_of_phone(match.record, viewer.phone)
     if (owner := game.owner_of(action)) not in (None, own):
         raise Refusal("not_your_seat", player=owner)
+    player = game.player_of(match.state, action)
+    if own is not None and player != own and player in match.record.phones:
+        raise Refusal("not_your_seat", player=player)
     if isinstance(action, Undo) and action.player is None:
         action = replace(action, player=own)
     speaker = action.player if isinstance(action, Resign | Undo) else None
@@ -29,4 +32,4 @@ def permitted(match: Match[Any], action: Action, viewer: Viewer, asked: Seat | N
     held_by_another = speaker is not None and match.record.phones.get(speaker, viewer.phone) != viewer.phone
     if game.secret and held_by_another:
         raise Refusal("not_your_seat", player=speaker)
-    return action
+    return game.checked(match.state, action, [] if owner is None else withheld(match, owner))

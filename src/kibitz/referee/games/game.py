@@ -69,8 +69,8 @@ class Game(ABC, Generic[S, Options, Facts]):
     def sheet(self, state: S) -> Mapping[str, object]:
         """What everyone may know, as a TypedDict of the game's own. It is stored, and goes to the page."""
 
-    def private(self, state: S, seat: Seat) -> Json | None:
-        """What only this seat's phone may know."""
+    def private(self, state: S, seat: Seat, withheld: Sequence[Action]) -> Json | None:
+        """What only this seat's phone may know, without what other phones have entered there: `withheld`."""
         return None
 
     def points(self, state: S) -> list[list[int | None]]:
@@ -88,6 +88,26 @@ class Game(ABC, Generic[S, Options, Facts]):
     @abstractmethod
     def prompt(self, match: MatchSoFar[S]) -> Prompt:
         """What is awaited when the camera has nothing to add."""
+
+    def last_question(self, state: S) -> Prompt | None:
+        """What is still asked after the end, because the answer can change it."""
+        return None
+
+    def checked(self, state: S, action: Action, withheld: Sequence[Action]) -> Action:
+        """A phone's action, completed or refused. The rules cannot be as strict, since stored matches must open."""
+        return action
+
+    def player_of(self, state: S, action: Action) -> Seat | None:
+        """The player for whom the table may enter this, and an opponent's phone may not."""
+        return None
+
+    def deciders(self, state: S, action: Action) -> Sequence[Seat]:
+        """The seats that have to agree to this, as far as phones hold them."""
+        return ()
+
+    def described(self, state: S, action: Action) -> Message:
+        """What the `deciders` are asked to agree to."""
+        raise NotImplementedError(f"{self.name} asks for no consent")
 
     def owner_of(self, action: Action) -> Seat | None:
         """The seat whose own phone alone may send this."""

@@ -6,7 +6,6 @@ import math
 
 from kibitz.referee.effects import News
 from kibitz.referee.events import Knock
-from kibitz.referee.matches.seating import sit
 from kibitz.referee.table import Table
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Refusal, say
@@ -54,5 +53,5 @@ class Admission:
         knock.admit()
         table.seating.note(button, knock.phone, table.now)
         table.news.append(News(say("phone_admitted", button=button)))
-        if table.running and seat is not None:
-            sit(table.running, seat, knock.phone)
+        if table.match and seat is not None and not table.chosen:
+            table.seating.sit(table.match, seat, knock.phone)

@@ -82,6 +82,7 @@ class SetPosition(Action):
     corrects = True
     rows: tuple[str, ...]
     player: Seat  # to move
+    pieces: dict[Square, str] | None = None  # which piece stands there, by its id, where the players have said
 
 
 @dataclass(frozen=True)

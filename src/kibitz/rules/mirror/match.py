@@ -98,9 +98,19 @@ class Mirror(State):
         return self.last.lost if self.last and self.last.lost_red is None and not self.attack else None
 
     @property
+    def drawn_unless_red(self) -> bool:
+        """The loss of a piece has left neither side a move, and its seal can still decide the game."""
+        given_up = self.abandoned or bool(self.resigned)
+        return self.maybe_red is not None and self.turn is None and self.loser is None and not given_up
+
+    @property
     def awaits_word(self) -> bool:
         """A player has yet to name a guess or a seal."""
         return self.attack is not None or self.maybe_red is not None
+
+    @property
+    def lost_pieces(self) -> set[Piece]:
+        return {move.lost for move in self.moves if move.lost} - set(self.board.pieces.values())
 
     def seal_of(self, piece: Piece) -> Seal | None:
         return self.shown.get(piece.id) or self.registered.get(piece.id)
@@ -149,8 +159,8 @@ class Mirror(State):
                 if len(text) > MAX_NOTE_LENGTH:
                     raise Refusal("note_too_long", most=MAX_NOTE_LENGTH)
                 return replace(self, notes={**self.notes, piece: action})
-            case SetPosition(rows, player):
-                board = self._recognised(Board.from_rows(rows))
+            case SetPosition(rows, player, named):
+                board = self._recognised(Board.from_rows(rows), named or {})
                 cleared = replace(self, attack=None, early_guess=None, set_at=len(self.moves))
                 return replace(cleared, board=board, next_side=player, settings=self.settings + 1)
             case Foul():
@@ -187,7 +197,7 @@ class Mirror(State):
 
     def _shown(self, show: Show) -> Self:
         last = self.last
-        if self.abandoned or self.resigned or (self.over and show.of is None):
+        if self.abandoned or self.resigned or (self.over and show.of is None and not self.drawn_unless_red):
             raise Refusal("match_over")
         if last and self.maybe_red and show.of != "defender":
             return self._without_last_move()._with_move(replace(last, lost_red=show.seal == "red"))
@@ -212,18 +222,29 @@ class Mirror(State):
             raise Refusal("seal_counts", most=MOST_OF_A_COLOUR)
         return replace(self, registered={**self.registered, **{own[s].id: seal for s, seal in register.seals.items()}})
 
-    def _recognised(self, new: Board) -> Board:
-        """A piece keeps its seal and notes if it stayed put, or is the only one of its kind to have moved."""
+    def _recognised(self, new: Board, named: Mapping[Square, str]) -> Board:
+        """A piece keeps its seal and notes if it is named, stayed put, or is the only one of its kind to have moved."""
         self.board.require_same_size(new)
         if min(len(new.of(GOLD)), len(new.of(BLUE))) < 2:
             raise Refusal("two_pieces_each")
-        pieces = {
-            s: old for s, old in self.board.pieces.items() if s in new.pieces and new.pieces[s].letter == old.letter
-        }
-        displaced = [old for square, old in self.board.pieces.items() if square not in pieces]
+        pieces = self._named_pieces(new, named)
+        for square, old in self.board.pieces.items():
+            if square in new.pieces and new.pieces[square].letter == old.letter and old not in pieces.values():
+                pieces.setdefault(square, old)
+        displaced = [old for old in self.board.pieces.values() if old not in pieces.values()]
         arrived = {square: piece for square, piece in new.pieces.items() if square not in pieces}
         for square, piece in arrived.items():
             sources = [old for old in displaced if old.letter == piece.letter]
             alone = len(sources) == 1 == sum(other.letter == piece.letter for other in arrived.values())
             pieces[square] = sources[0] if alone else replace(piece, id=f"{square}-{self.settings + 1}")
         return replace(new, pieces=pieces)
+
+    def _named_pieces(self, new: Board, named: Mapping[Square, str]) -> dict[Square, Piece]:
+        free = {piece.id: piece for piece in (*self.board.pieces.values(), *self.lost_pieces)}
+        pieces = {}
+        for square, name in named.items():
+            piece = free.pop(name, None)
+            if piece is None or square not in new.pieces or new.pieces[square].letter != piece.letter:
+                raise Refusal("no_such_piece", square=square[:8])
+            pieces[square] = piece
+        return pieces

@@ -9,12 +9,13 @@ from typing import TypedDict, cast
 from kibitz.inputs import Model, validated
 from kibitz.referee.effects import News, proposing
 from kibitz.referee.games.game import Game
+from kibitz.referee.games.mirror import by_hand
 from kibitz.referee.games.mirror.facts import MirrorFacts
 from kibitz.referee.games.mirror.watch import MirrorWatch
 from kibitz.referee.matches.so_far import MatchSoFar
 from kibitz.referee.texts.prompt import Choice, Prompt, lit
 from kibitz.rules.match import Action, Seat
-from kibitz.rules.message import Json, say
+from kibitz.rules.message import Json, Message, say
 from kibitz.rules.mirror.actions import SEALS, Foul, Guess, Move, Note, Register, Seal, SetPosition, Settle, Show
 from kibitz.rules.mirror.board import BLUE, GOLD, Board, Square
 from kibitz.rules.mirror.match import Mirror, Played
@@ -79,9 +80,11 @@ class MirrorGame(Game[Mirror, MirrorOptions, MirrorFacts]):
             "illegal_positions": state.fouls,
         }
 
-    def private(self, state: Mirror, seat: Seat) -> Json:
-        own = (piece.id for piece in state.board.of(seat).values())
-        notes = {piece: note for piece, note in state.notes.items() if note.player == seat}
+    def private(self, state: Mirror, seat: Seat, withheld: Sequence[Action]) -> Json:
+        registered_here = not any(isinstance(action, Register) for action in withheld)
+        own = [piece.id for piece in state.board.of(seat).values() if registered_here]
+        foreign = set(map(id, withheld))  # not by equality, or writing the same note would tell that it is there
+        notes = {piece: note for piece, note in state.notes.items() if note.player == seat and id(note) not in foreign}
         return {
             "seals": {piece: state.registered[piece] for piece in own if piece in state.registered},
             "notes": {piece: {"seals": note.seals, "text": note.text} for piece, note in notes.items()},
@@ -97,6 +100,8 @@ class MirrorGame(Game[Mirror, MirrorOptions, MirrorFacts]):
             news.append(News(say("mirror_registered", player=action.player)))
         elif isinstance(action, SetPosition):
             news.append(News(say("mirror_position_set")))
+            if squares := by_hand.mixed_up(before, after):
+                news.append(News(say("mirror_pieces_mixed_up", squares=squares), "ask"))
         elif isinstance(action, Move) and (move := after.attack or after.last):
             values = {"player": move.piece.side, "kind": move.piece.kind, "origin": move.origin, "target": move.target}
             message = say("mirror_attacks", **values) if move.defender else say("mirror_moved", **values)
@@ -124,12 +129,27 @@ class MirrorGame(Game[Mirror, MirrorOptions, MirrorFacts]):
         assert state.turn is not None
         if lost := state.maybe_red:
             # The next player may be entering a guess, so this is not answered with the colour buttons.
-            answers: dict[str, Seal | None] = {"yes": "red", "no": None}
-            labels = {"yes": say("yes"), "no": say("no")}
-            choices = {key: Choice(labels[key], proposing(Show(seal, "lost"))) for key, seal in answers.items()}
             message = say("mirror_was_it_red", player=lost.side, other=state.turn)
-            return Prompt(message, lit([state.turn]) | lit([lost.side], "slow"), {}, choices, only=lost.side)
+            return Prompt(message, lit([state.turn]) | lit([lost.side], "slow"), {}, _was_it_red(), only=lost.side)
         return Prompt(say("mirror_turn", player=state.turn), lit([state.turn]))
+
+    def last_question(self, state: Mirror) -> Prompt | None:
+        if not (state.drawn_unless_red and (lost := state.maybe_red)):
+            return None
+        message = say("mirror_drawn_unless_red", player=lost.side)
+        return Prompt(message, lit([lost.side], "slow"), {}, _was_it_red(), only=lost.side)
+
+    def checked(self, state: Mirror, action: Action, withheld: Sequence[Action]) -> Action:
+        return by_hand.checked(state, action, withheld)
+
+    def player_of(self, state: Mirror, action: Action) -> Seat | None:
+        return by_hand.attacker(state, action)
+
+    def deciders(self, state: Mirror, action: Action) -> Sequence[Seat]:
+        return by_hand.deciders(state, action)
+
+    def described(self, state: Mirror, action: Action) -> Message:
+        return by_hand.described(state, action)
 
     def owner_of(self, action: Action) -> Seat | None:
         return action.player if isinstance(action, Register | Note) else None
@@ -146,6 +166,11 @@ class MirrorGame(Game[Mirror, MirrorOptions, MirrorFacts]):
 
     def watch(self, match: MatchSoFar[Mirror], facts: MirrorFacts) -> MirrorWatch:
         return MirrorWatch(match, facts)
+
+
+def _was_it_red() -> dict[str, Choice]:
+    red, other = proposing(Show("red", "lost")), proposing(Show(None, "lost"))
+    return {"yes": Choice(say("yes"), red), "no": Choice(say("no"), other)}
 
 
 def _outcome(move: Played) -> News:
