@@ -5,6 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True, "locale": "en-GB"}
+FETCH = """async ([path, body]) =>
+  (await fetch(`/api/v1/${path}`, body && { method: "POST", body: JSON.stringify(body) })).json()"""
 BROKEN_NUMBERS = r"""() => {
   const broken = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = new Range();
   while (texts.nextNode())
@@ -49,6 +51,15 @@ class Phone:
     def tap(self, *names):
         for name in names:
             self.button(name).or_(self._front.get_by_role("link", name=name, exact=True)).first.tap()
+
+    def command(self, *commands):
+        """Straight to the API as this phone, to reach the state that a test is about."""
+        self.page.locator(".games, .tools").first.wait_for()  # it has been admitted
+        for command in commands:
+            assert "error" not in (answer := self.page.evaluate(FETCH, ["commands", command])), answer
+
+    def view(self):
+        return self.page.evaluate(FETCH, ["view", None])
 
     def square(self, name):
         return self._front.locator(f'.square[aria-label^="{name}:"]')

@@ -138,6 +138,7 @@ def test_mirror(table, phone):
     gold.inspect("mirror-position")
     gold.tap("Save")
     gold.closed_dialog()
+    blue.tap("Yes")
     blue.shows("The position was set by hand.")
 
     blue.tap("Register my seals")
@@ -176,6 +177,8 @@ def test_mirror(table, phone):
     moves = replay_file(blue.download("Recording for a bug report"), None)["moves"]
     assert moves[-1] == {"from": "d3", "to": "e5", "captured": True}
     blue.tap("Correct the last seal", "yellow")
+    blue.says("Fox, do you agree?")
+    gold.tap("Yes")
     expect(guest.square("e5")).to_have_accessible_name("e5: blue master, yellow")
 
 

@@ -3,6 +3,7 @@
 import { attempt, forgetResources, request } from "./api.js";
 import { requestView } from "./live.js";
 import { askText } from "./parts/dialog.js";
+import { state } from "./state.js";
 import { t } from "./words.js";
 
 const TRIES = 3;
@@ -31,15 +32,26 @@ async function deliver(command) {
   }
 }
 
+/** The match with the step that this page shows now. Only the table's view has one, and a kept sheet does not. */
+export const asShown = (match) => (state.view.match?.id === match.id ? state.view.match : match);
+
 /** A click handler. The second half of a double tap would act on what the first has brought about. */
 export const sending = (command, match) => (event) => event.detail < 2 && send(command, match);
+
+const askPin = () => askText(t("page_enter_pin"), { pin: true, hint: t("page_pin_forgotten") });
+
+export async function sendWithPin(command, match) {
+  const pin = await askPin();
+  if (pin !== null)
+    await attempt(() => requestView("POST", "/commands", { ...command, match: match.id }, { "X-Kibitz-Pin": pin }));
+}
 
 /** Resolves to the answer, or to null if it was refused or the PIN was not given. */
 export async function asOwner(method, path, body) {
   let answer = null;
   await attempt(async () => {
     const needed = (await request("GET", "/settings")).has_pin;
-    const pin = needed ? await askText(t("page_enter_pin"), { pin: true }) : "";
+    const pin = needed ? await askPin() : "";
     if (pin !== null) answer = await request(method, path, body, needed ? { "X-Kibitz-Pin": pin } : {});
     forgetResources();
   });

@@ -22,9 +22,9 @@ export async function connect() {
 }
 
 /** For the routes that answer with the view. The stream may have brought a newer one meanwhile. */
-export async function requestView(method, path, body) {
+export async function requestView(method, path, body, headers) {
   const before = received;
-  const view = await request(method, path, body);
+  const view = await request(method, path, body, headers);
   if (received === before || !stream || view.you.admitted !== state.view.you.admitted) show(view);
 }
 

@@ -1,12 +1,13 @@
 // Bunte Blätter: "Stop!", verdicts, hints and corrections.
 
 import { API, resource } from "../api.js";
-import { send, sending } from "../commands.js";
+import { asShown, send, sending } from "../commands.js";
 import { h } from "../dom.js";
 import { closeDialog, confirm, openDialog } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
 import { entryPhoto, entryText } from "../parts/pictures.js";
 import { sheetTable } from "../parts/sheet.js";
+import { steady } from "../parts/steady.js";
 import { badge, button, chip, range, section, stepper } from "../parts/widgets.js";
 import { nameOf, t, word } from "../words.js";
 
@@ -59,27 +60,38 @@ export const leaves = {
 function stopButtons({ match, you }) {
   const { round, out, queue } = match.sheet;
   const seats = you.seat === null ? range(match.players.length) : [you.seat];
+  // A verdict takes its question away, and these buttons move up to where the answers were.
+  const afterVerdict = steady("stop", match.id, round, out);
   const stop = (player) => {
     const disabled = [...out, ...queue, ...match.resigned].includes(player);
     const label = [h("strong", t("page_stop")), h("span.row", badge(player), nameOf(match, player))];
-    return button(label, sending({ do: "stop", player, round }, match), `tile stop seat-${player}`, { disabled });
+    return button(label, sending({ do: "stop", player, round }, match), `tile stop seat-${player}`, {
+      disabled,
+      ...afterVerdict,
+    });
   };
   return h("div.tiles", seats.map(stop));
 }
 
 function verdict(match, editable) {
-  const standing = match.log.filter((entry) => !entry.undone);
-  const last = standing.findLast((entry) => ["judge", "overrule"].includes(entry.do));
-  const claim = match.sheet.rounds.flatMap((round) => round.claims).at(-1);
-  if (!last || !claim) return null;
-  const judged = standing.findLast((entry) => entry.do === "judge" && entry.about.claim === last.about.claim);
+  const claims = match.sheet.rounds.flatMap((round) => round.claims);
+  const claim = claims.at(-1);
+  if (!claim) return null;
+  const round = match.sheet.rounds.findLastIndex((one) => one.claims.length > 0) + 1;
+  const verdicts = match.log.filter((entry) => !entry.undone && entry.do === "judge" && entry.about.round === round);
+  const judged = verdicts.findLast((entry) => !claim.overruled || entry.about.claim === claims.length);
+  const text = judged && !claim.overruled ? entryText(judged) : claimText(match, claim);
+  const overrule = sending({ do: "overrule", claim: claims.length }, match);
   return section(
     t("page_last_verdict"),
-    h("p.row", { class: claim.correct ? "right" : "wrong" }, icon(claim.correct ? "right" : "close"), entryText(last)),
+    h("p.row", { class: claim.correct ? "right" : "wrong" }, icon(claim.correct ? "right" : "close"), text),
     judged && entryPhoto(match, judged),
-    editable && button(t("page_overrule"), sending({ do: "overrule" }, match)),
+    editable && button(t("page_overrule"), overrule, null, steady("overrule", match.id, claims)),
   );
 }
+
+const claimText = (match, { player, correct }) =>
+  t(correct ? "page_claim_right" : "page_claim_wrong", { player: nameOf(match, player) });
 
 function pattern(match, playing) {
   const { pattern: rows, solution } = match.live ?? {};
@@ -131,12 +143,13 @@ function built(rows, { whole, quarters, cards }, leaf) {
 function correct(match, round) {
   const { claims, taker } = match.sheet.rounds[round - 1];
   const earlier = match.sheet.rounds.slice(0, round - 1).flatMap((one) => one.claims).length;
-  const fix = (command) => async () => (await send(command, { id: match.id })) && closeDialog();
+  const shown = asShown(match);
+  const fix = (command) => async () => (await send(command, shown)) && closeDialog();
   const give = (player, label) => chip(label, taker === player, fix({ do: "correct", round, player }));
-  const claimRow = ({ player, correct: right }, index) =>
+  const claimRow = (claim, index) =>
     h(
       "div.row.spread",
-      t(right ? "page_claim_right" : "page_claim_wrong", { player: nameOf(match, player) }),
+      claimText(match, claim),
       button(t("page_overrule"), fix({ do: "overrule", claim: earlier + index + 1 })),
     );
   openDialog(t("page_who_takes", { round }), () => [

@@ -69,10 +69,11 @@ export function board(rows, look = () => ({}), { flipped = false, a1Dark = true 
   );
 }
 
-/** Changes `draft.rows`: a tap puts the chosen piece, `draft.brush`, on a square. */
+/** Changes `draft.rows`: a tap puts the chosen piece, `draft.brush`, on a square. `draft.painted` is told of it. */
 export function positionEditor(draft, options) {
-  const paint = (_, row, column) => ({
+  const paint = (square, row, column) => ({
     tap() {
+      draft.painted?.(square, draft.rows[row][column], draft.brush);
       const rows = draft.rows.map((line, index) =>
         index === row ? line.slice(0, column) + draft.brush + line.slice(column + 1) : line,
       );

@@ -3,17 +3,17 @@
 import { send, sending } from "../commands.js";
 import { h } from "../dom.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
+import { leaveSeat, takeOver } from "../parts/seats.js";
 import { badge, button, chip, field, form, section, toggle } from "../parts/widgets.js";
-import { change, scratch } from "../state.js";
+import { change, prefer, preferences } from "../state.js";
 import { nameOf, t, word } from "../words.js";
 import { SEALS, board, seal } from "./mirror-board.js";
 
 const MAX_NOTE_LENGTH = 60;
-const screen = scratch(() => ({ open: true }));
 
 /** The seals and the note to draw on a piece. A seal that an attack has shown is known to all. */
-export function knownOf({ match, you }, piece) {
-  const own = screen(match.id).open ? you.private : null;
+export function knownOf({ you }, piece) {
+  const own = preferences.hidesSecrets ? null : you.private;
   const note = own?.notes[piece.id];
   const certain = piece.seal ?? own?.seals[piece.id];
   return { seals: certain ? [certain] : (note?.seals ?? []), note: note?.text, marks: [!certain && "guessed"] };
@@ -23,25 +23,26 @@ export function secretsCard(view, options) {
   const { match, you } = view;
   if (you.seat === null) {
     const sit = (player, seat) =>
-      !player.has_phone &&
-      button(
-        [badge(seat), t("page_i_am", { player: nameOf(match, seat) })],
-        sending({ do: "sit", player: seat }, match),
-      );
-    const seats = match.players.map(sit).filter(Boolean);
-    return (
-      seats.length > 0 && section(t("page_private"), h("p.muted", t("page_private_about")), h("div.choices", seats))
-    );
+      player.has_phone
+        ? button(t("page_take_over", { player: nameOf(match, seat) }), () => takeOver(match, seat))
+        : button(
+            [badge(seat), t("page_i_am", { player: nameOf(match, seat) })],
+            sending({ do: "sit", player: seat }, match),
+          );
+    return section(t("page_private"), h("p.muted", t("page_private_about")), h("div.choices", match.players.map(sit)));
   }
   const { registered, moves, attack } = match.sheet;
   const fixed = registered[you.seat] && (attack || moves.some((move) => "captured" in move));
+  const withheld = registered[you.seat] && Object.keys(you.private.seals).length === 0;
   const notes = Object.entries(match.sheet.pieces).filter(([, piece]) => knownOf(view, piece).note);
   return section(
     t("page_private"),
-    toggle(t("page_show_secrets"), screen(match.id).open, (open) => change(screen(match.id), { open })),
-    !fixed && button(t("page_register_seals"), () => register(view, options)),
+    toggle(t("page_show_secrets"), !preferences.hidesSecrets, (open) => prefer({ hidesSecrets: !open })),
+    withheld && h("p", t("seals_of_another_phone")),
+    !fixed && !withheld && button(t("page_register_seals"), () => register(view, options)),
     h("p.muted", t("page_notes_about")),
     notes.map(([square, piece]) => h("p", h("strong", `${square} `), knownOf(view, piece).note)),
+    button(t("page_leave_seat"), () => leaveSeat(match)),
   );
 }
 

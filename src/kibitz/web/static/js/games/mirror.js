@@ -1,13 +1,15 @@
 // Mirror, Mirror: moves, attacks, the move list and corrections.
 
 import { resource } from "../api.js";
-import { send, sending } from "../commands.js";
+import { asShown, send, sending } from "../commands.js";
 import { h } from "../dom.js";
 import { closeDialog, confirm, openDialog } from "../parts/dialog.js";
+import { steady } from "../parts/steady.js";
 import { badge, button, section, select } from "../parts/widgets.js";
-import { change, scratch } from "../state.js";
+import { change, go, scratch, state } from "../state.js";
 import { nameOf, t, word } from "../words.js";
 import { SEALS, SIDES, board, legend, piece, positionEditor, seal } from "./mirror-board.js";
+import { followPieces } from "./mirror-pieces.js";
 import { editNote, knownOf, secretsCard } from "./mirror-secrets.js";
 
 const held = scratch(() => ({ square: null }));
@@ -33,7 +35,7 @@ export const mirror = {
         board(match.sheet.board, (square) => look(view, square, playing), options),
         legend(),
       ),
-      playing && !match.sheet.attack && earlyGuess(match),
+      playing && !match.sheet.attack && [null, match.sheet.turn].includes(you.seat) && earlyGuess(match),
       playing && secretsCard(view, options),
     ];
   },
@@ -90,10 +92,11 @@ async function move(match, from, to) {
     send({ do: "move", from, to }, match);
 }
 
-function sealButtons(onclick, pressed) {
+function sealButtons(onclick, pressed, guard) {
   const one = (colour) =>
     button([seal(colour), word(colour)], onclick(colour), null, {
       "aria-pressed": pressed === undefined ? null : pressed === colour,
+      ...guard,
     });
   return h("div.choices.tools", SEALS.map(one));
 }
@@ -104,7 +107,7 @@ function attackCard(match) {
   const settle = (captured, label) => button(label, sending({ do: "settle", captured }, match));
   return section(
     guess ? t("page_seal_shown") : t("page_guess"),
-    sealButtons((colour) => sending(command(colour), match)),
+    sealButtons((colour) => sending(command(colour), match), undefined, steady("seal", match.id, match.step)),
     h(
       "details",
       h("summary", t("page_settled")),
@@ -132,19 +135,35 @@ function moveRow(move) {
   );
 }
 
+/** Where it needs the other player, the table shows the question. */
+async function correct(command, match) {
+  if (!(await send(command, match))) return;
+  closeDialog();
+  if (state.view.waiting.code === "agree_to_change" && location.hash.startsWith("#/match")) go("/table");
+}
+
 function correctSeal(match) {
-  const show = (colour) => async () =>
-    (await send({ do: "show", seal: colour, of: "defender" }, match)) && closeDialog();
+  const shown = asShown(match);
+  const show = (colour) => () => correct({ do: "show", seal: colour, of: "defender" }, shown);
   openDialog(t("page_seal_shown"), () => sealButtons(show, match.sheet.moves.at(-1).seal));
 }
 
 function setPosition(match) {
-  const draft = { rows: match.sheet.board, brush: ".", player: match.sheet.turn ?? 0 };
+  const shown = asShown(match);
+  const { board: rows, turn, attack, pieces: standing } = shown.sheet;
+  const { pieces, painted } = followPieces(standing);
+  const draft = { rows, brush: ".", player: turn ?? 0, painted };
   const players = match.players.map((_, seat) => [seat, nameOf(match, seat)]);
-  const save = async () =>
-    (await send({ do: "position", rows: draft.rows, player: draft.player }, { id: match.id })) && closeDialog();
+  const unchanged = () =>
+    String(draft.rows) === String(rows) &&
+    [null, draft.player].includes(turn) &&
+    !attack &&
+    Object.entries(pieces).every(([square, id]) => standing[square].id === id);
+  const save = () =>
+    unchanged() ? closeDialog() : correct({ do: "position", rows: draft.rows, player: draft.player, pieces }, shown);
   openDialog(t("page_set_position"), () => [
     positionEditor(draft),
+    h("p.muted", t("page_one_piece_at_a_time")),
     select(t("page_to_move"), players, draft.player, (player) => change(draft, { player })),
     button(t("page_save"), save, "primary"),
   ]);

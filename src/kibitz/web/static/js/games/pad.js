@@ -4,6 +4,7 @@ import { send } from "../commands.js";
 import { h } from "../dom.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
 import { sheetTable } from "../parts/sheet.js";
+import { steady } from "../parts/steady.js";
 import { badge, button, field, form, section, stepper, toggle } from "../parts/widgets.js";
 import { state } from "../state.js";
 import { nameOf, t } from "../words.js";
@@ -68,7 +69,7 @@ export const pad = {
         t("page_round_number", { round }),
         form(enter, match.players.map(row), h("button.primary.big", t("page_save"))),
       ),
-      button(t("page_finish"), finish),
+      button(t("page_finish"), finish, null, steady("finish", match.id, match.points)),
     ];
   },
 

@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
 import { photo } from "../parts/pictures.js";
 import { sheetTable } from "../parts/sheet.js";
+import { expectChange, steady } from "../parts/steady.js";
 import { badge, button, chip, field, form, section, select, stepper, swatch, toggle } from "../parts/widgets.js";
 import { change, scratch } from "../state.js";
 import { nameOf, signed, t, word } from "../words.js";
@@ -86,16 +87,21 @@ function cardPhoto(match) {
 }
 
 /** One of several open turns: the one picked, else this phone's own, else the first. */
-function whose(view, turns) {
-  const { match, you } = view;
+function whose(view, turns, control) {
+  const { match } = view;
+  const ownSeat = view.demo?.seat ?? view.you.seat;
   const own = picked(match.id);
   const turn =
-    turns.find(({ player }) => player === own.seat) ?? turns.find(({ player }) => player === you.seat) ?? turns[0];
+    turns.find(({ player }) => player === own.seat) ?? turns.find(({ player }) => player === ownSeat) ?? turns[0];
   const seats = [...new Set(turns.map(({ player }) => player))];
+  const pick = (seat) => () => {
+    expectChange(control);
+    change(own, { seat });
+  };
   const chips = seats.map((seat) =>
-    chip([badge(seat), nameOf(match, seat)], seat === turn.player, () => change(own, { seat }), { key: seat }),
+    chip([badge(seat), nameOf(match, seat)], seat === turn.player, pick(seat), { key: seat }),
   );
-  return [turn, h("div.chips", chips)];
+  return [turn, h("div.chips", chips), steady(control, match.id, turn.round, turn.player)];
 }
 
 async function enter(command, match, event) {
@@ -104,9 +110,10 @@ async function enter(command, match, event) {
 
 function sideChoice(view) {
   const { match } = view;
-  const open = match.sheet.open.filter(({ axis }) => axis !== null);
+  const visitor = view.demo?.seat ?? null; // the demo's other players choose for themselves
+  const open = match.sheet.open.filter(({ axis, player }) => axis !== null && [null, player].includes(visitor));
   if (!open.length) return null;
-  const [{ round, player }, chips] = whose(view, open);
+  const [{ round, player }, chips, guard] = whose(view, open, "side");
   const { card, turns } = match.sheet.rounds[round - 1];
   const turn = turns.find((one) => one.player === player);
   const choice = (side) => {
@@ -116,6 +123,7 @@ function sideChoice(view) {
       [halfCard(card, turn, side), label],
       (event) => enter({ do: "side", player, side, round }, match, event),
       "tile side",
+      guard,
     );
   };
   return section(t("page_which_side", { round }), chips, h("div.tiles", SIDES.map(choice)));
@@ -127,7 +135,7 @@ function countForm(view) {
   const everyone = match.players
     .map((_, player) => ({ round, player }))
     .filter(({ player }) => !match.resigned.includes(player));
-  const [turn, chips] = whose(view, round > rounds.length ? [...everyone, ...open] : open);
+  const [turn, chips, guard] = whose(view, round > rounds.length ? [...everyone, ...open] : open, "count");
   const count = counted(`${match.id} ${turn.round} ${turn.player}`);
   const steppers = (part, label) =>
     COLOURS.map((colour) => {
@@ -152,6 +160,7 @@ function countForm(view) {
       t("page_score_for", { player: nameOf(match, turn.player) }),
       (event) => enter(command, match, event),
       "primary big",
+      guard,
     ),
   );
 }
@@ -189,6 +198,15 @@ function correct(match, round, player) {
   const draft = { player, axis: turn.axis ?? free?.[0] };
   const fix = async (values) =>
     (await send({ do: "correct", round, player, ...values }, { id: match.id })) && closeDialog();
+  const offered = draft.axis;
+  const save = (values) => {
+    const typed = values.score !== "" && Number(values.score) !== turn.score;
+    const changes = {
+      ...(draft.axis !== offered && { axis: draft.axis }),
+      ...(typed && { score: Number(values.score) }),
+    };
+    return Object.keys(changes).length ? fix(changes) : closeDialog();
+  };
   const choice = (side) => {
     const label = t(side === "left" ? "page_side_left" : "page_side_right", draft);
     const current = turn.axis === draft.axis && turn.side === side;
@@ -199,7 +217,7 @@ function correct(match, round, player) {
   const score = h("input", {
     name: "score",
     type: "number",
-    required: true,
+    required: !card,
     min: -MAX_SCORE,
     max: MAX_SCORE,
     value: turn.score ?? "",
@@ -214,10 +232,6 @@ function correct(match, round, player) {
       ),
       h("div.tiles", SIDES.map(choice)),
     ],
-    form(
-      (values) => fix({ score: Number(values.score) }),
-      field(t("page_score"), score),
-      h("button.primary", t("page_save")),
-    ),
+    form(save, field(t("page_score"), score), h("button.primary", t("page_save"))),
   ]);
 }

@@ -47,10 +47,15 @@ export function confirm(question, yes) {
   );
 }
 
-export function askText(label, { value = "", pin = false } = {}) {
+export function askText(label, { value = "", pin = false, hint = null } = {}) {
   const kind = pin ? { type: "password", inputmode: "numeric", pattern: "[0-9]{4,12}" } : { maxlength: 40 };
   const input = h("input", { name: "text", value, required: true, autofocus: true, autocomplete: "off", ...kind });
   return openDialog(label, () =>
-    form(({ text }) => closeDialog(text), field(label, input, "unseen"), h("button.primary", t("page_ok"))),
+    form(
+      ({ text }) => closeDialog(text),
+      field(label, input, "unseen"),
+      h("button.primary", t("page_ok")),
+      hint && h("p.muted", hint),
+    ),
   );
 }

@@ -9,6 +9,7 @@ import { nameOf, t, word } from "../words.js";
 import { inviteGuest } from "./admission.js";
 import { closeDialog, confirm, openDialog } from "./dialog.js";
 import { cameraPicture } from "./pictures.js";
+import { leaveSeat, takeSeat } from "./seats.js";
 import { badge, button, chip, field, form } from "./widgets.js";
 
 export function showRules(game) {
@@ -73,13 +74,16 @@ export function showMenu() {
         h(
           "div.chips",
           button(t("page_name"), () => nameSeat(match, seat), "chip"),
-          chip(t("page_my_seat"), you.seat === seat, () => send({ do: "sit", player: seat }, match)),
+          chip(t("page_my_seat"), you.seat === seat, () =>
+            you.seat === seat ? leaveSeat(match) : takeSeat(match, seat, GAMES[match.game].secret),
+          ),
           !match.over && !match.resigned.includes(seat) && button(t("page_resign"), resign, "chip"),
         ),
       );
     };
     return [
       match.players.map(playerRow),
+      you.seat !== null && button(t("page_leave_seat"), () => leaveSeat(match)),
       camera.visible && button(t("page_camera"), () => openDialog(t("page_camera"), () => cameraPicture(state.view))),
       button(t("page_invite"), inviteGuest),
       !match.over &&

@@ -67,6 +67,7 @@ function access() {
       button(hasPin ? t("page_change_pin") : t("page_set_pin"), setPin),
       hasPin && button(t("page_remove_pin"), () => changeSettings({ pin: null }, t("page_pin_removed"))),
     ),
+    hasPin && h("p.muted", t("page_pin_forgotten")),
   );
 }
 

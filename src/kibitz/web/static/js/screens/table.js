@@ -9,6 +9,8 @@ import { demoCard } from "../parts/demo.js";
 import { icon } from "../parts/icons.js";
 import { showMenu, showRules } from "../parts/menus.js";
 import { photo } from "../parts/pictures.js";
+import { takeOver } from "../parts/seats.js";
+import { steady } from "../parts/steady.js";
 import { badge, button, link, section } from "../parts/widgets.js";
 import { quickCheckLink } from "../photos/check.js";
 import { photographing } from "../photos/in-match.js";
@@ -66,6 +68,7 @@ function waiting(view) {
   const choice = ({ choice, label }) =>
     button(words(label), sending({ do: "answer", choice, question: question.id }, match), "big", {
       key: question.id + choice,
+      ...steady("answer", match?.id, question.id),
     });
   return h(
     "section.waiting",
@@ -79,6 +82,16 @@ function waiting(view) {
         photo(`/question.jpg?${question.id}`, words(view.waiting)),
       ),
     mayAnswer && h("div.choices", question.choices.map(choice)),
+    view.waiting.code.startsWith("agree_to_") && h("span.unseen", { key: question?.id, mounted: () => scrollTo(0, 0) }),
+    you.admitted &&
+      question &&
+      !mayAnswer &&
+      view.waiting.code !== "agree_to_takeover" &&
+      button(
+        t("page_seat_phone_gone", { player: nameOf(match, question.only) }),
+        () => takeOver(match, question.only),
+        "chip",
+      ),
     camera.fault && match?.edition && !match.over && h("p.context", words(camera.fault)),
   );
 }
@@ -122,6 +135,7 @@ function tools(match) {
     "div.choices.tools",
     button([icon("undo"), t("page_undo")], sending({ do: "undo", entry: match.undo }, match), null, {
       disabled: match.undo === null,
+      ...steady("undo", match.id, match.undo),
     }),
     button([icon("rules"), t("page_rules")], () => showRules(match.game)),
     button([icon("more"), t("page_more")], showMenu),
@@ -130,7 +144,12 @@ function tools(match) {
 
 function afterTheEnd(match) {
   return [
-    button(t("page_rematch"), sending({ do: "rematch" }, match), "primary big"),
+    button(
+      t("page_rematch"),
+      sending({ do: "rematch" }, match),
+      "primary big",
+      steady("rematch", match.id, match.step),
+    ),
     h(
       "div.choices",
       link(t("page_review"), `#/match/${match.id}`),
