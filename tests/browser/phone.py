@@ -54,7 +54,7 @@ class Phone:
 
     def command(self, *commands):
         """Straight to the API as this phone, to reach the state that a test is about."""
-        self.page.locator(".games, .tools").first.wait_for()  # it has been admitted
+        self.page.locator(".games, .tools").first.wait_for(state="attached")  # it has been admitted
         for command in commands:
             assert "error" not in (answer := self.page.evaluate(FETCH, ["commands", command])), answer
 
