@@ -49,7 +49,8 @@ def described(state: Mirror, action: Action) -> Message:
     after = state.after(action)
     old, new = state.board.pieces, after.board.pieces
     changed = sorted(square for square in {*old, *new} if old.get(square) != new.get(square))
-    changes = [_square(state, square, new.get(square)) for square in changed]
+    moved_away = {square for square, piece in old.items() if square not in new and piece in new.values()}
+    changes = [_square(state, square, new.get(square)) for square in changed if square not in moved_away]
     changes.append(say("mirror_turn", player=after.next_side))
     return say("mirror_change_position", changes=[change.as_json() for change in changes])
 

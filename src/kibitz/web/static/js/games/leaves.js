@@ -61,7 +61,7 @@ function stopButtons({ match, you }) {
   const { round, out, queue } = match.sheet;
   const seats = you.seat === null ? range(match.players.length) : [you.seat];
   // A verdict takes its question away, and these buttons move up to where the answers were.
-  const afterVerdict = steady("stop", match.id, round, out);
+  const afterVerdict = (round > 1 || out.length > 0) && steady("stop", match.id, round, out);
   const stop = (player) => {
     const disabled = [...out, ...queue, ...match.resigned].includes(player);
     const label = [h("strong", t("page_stop")), h("span.row", badge(player), nameOf(match, player))];

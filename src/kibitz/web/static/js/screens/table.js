@@ -70,9 +70,10 @@ function waiting(view) {
       key: question.id + choice,
       ...steady("answer", match?.id, question.id),
     });
+  const asksConsent = view.waiting.code.startsWith("agree_to_");
   return h(
     "section.waiting",
-    { class: [question && "asks", match?.over && !view.chosen && "ended"] },
+    { class: [question && "asks", asksConsent && "consent", match?.over && !view.chosen && "ended"] },
     match && !view.chosen && h("p.context", headline(view)),
     h("h1", { "aria-live": "polite" }, words(view.waiting)),
     question?.picture &&
@@ -82,10 +83,11 @@ function waiting(view) {
         photo(`/question.jpg?${question.id}`, words(view.waiting)),
       ),
     mayAnswer && h("div.choices", question.choices.map(choice)),
-    view.waiting.code.startsWith("agree_to_") && h("span.unseen", { key: question?.id, mounted: () => scrollTo(0, 0) }),
+    asksConsent && h("span.unseen", { key: question?.id, mounted: () => scrollTo(0, 0) }),
     you.admitted &&
       question &&
       !mayAnswer &&
+      you.seat === null &&
       view.waiting.code !== "agree_to_takeover" &&
       button(
         t("page_seat_phone_gone", { player: nameOf(match, question.only) }),
