@@ -184,3 +184,33 @@ def test_the_frame_before_settles_a_square_on_which_only_the_light_has_changed()
     arrived = reader.read((TABLE.rig.frame(stage(DESIGN, moved)) * tint).astype(np.uint8), before)
     assert "b" in arrived.squares[4][2]
     assert "." in arrived.squares[3][2]
+
+
+def veiled(frame, veil):
+    """As a reflection adds light, before the camera's gamma."""
+    return (255 * np.minimum(0.9 * (frame / 255) ** 2.2 + veil, 1) ** (1 / 2.2)).astype(np.uint8)
+
+
+@pytest.mark.parametrize("seal", ["red", "yellow", "blue"])
+def test_a_seal_is_read_through_a_sheen_that_pales_it_and_its_piece(seal):
+    reader, frame = reader_of(DESIGN), TABLE.rig.frame(stage(DESIGN, MIDGAME, at_spot=("L", seal)))
+    pose = reader.read(frame).last_pose
+    near = np.zeros(frame.shape[:2], np.float32)
+    cv2.circle(near, pose.mesh.pixels(reader.seals.spot).astype(int).tolist(), round(pose.pitch), 1, cv2.FILLED)
+    assert reader.read(veiled(frame, 0.1 * cv2.blur(near, (41, 41))[..., None])).seal == seal
+
+
+def test_dark_pieces_with_large_pale_portraits_can_be_taught():
+    lesson = random_table("mirror", 3, illustrated=True).lessons()[0]
+    assert taught([lesson]).reader.facts()["start"] == lesson["start"]
+
+
+def test_pale_pieces_that_lose_their_lamp_are_not_taken_for_dark_ones():
+    reader, frame = reader_of(GREYS), midgame(GREYS)
+    bare = TABLE.rig.frame(stage(GREYS, ("......",) * 8))
+    on_pieces = cv2.absdiff(frame, bare).max(axis=2, keepdims=True) > 12
+    pale = np.argwhere(np.array([list(row) for row in ROWS]) == "g")
+    shaded = frame.astype(np.float32)
+    for (y, x), left in zip(pale, (0.58, 0.58, 0.58, 0.58, 0.58, 0.25), strict=False):
+        shaded *= np.where(on_pieces & (about_square(reader, frame, y, x, 0.7) > 0.05), left, 1)
+    assert allows_truth(reader.read(shaded.astype(np.uint8)))

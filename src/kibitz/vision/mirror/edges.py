@@ -68,13 +68,17 @@ class Edges:
         return np.asarray(_dot(self.across, other.across) + _dot(self.down, other.down))
 
 
-def outlines(new_edges: list[Array], lighter: Array) -> Array:
-    """In tone, the edge that rays from each pixel meet in nearly all directions. `lighter` is log brightness."""
+def sharp_edges(new_edges: list[Array], lighter: Array) -> list[Array]:
+    """For each way: less the soft edges of shadows. `lighter` is log brightness."""
     shade = np.minimum(lighter, -FAINT_SHADE)
-    weakest: list[Array] = [np.full(shade.shape, 255, np.uint8)] * COUNTED_RAYS.stop
-    for edges, (x, y) in zip(new_edges, _WAYS, strict=True):
-        soft = cv2.convertScaleAbs(cv2.filter2D(shade, -1, _long_step(x, y)), alpha=SOFT_SHARE / UNIT)
-        sharp = cv2.subtract(edges, soft)
+    soft = (cv2.convertScaleAbs(cv2.filter2D(shade, -1, _long_step(*way)), alpha=SOFT_SHARE / UNIT) for way in _WAYS)
+    return list(map(cv2.subtract, new_edges, soft))
+
+
+def outlines(by_way: list[Array]) -> Array:
+    """In tone, the edge that rays from each pixel meet in nearly all directions."""
+    weakest: list[Array] = [np.full(by_way[0].shape, 255, np.uint8)] * COUNTED_RAYS.stop
+    for sharp, (x, y) in zip(by_way, _WAYS, strict=True):
         for way in (1, -1):
             met = cv2.dilate(sharp, _ray(way * x, way * y))
             for rank, known in enumerate(weakest):

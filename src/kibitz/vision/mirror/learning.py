@@ -17,6 +17,7 @@ from kibitz.vision.mirror.pieces import Pieces
 from kibitz.vision.mirror.pose import Pose, by_square
 from kibitz.vision.mirror.reader import MirrorReader
 from kibitz.vision.mirror.seals import Scene, Seals
+from kibitz.vision.mirror.squares import with_clearest_paint
 from kibitz.vision.photo import Image
 
 MIN_SQUARE_PX = 20  # below this a pawn is a few pixels
@@ -39,8 +40,10 @@ def learn(lessons: Sequence[MirrorLesson]) -> MirrorReader:
         ends = Ends.learnt(pose, start, occupied, standing)
     pieces, seals = Pieces.learnt(bare, start, standing), None
     backdrop = pieces.backdrop(bare)
+    marks = backdrop.marks_on(start)
+    pieces = with_clearest_paint(pieces, marks, standing)
     if lesson.seals and lesson.spot:
-        scene = Scene(photo, pose, backdrop.marks_on(start).gain)
+        scene = Scene(photo, pose, marks.gain)
         shown = Scene(empty, cleared or pose, np.ones_like(scene.gains)) if empty else scene
         seals = Seals.learnt(pose.mesh.places(np.array(lesson.spot)), scene, shown, lesson.seals.items())
     board = Board(bare, pose, photo.size, checkered, known).set_up_in(photo)

@@ -11,7 +11,7 @@ import numpy as np
 from kibitz.vision.base.geometry import Array, lengths, size_of
 from kibitz.vision.base.light import NOISE_LEVELS, Light, brightness, fit_light
 from kibitz.vision.base.sampling import halved
-from kibitz.vision.mirror.edges import UNIT, Edges, outlines, pooled, soft_tones
+from kibitz.vision.mirror.edges import UNIT, Edges, outlines, pooled, sharp_edges, soft_tones
 from kibitz.vision.mirror.pose import SQUARE_PX
 from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import ranked
@@ -38,6 +38,7 @@ class Marks:
     levels: Image  # what was seen, as the camera gave it
     found: Array
     expected: Array  # the bare board in that light
+    sharpest: Array  # in tone, the new edge at the pixel
     outline: Array  # in tone, the new edges that close round the pixel
     printed: Array  # in tone, the edge that the print should show there
     seen_edge: Array  # in tone, the edge that shows
@@ -97,6 +98,7 @@ class Backdrop:
         weights *= True if known is None else known
         shared = edges.product(self._edges)
         new_edges = [(one * weights).astype(np.uint8) for one in edges.beyond(self._edges, shared)]
+        sharp = sharp_edges(new_edges, found[..., 0] - expected[..., 0])
         contrast = _contrast_left(self.levels, light, should_be)
         rim = len(CORNER_PX) // 2
         gain, veil = (halved(halved(one[rim:-rim, rim:-rim])) for one in (light.gain, light.veil))
@@ -105,7 +107,8 @@ class Backdrop:
             levels=levels,
             found=cv2.transform(found, _TO_SPREADS),
             expected=cv2.transform(expected, _TO_SPREADS),
-            outline=outlines(new_edges, found[..., 0] - expected[..., 0]),
+            sharpest=np.max(sharp, axis=0) * np.float32(UNIT),
+            outline=outlines(sharp),
             printed=self._printed * contrast,
             seen_edge=pooled(edges.nearby) * np.float32(UNIT),
             print_energy=self._energy * contrast**2,

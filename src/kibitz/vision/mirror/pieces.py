@@ -27,6 +27,8 @@ class Pieces:
     colours: Array  # gold's and blue's, in the light of the board's picture
     radius_px: float
     sharpness: Array  # for each side, the outline of a faint piece over its `steps`
+    paint_px: float = 0  # the radius within which a piece shows its side, where that is more than its base
+    unclear: int = 0  # how many of the taught pieces lie between the sides
 
     @classmethod
     def learnt(cls, picture: Image, start: Image, standing: Array) -> Pieces:

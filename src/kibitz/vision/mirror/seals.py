@@ -28,6 +28,7 @@ SCALES = (0.9, 1.05)  # a seal lies above the table, and so looks larger or smal
 MIN_TAUGHT_RELIEF = 0.12  # in tone
 MIN_SEALS_APART = 0.2  # in tone
 SURE_RELIEF, FAINT_RELIEF = 0.4, 0.2  # of the taught relief
+LEAST_LEFT = 0.6  # of a seal's colour under a sheen; paler seals would come too close to each other
 MAX_PAPER_DRIFT = 0.3  # in tone; the light over the spot is not quite that over the board
 LAMPLIGHT = (-0.9, 0.6)  # brightness that a shadow or a lamp adds beside the board
 MAX_MISS = 0.5  # of the distance to the next colour, within which a seal is named
@@ -123,7 +124,9 @@ class Seals:
         faint = FAINT_RELIEF * min(disc.relief for disc in self.taught.values())
         discs = [disc for scale in SCALES for disc in find_discs(tones, scale * radius, searched, faint)]
         if named := [(name, disc) for disc in discs if (name := self._name(disc))]:
-            bodies = [off_board & _like(tones, tone, FACETS, SHEEN * SAME_TONE) for tone in side_tones]
+            left = max(_left_of(self.taught[name], disc) for name, disc in named)
+            as_pale = [*side_tones, *(side_tones * np.array([1, left, left], np.float32))]
+            bodies = [off_board & _like(tones, tone, FACETS, SHEEN * SAME_TONE) for tone in as_pale]
             if len(names := {name for name, disc in named if _on_piece(bodies, disc.at)}) == 1:
                 return names.pop()
         tables = [scene.table_tones(), *([] if self.mat is None else [self.mat])]
@@ -147,8 +150,13 @@ class Seals:
         return name if self._seal_like(disc, SURE_RELIEF) and miss < MAX_MISS * next_miss else None
 
     def _misses(self, disc: Disc) -> list[tuple[float, str]]:
-        colours = np.array([seal.colour for seal in self.taught.values()])
+        colours = np.array([seal.colour * _left_of(seal, disc) for seal in self.taught.values()])
         return sorted(zip(_unlikeness(disc.colour - colours, SEAL_LIGHT).tolist(), self.taught, strict=True))
+
+
+def _left_of(taught: Disc, seen: Disc) -> float:
+    """The share of its colour that a sheen would have left of that seal. It takes brightness and hue alike."""
+    return max(LEAST_LEFT, min(float(lengths(seen.colour * WEIGHTS) / (lengths(taught.colour * WEIGHTS) + 1e-6)), 1))
 
 
 def _tones(colours: Array) -> Array:

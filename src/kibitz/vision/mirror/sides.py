@@ -6,6 +6,7 @@ import numpy as np
 
 from kibitz.vision.base.geometry import Array, lengths
 from kibitz.vision.mirror.marks import SPREAD, Marks, flat, squares_of
+from kibitz.vision.mirror.pieces import Pieces
 from kibitz.vision.quantiles import ranked
 
 CLEAR_VOTE = 0.3  # of the way from the middle to a side, from which a piece is that side's
@@ -13,6 +14,9 @@ MAX_LEAD = 1.3  # of that way; a highlight or a black corner counts no more
 OTHER_PAINT = 4.0  # spreads from the line through the sides' colours, beyond which a pixel is a portrait's
 WELL_APART = 3.0  # spreads between the sides; where they are closer, a vote has to be clearer
 ON_PIECE = 0.5  # of a shadow or a sheen on a square, that the top of its piece gets too
+MAX_BETWEEN = 2  # pieces of doubtful side that a portrait or a neighbour's shadow explains
+MAX_GREY = 0.7  # of the way from the middle to a side; where grey lies nearer to it, that side has no hue to lose
+STRAY_SHARE = 0.05  # of a piece, that noise gives another hue
 BARE_SAY = 0.3  # of a pixel that looks like the board, which may or may not be the piece's
 
 
@@ -29,8 +33,19 @@ def possible_sides(marks: Marks, sides: Array, vote: Array) -> Array:
     return np.array([vote + shifts.max(axis=0) > -CLEAR_VOTE, vote + shifts.min(axis=0) < CLEAR_VOTE])
 
 
-def votes(marks: Marks, sides: Array, squares: Array, on_piece: Array, hue_say: float) -> Array:
-    """For each of the chosen squares, from 1 for gold to -1 for blue. `on_piece` is [square, pixel]."""
+def shaded_apart(may_be: Array, occupied: Array, pieces: Pieces) -> bool:
+    """Whether the pieces are darkened more than the board, as when someone blocks the lamp that lights their sides.
+
+    Where brightness tells the sides apart, several pieces between the two show that.
+    """
+    return pieces.hue_say < 1 and int((may_be.all(axis=0) & occupied).sum()) > pieces.unclear + MAX_BETWEEN
+
+
+def votes(marks: Marks, sides: Array, squares: Array, on_piece: Array, hue_say: float) -> tuple[Array, Array]:
+    """For each of the chosen squares: from 1 for gold to -1 for blue, and whether it is that side's hue gone grey.
+
+    `on_piece` is [square, pixel].
+    """
     found, (gold, blue) = flat(marks.found)[squares], sides[:, squares, None]
     weights = on_piece * np.clip(flat(marks.unlikeness)[squares] / 2, BARE_SAY, 1)
     axis = (gold - blue) * np.array([1 - 0.6 * hue_say, hue_say, hue_say], np.float32)
@@ -44,4 +59,14 @@ def votes(marks: Marks, sides: Array, squares: Array, on_piece: Array, hue_say: 
     usual_gold, usual_blue = (ranked(np.r_[leads[leads * way > CLEAR_VOTE], way, way]) for way in (1, -1))
     turnout = np.minimum(3 * voters.sum(axis=1) / (weights.sum(axis=1) + 1e-6), 1)
     trust = turnout * np.minimum(2 * half_way[:, 0] / WELL_APART, 1)
-    return np.asarray(trust * (2 * leads - usual_gold - usual_blue) / (usual_gold - usual_blue))
+    vote = trust * (2 * leads - usual_gold - usual_blue) / (usual_gold - usual_blue)
+    grey = -((gold + blue) / 2 * axis)[..., 1:].sum(axis=-1) / half_way
+    return vote, _greyed(along / half_way, grey, weights, vote) & (hue_say == 1)
+
+
+def _greyed(along: Array, grey: Array, weights: Array, vote: Array) -> Array:
+    """Shade and sheen take a hue towards grey, and never past it. Places run from -1 for blue to 1 for gold."""
+    way = np.sign(vote)[:, None]
+    grey_lies_between = (way * grey > -MAX_GREY) & (way * grey < 0)
+    past_grey = (weights * (way * along < way * grey)).sum(axis=1)
+    return np.asarray(grey_lies_between[:, 0] & (past_grey < STRAY_SHARE * weights.sum(axis=1)))

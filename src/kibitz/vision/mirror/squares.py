@@ -6,7 +6,7 @@ stand, and a piece of either side would have shown there. Between the two it is 
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,9 +14,9 @@ from kibitz.vision.base.geometry import Array, lengths
 from kibitz.vision.base.light import BURNT_LEVEL
 from kibitz.vision.mirror.bases import FEET, base_outlines, bases, largest_share
 from kibitz.vision.mirror.leaning import Things, leant_over
-from kibitz.vision.mirror.marks import MAP_PX, OTHER_HUE, SPREAD, Marks, flat, palest
+from kibitz.vision.mirror.marks import MAP_PX, OTHER_HUE, SPREAD, Marks, flat, palest, squares_of
 from kibitz.vision.mirror.pieces import Pieces, contrasts, steps
-from kibitz.vision.mirror.sides import CLEAR_VOTE, possible_sides, votes
+from kibitz.vision.mirror.sides import CLEAR_VOTE, possible_sides, shaded_apart, votes
 from kibitz.vision.mirror.verdicts import VACANT, Verdicts
 from kibitz.vision.quantiles import ranked
 
@@ -28,8 +28,13 @@ PRINT_NOISE = 0.2  # of the edges in a square's print, that another focus leaves
 OUTLINE_SHARE = 0.33  # of what the taught pieces show, that another lamp leaves of it
 STRONG_OUTLINE = 0.13  # is enough whatever the colours
 SURE = 1.4  # times the least outline, from which something certainly stands there
+FACET_EDGE = 0.19  # between the faces of a piece; no soft shadow or sheen leaves as much
+FACET_OVER_NOISE = 2.7  # times the outline that stands out from noise
+FACET_SHARE = 0.15  # of a square's middle, that such edges take up
 MIN_PRINT = 0.15  # of the print's edges on a base, for their absence to count; thrice that with no outline
 SAME_LOOK = 0.7  # spreads from the bare board, within which a pixel looks like it
+PAINT_RADII_PX = (0, 4.5, 5.3, 6.2)  # of a map
+CLEARER = 0.05  # of a vote, that the least clear pieces must gain by a wider radius
 MOST, SOME = 0.7, 0.3  # of a base
 
 
@@ -43,12 +48,13 @@ class Judgement:
 @dataclass(frozen=True, eq=False)
 class _Signs:
     outline: Array  # [y, x]: round the likeliest base
-    usual: Array  # [side, y, x], as are the next five: the outline that a piece would show
+    usual: Array  # [side, y, x], as are the next six: the outline that a piece would show
     least: Array  # and that it would show at the least
     outlined: Array  # it may be there
     clearly: Array  # it certainly is, or else the other side
-    filled: Array  # some base has another hue all over, where the sides have hues
+    filled: Array  # some base is covered all over, going by its hue or else by its outline
     drowned: Array  # it would not show in this frame's noise
+    smooth: Array  # it would have a stronger outline, and faces
     unlike_board: Array  # [y, x]: some base has another hue than the board, or lacks its print
     noise: float
 
@@ -65,10 +71,10 @@ def judged(marks: Marks, pieces: Pieces, leans: Array) -> Judgement:
     signs = _signs(marks, pieces, sides)
     something = signs.outlined.any(axis=0) | signs.unlike_board
     offsets, vote = np.zeros((*something.shape, 2)), np.zeros(something.shape)
-    suspect, spilt = np.zeros_like(something), np.zeros_like(something)
+    suspect, spilt, greyed = np.zeros((3, *something.shape), bool)
     if something.any():
-        offsets[something], on_piece = _bodies(marks, something, signs.least.min(axis=0), pieces.base_px)
-        vote[something] = votes(marks, sides, something, on_piece, pieces.hue_say)
+        offsets[something], on_piece = _bodies(marks, something, signs.least.min(axis=0), pieces)
+        vote[something], greyed[something] = votes(marks, sides, something, on_piece, pieces.hue_say)
         middles, colours = np.argwhere(something)[:, ::-1] + 0.5, np.where(vote[..., None] > 0, sides[0], sides[1])
         whole = np.where(vote > 0, signs.filled[0], signs.filled[1])
         things = Things(middles, *(one[something] for one in (offsets, leans, vote, colours, whole)))
@@ -80,7 +86,13 @@ def judged(marks: Marks, pieces: Pieces, leans: Array) -> Judgement:
     is_telling = (signs.outline > STRONG_OUTLINE) | ~may_be.all(axis=0)
     fits = may_be & ((signs.outline > OUTLINE_SHARE * signs.usual) | (np.array([vote, -vote]) > 2 * CLEAR_VOTE))
     occupied = (signs.clearly & fits).any(axis=0) & is_telling & ~suspect
-    something &= (signs.outlined & nearer | signs.clearly | signs.unlike_board).any(axis=0) & ~spilt
+    may_be &= nearer | ~(greyed & occupied)
+    if shaded_apart(may_be, occupied, pieces):
+        # Any dark piece may then be a pale one, and a faint outline the grain that this light brings out.
+        may_be |= sides[..., 0] > sides[::-1, ..., 0]
+        occupied &= signs.outline > SURE * STRONG_OUTLINE
+    sheen = signs.smooth & (np.abs(vote) < CLEAR_VOTE)
+    something &= (signs.outlined & nearer & ~sheen | signs.clearly | signs.unlike_board).any(axis=0) & ~spilt
 
     burnt = largest_share(flat(palest(marks.levels)) >= BURNT_LEVEL, pieces.base_px) > MOST
     pale = pieces.colours.min(axis=1)[:, None, None] > MOST * flat(palest(marks.bare)).mean(axis=2)
@@ -89,6 +101,25 @@ def judged(marks: Marks, pieces: Pieces, leans: Array) -> Judgement:
     likeliest = np.where(something & signs.outlined.any(axis=0) | occupied, vote < 0, VACANT)
     likeliest = np.where(np.take_along_axis(possible, likeliest[None], 0)[0], likeliest, possible.argmax(axis=0))
     return Judgement(Verdicts(possible, likeliest), offsets, dazzled.any(axis=0))
+
+
+def with_clearest_paint(pieces: Pieces, marks: Marks, standing: Array) -> Pieces:
+    """Learns from the start position how much of a piece tells its side best.
+
+    The middle of a broad piece may be all portrait, while round a slim one lies its shadow.
+    """
+    if pieces.hue_say == 1:
+        return pieces
+    sides, occupied = marks.lit(pieces.colours), standing[0] | standing[1]
+    least, way = _signs(marks, pieces, sides).least.min(axis=0), np.where(standing[0], 1, -1)[occupied]
+    best, best_margin = pieces, -np.inf
+    for radius in PAINT_RADII_PX:
+        tried = replace(pieces, paint_px=radius)
+        vote, _ = votes(marks, sides, occupied, _bodies(marks, occupied, least, tried)[1], pieces.hue_say)
+        leads = np.sort(vote * way)
+        if (margin := leads[: len(leads) // 4 + 1].mean()) > best_margin + CLEARER:
+            best, best_margin = replace(tried, unclear=int((leads < CLEAR_VOTE).sum())), margin
+    return best
 
 
 def _signs(marks: Marks, pieces: Pieces, sides: Array) -> _Signs:
@@ -102,7 +133,8 @@ def _signs(marks: Marks, pieces: Pieces, sides: Array) -> _Signs:
     )
 
     differs = largest_share(flat(marks.unlikeness) > SAME_LOOK, radius) > MOST
-    lacks_hue, has_hue = _hues(marks, sides, radius)
+    conspicuous = lengths(contrasts(marks, sides)[..., 1:]).mean(axis=-1) > OTHER_HUE
+    lacks_hue, has_hue = (conspicuous & one for one in _hues(marks, sides, radius))
     print_hidden = _print_hidden(marks, radius, np.where(outline > FAINTEST_OUTLINE[0] / 2, MIN_PRINT, 3 * MIN_PRINT))
     outlined = (outline > least) & (differs | ~lacks_hue)
     # Where the base does not look bare either, less of an outline will do.
@@ -110,12 +142,21 @@ def _signs(marks: Marks, pieces: Pieces, sides: Array) -> _Signs:
     outlined |= differs & (outline > np.maximum(np.maximum(lowered, faintest), usual * OUTLINE_SHARE * 0.6))
     outlined |= print_hidden & (outline > faintest / 2)
     enough = np.where(differs, np.minimum(SURE * least, np.maximum(STRONG_OUTLINE, SURE * faintest)), SURE * least)
-    clearly = outlined & ((outline > enough) | print_hidden) | has_hue & (outline > least / 2)
+    inner_edges = _inner_edges(marks)
+    faceted = differs & (inner_edges > max(FACET_EDGE, FACET_OVER_NOISE * noise))
+    smooth = (inner_edges < STRONG_OUTLINE * contrast) & (outline < least)
+    clearly = outlined & ((outline > enough) | print_hidden | faceted) | has_hue & (outline > least / 2)
     foreign = largest_share(flat(marks.foreign), radius) > MOST
     unlike_board = print_hidden | has_hue.any(axis=0) | foreign
-    filled = has_hue | foreign | (pieces.hue_say < 1)
+    filled = has_hue | foreign | (pieces.hue_say < 1) | ~conspicuous & (outline > MOST * usual)
     drowned = usual < np.where(contrast < 1 / 2, faintest, noise)
-    return _Signs(outline, usual, least, outlined, clearly, filled, drowned, unlike_board, noise)
+    return _Signs(outline, usual, least, outlined, clearly, filled, drowned, smooth, unlike_board, noise)
+
+
+def _inner_edges(marks: Marks) -> Array:
+    """[y, x]: in tone, the new edges in the square's middle. A piece has faces; a shadow or a sheen is smooth."""
+    middles = squares_of(marks.sharpest)[:, :, 3:-3, 3:-3]
+    return ranked(middles.reshape(*middles.shape[:2], -1), 1 - FACET_SHARE, axis=2)
 
 
 def noise_in(marks: Marks) -> float:
@@ -141,28 +182,27 @@ def _print_hidden(marks: Marks, radius: float, least_print: Array) -> Array:
 
 
 def _hues(marks: Marks, sides: Array, radius: float) -> tuple[Array, Array]:
-    """[side, y, x]: where that side would show by its hue, whether each base lacks it, and whether one has it."""
-    conspicuous = lengths(contrasts(marks, sides)[..., 1:]).mean(axis=-1) > OTHER_HUE
+    """[side, y, x]: whether each base lacks that side's hue, and whether one has it."""
     # Hues are complex numbers here, which makes the way from the board's to the side's one division.
     side, found, expected = (_as_complex(one) for one in (sides, marks.found, marks.expected))
     found, expected = flat(found), flat(expected)
     way = side[..., None] - expected
     squared = way.real**2 + way.imag**2
     tinge = ((found - expected) * way.conj()).real / (squared + 1e-3) * (squared > (OTHER_HUE / 2) ** 2)
-    lacks, has = largest_share(tinge > 1 / 3, radius) < SOME, largest_share(tinge > 2 / 3, radius) > MOST
-    return conspicuous & lacks, conspicuous & has
+    return largest_share(tinge > 1 / 3, radius) < SOME, largest_share(tinge > 2 / 3, radius) > MOST
 
 
 def _as_complex(colours: Array) -> Array:
     return np.ascontiguousarray(colours[..., 1:], np.float32).view(np.complex64)[..., 0]
 
 
-def _bodies(marks: Marks, squares: Array, least: Array, radius: float) -> tuple[Array, Array]:
+def _bodies(marks: Marks, squares: Array, least: Array, pieces: Pieces) -> tuple[Array, Array]:
     """For each of the chosen squares: how far from its middle the piece stands, and each pixel's part in it."""
     strength = flat(marks.outline)[squares] / least[squares, None]
     solid = (strength > 1) | flat(marks.foreign)[squares]
-    covered = (np.minimum(strength, 4) / 2 + solid) @ bases(radius + 1)
+    covered = (np.minimum(strength, 4) / 2 + solid) @ bases(pieces.base_px + 1)
     good = covered >= 0.85 * covered.max(axis=1, keepdims=True)
     middles = good @ FEET / good.sum(axis=1, keepdims=True)
     feet = lengths(middles[:, None] - FEET).argmin(axis=1)
-    return FEET[feet] / MAP_PX, bases(max(radius + 0.7, MAP_PX / 5)).T[feet] * (solid + np.float32(0.1))
+    painted = bases(max(pieces.base_px + 0.7, MAP_PX / 5, pieces.paint_px))
+    return FEET[feet] / MAP_PX, painted.T[feet] * (solid + np.float32(0.1))
