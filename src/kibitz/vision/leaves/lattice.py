@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.base.geometry import Array, distances, grid, lengths, outline_of, projected
+from kibitz.vision.base.geometry import Array, distances, grid, outline_of, projected
 
 Pitch = tuple[float, float]  # from leaf to leaf across and along an upright card; the first is never the longer
 
@@ -23,6 +23,8 @@ CELLS = grid(range(SIZE), range(SIZE)).reshape(-1, 2).astype(float)  # (column, 
 CROSSINGS = CELLS[(CELLS < LAST).all(1)] + 0.5  # where four cells meet
 MIDDLE = CELLS.mean(0)
 MISSING = -1
+_HALF_STEPS = MIDDLE + np.array([-np.eye(2), np.eye(2)]) / 2  # [before or after, along a row or a column]
+_CELL_TERMS = np.column_stack([CELLS, np.ones(len(CELLS))])  # of an affine pose
 _WINDOWS = sum(np.eye(2 * LAST + 1, SIZE, -row) for row in range(SIZE))  # sums each four neighbouring rows of seven
 
 SLACK = 0.34  # short pitches from a leaf to its place: the print's own scatter, gaps, and a crooked fifth card
@@ -64,11 +66,12 @@ class Lattice:
     @cached_property
     def sides(self) -> Array:
         """One step along a row and one down a column, in the middle."""
-        before, after = projected(self.pose, MIDDLE + np.array([-np.eye(2), np.eye(2)]) / 2)
+        before, after = projected(self.pose, _HALF_STEPS)
         return np.asarray(after - before)
 
     def scale(self, pitch: Pitch) -> float:
-        return float(np.sqrt(lengths(self.sides).prod() / (pitch[0] * pitch[1])))
+        across, down = self.sides.tolist()
+        return math.sqrt(math.hypot(*across) * math.hypot(*down) / (pitch[0] * pitch[1]))
 
     def among(self, at: Array) -> Lattice:
         """With those of the points for its members that lie at its places."""
@@ -76,18 +79,24 @@ class Lattice:
 
     def covers(self, points: Array, margin: float = 0) -> Array:
         """Whether the points lie on its cells, or within so many cells of them."""
-        cells = projected(cv2.invert(self.pose)[1], points)
-        return np.asarray(np.abs(cells - MIDDLE).max(axis=-1) < SIZE / 2 + margin)
+        within = np.abs(projected(cv2.invert(self.pose)[1], points) - MIDDLE) < SIZE / 2 + margin
+        return np.asarray(within[..., 0] & within[..., 1])
 
 
 def fitted(members: Array, at: Array) -> Lattice:
     found = members != MISSING
-    cells, points = CELLS[found], at[members[found]].astype(float)
-    pose = cv2.findHomography(cells, points)[0] if len(cells) >= PERSPECTIVE_FROM else None
+    points = at.take(members[found], axis=0).astype(float)
+    pose = cv2.findHomography(CELLS[found], points)[0] if len(points) >= PERSPECTIVE_FROM else None
     if pose is None:
-        pose = np.eye(3)
-        pose[:2] = cv2.solve(np.column_stack([cells, np.ones(len(cells))]), points, flags=cv2.DECOMP_SVD)[1].T
+        pose = _affine(cv2.solve(_CELL_TERMS[found], points, flags=cv2.DECOMP_SVD)[1])
     return Lattice(pose, members)
+
+
+def _affine(steps: Array) -> Array:
+    """The pose with this step along a row, this step down a column, and this first place."""
+    pose = np.zeros((3, 3))
+    pose[:2], pose[2, 2] = steps.T, 1
+    return pose
 
 
 def lattices(
@@ -107,19 +116,19 @@ def lattices(
     if len(among) < fewest:
         return
     ends, places, worth = _seeds(at[among], pitch, hidden, (free & False if telling is None else telling)[among])
-    ends = among[ends]
+    first, last = among[ends.T]
     for _ in range(MAX_TRIES):
-        worth[~free[ends].all(1)] = 0
+        worth *= free[first] & free[last]
         if worth.max(initial=0) < 0.7 * fewest:
             return
         best = worth.argmax()
         lattice = _settled(places[best], only(at, free), pitch, fewest)
         spent = np.zeros(len(at), bool)
-        spent[ends[best]] = True
+        spent[first[best]] = spent[last[best]] = True
         if lattice:
             spent[lattice.members[lattice.found]] = True
             yield lattice
-        worth[spent[ends].all(1)] = 0
+        worth[spent[first] & spent[last]] = 0
 
 
 def only(at: Array, free: Array) -> Array:
@@ -138,7 +147,7 @@ def lattices_around(block: Array, at: Array, pitch: Pitch, bare: Callable[[Array
         yield settled
     room = (bare(places) & (members == MISSING)).sum(1) <= np.maximum(counts - SIZE, 1)
     for origin, found in zip(origins[room], members[room], strict=True):
-        yield Lattice(np.vstack([np.column_stack([*sides, origin]), (0, 0, 1)]), found)
+        yield Lattice(_affine(np.array([*sides, origin])), found)
 
 
 def _block_sides(corners: Array) -> tuple[Array, Array]:
@@ -152,42 +161,56 @@ def _seeds(
     """Takes any two points a whole row or column apart for its ends, and says how well the others then fit."""
     at = at.astype(np.float32)
     apart = distances(at, at)
+    firsts, lasts = np.nonzero((apart > LAST * pitch[0] / MAX_SCALE) & (apart < LAST * pitch[1] * MAX_SCALE))
+    pairs = np.column_stack([firsts, lasts])[firsts < lasts]
+    if hidden is None:
+        for step in range(1, LAST):
+            first, last = at.take(pairs.T, axis=0)
+            pairs = pairs[nearest(first + (last - first) * step / LAST, at, SLACK * pitch[0]) != MISSING]
+    if not len(pairs):
+        return pairs, np.zeros((0, SIZE * SIZE, 2)), np.zeros(0)
+    spans = apart[pairs[:, 0], pairs[:, 1]]
     ends, aspects = [], []
     for along, across in {pitch, pitch[::-1]}:
-        could_be_ends = np.triu((apart > LAST * along / MAX_SCALE) & (apart < LAST * along * MAX_SCALE))
-        pairs = np.argwhere(could_be_ends)
-        if hidden is None and len(pairs):
-            for step in range(1, LAST):
-                between = at[pairs[:, 0]] + (at[pairs[:, 1]] - at[pairs[:, 0]]) * step / LAST
-                pairs = pairs[nearest(between, at, SLACK * pitch[0]) != MISSING]
-        ends.append(pairs)
-        aspects.append(np.full(len(pairs), across / along, np.float32))
+        ends.append(pairs[(spans > LAST * along / MAX_SCALE) & (spans < LAST * along * MAX_SCALE)])
+        aspects.append(np.full(len(ends[-1]), across / along, np.float32))
     end, aspect = np.concatenate(ends), np.concatenate(aspects)[:, None]
     points = _complex(at)
     start = points[end[:, :1]]
     step = (points[end[:, 1:]] - start) / LAST
 
     local = (points - start) * (1 / step)  # [seed, point]: columns from the start, and rows times the aspect
-    seed, point = np.nonzero((np.abs(local.real - LAST / 2) < SIZE / 2) & (np.abs(local.imag) < (LAST + 0.49) * aspect))
-    inside = local[seed, point]
-    column, row = np.rint(inside.real), np.rint(inside.imag / aspect[seed, 0])
-    miss = np.abs(inside - column - 1j * row * aspect[seed, 0]) / np.minimum(aspect[seed, 0], 1)
+    in_reach = np.flatnonzero(
+        (np.abs(local.real - LAST / 2) < SIZE / 2) & (np.abs(local.imag) < (LAST + 0.49) * aspect)
+    )
+    seed = in_reach // len(at)
+    point, inside, row_step = in_reach - seed * len(at), local.take(in_reach), aspect.take(seed)
+    column, row = np.rint(inside.real), np.rint(inside.imag / row_step)
+    miss = np.sqrt((inside.real - column) ** 2 + (inside.imag - row * row_step) ** 2) / np.minimum(row_step, 1)
     shape = (len(end), 2 * LAST + 1, SIZE)  # seed, row, column
-    cell = np.ravel_multi_index((seed, row.astype(int) + LAST, column.astype(int)), shape)
-    fits = np.zeros(np.prod(shape), np.float32)
+    cell = seed * (shape[1] * SIZE) + ((row + LAST) * SIZE + column).astype(int)
+    fits = np.zeros(math.prod(shape), np.float32)
     np.maximum.at(fits, cell, 1 - (miss / (1.5 * SLACK)) ** 2)
     against = np.bincount(cell[telling[point] & (miss > 1.2 * SLACK)] // SIZE, minlength=len(fits) // SIZE)
     fits, against = fits.reshape(shape), against.reshape(shape[:2])
-    promising = ((fits.sum(2) - against) @ _WINDOWS).max(1, initial=0) > MIN_SEED_WORTH
-    end, start, step, aspect, fits, against = (one[promising] for one in (end, start, step, aspect, fits, against))
+    promising = np.flatnonzero(_worth(fits, against).max(0) > MIN_SEED_WORTH)
+    end, start, step, aspect, fits, against = (
+        one.take(promising, axis=0) for one in (end, start, step, aspect, fits, against)
+    )
 
     rows, columns = np.arange(-LAST, LAST + 1, dtype=np.float32), np.arange(SIZE, dtype=np.float32)
     places = _points(start[..., None] + step[..., None] * (columns + 1j * (rows * aspect)[..., None]))
     if hidden:
         fits = np.maximum(fits, HIDDEN_WORTH * hidden(places))
-    worth = (fits.sum(2) - against) @ _WINDOWS
-    window = worth.argmax(1)[:, None] + np.arange(SIZE)
-    return end, places[np.arange(len(end))[:, None], window].reshape(-1, SIZE * SIZE, 2), worth.max(1)
+    worth = _worth(fits, against)
+    window = worth.argmax(0)[:, None] + np.arange(SIZE)
+    return end, places[np.arange(len(end))[:, None], window].reshape(-1, SIZE * SIZE, 2), worth.max(0)
+
+
+def _worth(fits: Array, against: Array) -> Array:
+    """[first row, seed], of each four neighbouring rows. numpy is slow to reduce along a short last axis."""
+    first, second, third, fourth = fits.T
+    return np.asarray(_WINDOWS.T @ (first + second + third + fourth - against.T))
 
 
 def _settled(places: Array, at: Array, pitch: Pitch, fewest: int) -> Lattice | None:
@@ -195,45 +218,48 @@ def _settled(places: Array, at: Array, pitch: Pitch, fewest: int) -> Lattice | N
     lattice = None
     for _ in range(SIZE):
         members = nearest(places, at, slack(places))
-        if lattice and (members == lattice.members).all():
+        if lattice and members.tobytes() == lattice.members.tobytes():
             break
-        if (members != MISSING).sum() <= SIZE:
+        if np.count_nonzero(members != MISSING) <= SIZE:
             return None
         lattice = fitted(members, at)
         places = lattice.places
     if lattice is None or lattice.found.sum() < fewest:
         return None
-    across, down = sorted(_complex(lattice.sides), key=abs)
+    across, down = sorted(_complex(lattice.sides).tolist(), key=abs)
     leeway = LEEWAY if lattice.found.sum() >= BEYOND_CHANCE else 1
-    return lattice if _is_cell(np.array(across), np.array(down), pitch, leeway) else None
+    return lattice if _is_cell(across, down, pitch, leeway) else None
 
 
 def slack(places: Array) -> float:
     """How far in pixels a leaf may lie from its place among these 4×4."""
-    inner, beside, below = SIZE + 1, SIZE + 2, 2 * SIZE + 1
-    return SLACK * min(math.dist(places[inner], places[beside]), math.dist(places[inner], places[below]))
+    inner, beside, *_, below = places[SIZE + 1 : 2 * SIZE + 2].tolist()
+    return SLACK * min(math.dist(inner, beside), math.dist(inner, below))
 
 
 def nearest(places: Array, at: Array, within: float) -> Array:
     """For each place the index of the nearest point, or MISSING."""
-    if not len(at):
+    if not len(at) or not len(places):
         return np.full(len(places), MISSING)
-    across, down = places[:, :1] - at[:, 0], places[:, 1:] - at[:, 1]
-    squares = across * across + down * down
-    closest = squares.argmin(1)
-    return np.where(squares[np.arange(len(places)), closest] < within**2, closest, MISSING)
+    squares, closest = cv2.batchDistance(
+        places.astype(np.float32), at.astype(np.float32), cv2.CV_32F, normType=cv2.NORM_L2SQR, K=1
+    )
+    return np.where(squares < within**2, closest, MISSING).ravel()
 
 
-def _is_cell(across: Array, down: Array, pitch: Pitch, leeway: float = 1) -> Array:
+def _is_cell(across: Array | complex, down: Array | complex, pitch: Pitch, leeway: float = 1) -> Array:
     """Whether two sides, as complex numbers, make a cell of this pitch as some camera could see it."""
-    width, height = np.log(np.abs(across) / pitch[0] + 1e-9), np.log(np.abs(down) / pitch[1] + 1e-9)
-    upright = np.abs((across * down.conj()).real) < leeway * MAX_SKEW * np.abs(across * down)
-    sized = np.abs(width + height) / 2 < np.log(MAX_SCALE)
-    return np.asarray(upright & sized & (np.abs(width - height) < leeway * np.log(MAX_STRETCH)))
+    width, height = abs(across) / pitch[0], abs(down) / pitch[1]
+    upright = abs((across * down.conjugate()).real) < leeway * MAX_SKEW * abs(across * down)
+    sized = (width * height < MAX_SCALE**2) & (width * height > MAX_SCALE**-2)
+    stretch = MAX_STRETCH**leeway
+    return np.asarray(upright & sized & (width < stretch * height) & (height < stretch * width))
 
 
 def blocks(at: Array, pitch: Pitch) -> list[Array]:
     """The indexes of 2×2 blocks of points, each row by row and upright. The most regular get their points first."""
+    if len(at) < SIZE:
+        return []
     apart = distances(at, at)
     top = np.argwhere((apart > pitch[0] / MAX_SCALE) & (apart < pitch[0] * MAX_SCALE))
     points = _complex(at)
@@ -247,11 +273,11 @@ def blocks(at: Array, pitch: Pitch) -> list[Array]:
     misfit = twist + np.abs(down - 1j * across * pitch[1] / pitch[0]) + np.abs(across) + np.abs(down)
     fair = _is_cell(across, down, pitch) & (twist < SLACK * pitch[0] * 0.6)
     chosen: list[Array] = []
-    taken = np.zeros(len(at), bool)
-    for one in block[fair][np.argsort(misfit[fair], kind="stable")]:
-        if not taken[one].any():
-            taken[one] = True
-            chosen.append(one)
+    taken: set[int] = set()
+    for one in block[fair][np.argsort(misfit[fair], kind="stable")].tolist():
+        if taken.isdisjoint(one):
+            taken.update(one)
+            chosen.append(np.array(one))
     return chosen
 
 

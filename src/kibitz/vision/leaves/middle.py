@@ -126,8 +126,10 @@ def _grid_near(frame: Pyramid, style: Print, middle: Array, reach: float) -> Pat
     cards = []
     for fewest, hidden in ((BEYOND_CHANCE, None), (MIN_PATTERN_LEAVES, lambda at: ~frame.holds(at))):
         for lattice in lattices(leaves.at, style.pitch, fewest, free, hidden):
-            cards.append(completed(frame, style, lattice, leaves))
             free &= ~lattice.covers(leaves.at)
+            if lengths(lattice.centre - middle) > (MIDDLE_REACH * SIZE + 1) * style.pitch[1]:
+                continue  # more leaves would not move it by a whole cell
+            cards.append(completed(frame, style, lattice, leaves))
             if cards[-1].whole and lattice.covers(middle):
                 return cards[-1]
     nearest = min(cards, key=lambda card: float(lengths(card.lattice.centre - middle)), default=None)

@@ -53,7 +53,7 @@ class Spots:
         return len(self.at)
 
     def __getitem__(self, which: Array | slice) -> Spots:
-        rows = np.arange(len(self))[which]
+        rows = np.arange(len(self.at))[which]
         return Spots(*[column.take(rows, 0) for column in vars(self).values()])
 
     def __add__(self, other: Spots) -> Spots:
@@ -82,7 +82,8 @@ def peaks(pyramid: Pyramid, radius: float, contrasts: Array, around: Array | Non
     for contrast in contrasts:
         likeness = cv2.transform(smooth, contrast[None] / max(contrast @ contrast, 1e-3))
         strength = cv2.max(strength, _bulge(likeness))
-    y, x = np.nonzero((strength >= cv2.dilate(strength, np.ones((5, 5), np.uint8))) & (strength > MIN_PEAK))
+    is_peak = (strength >= cv2.dilate(strength, np.ones((5, 5), np.uint8))) & (strength > MIN_PEAK)
+    y, x = np.divmod(np.flatnonzero(is_peak), is_peak.shape[1])
     strongest = np.argsort(-strength[y, x], kind="stable")[:MAX_PEAKS]
     return projected(pose, np.column_stack([x, y])[strongest])
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -49,7 +49,7 @@ class TableView:
 
     @property
     def glare_centre(self) -> Array | None:
-        return np.argwhere(self.glare).mean(0)[::-1] / self.zoom if self.glare.any() else None
+        return np.argwhere(self.glare).mean(0)[::-1] / self.zoom if cv2.countNonZero(self.glare) else None
 
     def hides(self, points: Array) -> Array:
         """Whether each point is under an arm, in glare or outside the picture."""
@@ -67,9 +67,10 @@ class TableView:
 
     def _at(self, mask: Array, points: Array, outside: int = 1) -> Array:
         rimmed = cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=outside)
-        x = np.clip(points[..., 0] * self.zoom + 1, 0, rimmed.shape[1] - 1).astype(int)
-        y = np.clip(points[..., 1] * self.zoom + 1, 0, rimmed.shape[0] - 1).astype(int)
-        return np.asarray(rimmed[y, x] > 0)
+        height, width = rimmed.shape
+        pixels = np.maximum(points * self.zoom + 1, 0)
+        x, y = np.minimum(pixels[..., 0], width - 1).astype(int), np.minimum(pixels[..., 1], height - 1).astype(int)
+        return np.asarray(rimmed.take(y * width + x) > 0)
 
 
 def survey_table(pyramid: Pyramid, card_px: float, leaves: Spots, before: Array | None) -> TableView:
@@ -104,24 +105,28 @@ def _card_coloured(colour: Array, cards: Array) -> Array:
     if not cards.any():
         return cards
     mixed = cv2.blur(colour, (5, 5))
-    usual = median(mixed[cards > 0][::5], axis=0)
+    usual = median(mixed.reshape(-1, 3).take(np.flatnonzero(cards > 0)[::5], axis=0), axis=0)
     return np.asarray(cv2.inRange(mixed, usual - CARD_RANGE, usual + CARD_RANGE) > 0, np.uint8)
 
 
 def _arms(things: Array, rough: Array, cards: Array, least_area: float) -> Array:
     """An arm comes in over the picture's edge. Of a hand the colour of the table, only what is over cards may show."""
     things = cv2.morphologyEx(things, cv2.MORPH_OPEN, _disc(5))
+    if not cv2.countNonZero(things):
+        return things
     count, labels = cv2.connectedComponents(things)
+    pixels = np.flatnonzero(things > 0)
+    owners = labels.take(pixels)
 
     def area(mask: Array) -> Array:
-        return np.bincount(labels[(mask & things) > 0], minlength=count)
+        return np.bincount(owners, mask.take(pixels), minlength=count)
 
     edge = np.ones_like(things)
     edge[2:-2, 2:-2] = 0
     entering = (area(edge & ~rough) > 0) & (area(things) > least_area)
     is_large = (area(rough) > least_area) | (area(things) > 2 * least_area)
     fingering = (area(cv2.dilate(cards, _disc(3))) > 0) & is_large
-    arm = (entering | fingering).astype(np.uint8)[labels.astype(np.intp)]
+    arm = (entering | fingering).astype(np.uint8).take(labels)
     contours, _ = cv2.findContours(
         cv2.morphologyEx(arm, cv2.MORPH_CLOSE, _disc(7)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )
@@ -131,25 +136,40 @@ def _arms(things: Array, rough: Array, cards: Array, least_area: float) -> Array
 def _strangeness(looks: Array, open_table: Array) -> Array:
     """How far each pixel is from what most of the open table looks like, allowing for the light's slow changes."""
     depth, height, width = looks.shape
-    x, y = np.meshgrid(np.linspace(-1, 1, width, dtype=np.float32), np.linspace(-1, 1, height, dtype=np.float32))
-    terms = np.array([np.ones_like(x), x, y, x * x, x * y, y * y])
-    picked = open_table[::4, ::4] | (open_table.mean() < 0.1)
-    known, seen = terms[:, ::4, ::4][:, picked].astype(float), looks[:, ::4, ::4][:, picked]
+    terms = _light_terms(width, height)
+    picked = open_table[::4, ::4] | (np.count_nonzero(open_table) < 0.1 * open_table.size)
+    rows, columns = np.nonzero(picked)
+    pixels = 4 * (rows * width + columns)
+    known, seen = terms.take(pixels, axis=1).astype(float), looks.reshape(depth, -1).take(pixels, axis=1)
     rest = seen - median(seen, axis=1)[:, None]
     whitening = _whitening(np.diag(median(np.abs(rest), axis=1) ** 2))
+    damping, fitted_to = 1e-3 * np.eye(len(terms)), None
     for _ in range(FITTING_ROUNDS):
         distance = ((whitening @ rest) ** 2).sum(0)
-        usual = distance <= max(float(median(distance)), FOREIGN / 2)
-        light = np.linalg.solve((known * usual) @ known.T + 1e-3 * np.eye(len(terms)), (known * usual) @ seen.T).T
+        usual = distance <= FOREIGN / 2
+        if 2 * np.count_nonzero(usual) <= len(usual):
+            usual = distance <= max(float(median(distance)), FOREIGN / 2)
+        if fitted_to is not None and np.array_equal(usual, fitted_to):
+            break
+        fitted_to, counted = usual, known * usual
+        light = cv2.solve(counted @ known.T + damping, counted @ seen.T)[1].T
         rest = seen - light @ known
-        whitening = _whitening((rest * usual) @ rest.T / usual.sum())
-    units = whitening @ (looks.reshape(depth, -1) - light.astype(np.float32) @ terms.reshape(len(terms), -1))
+        whitening = _whitening((rest * usual) @ rest.T / np.count_nonzero(usual))
+    units = whitening @ (looks.reshape(depth, -1) - light.astype(np.float32) @ terms)
     return np.asarray((units * units).sum(0).reshape(height, width))
 
 
+@lru_cache(maxsize=4)
+def _light_terms(width: int, height: int) -> Array:
+    """[term, pixel]: the light's slow changes are a mix of these."""
+    x, y = np.meshgrid(np.linspace(-1, 1, width, dtype=np.float32), np.linspace(-1, 1, height, dtype=np.float32))
+    return np.array([np.ones_like(x), x, y, x * x, x * y, y * y]).reshape(-1, width * height)
+
+
 def _whitening(spread: Array) -> Array:
-    return np.linalg.cholesky(np.linalg.inv(spread + np.diag(LEAST_SCATTER**2))).T.astype(np.float32)
+    return np.linalg.cholesky(cv2.invert(spread + np.diag(LEAST_SCATTER**2))[1]).T.astype(np.float32)
 
 
+@cache
 def _disc(diameter: int) -> Array:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (diameter, diameter))
