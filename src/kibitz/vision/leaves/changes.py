@@ -48,9 +48,9 @@ class Changes:
         """Whether anything has changed in the square within `reach` of each point."""
         if self.changed is None or self.everywhere:
             return np.ones(points.shape[:-1], bool)
-        sums, size = self._sums, self.changed.shape[::-1]
-        left, top = np.clip(np.floor((points - reach) * self.factor), 0, size).astype(int).T
-        right, bottom = np.clip(np.ceil((points + reach) * self.factor), 0, size).astype(int).T
+        sums, size = self._sums, np.array(self.changed.shape[::-1], float)
+        corners = np.array([(points - reach) * self.factor, np.ceil((points + reach) * self.factor)])
+        (left, right), (top, bottom) = np.minimum(np.maximum(corners, 0), size).astype(int).transpose(2, 0, 1)
         return np.asarray(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] > 0)
 
     @cached_property

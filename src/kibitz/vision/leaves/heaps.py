@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.base.geometry import Array, distances, lengths
+from kibitz.vision.base.geometry import Array, distances
 from kibitz.vision.leaves.lattice import LAST, Pitch, blocks, placings
 from kibitz.vision.leaves.search import Print, beyond_doubt
 from kibitz.vision.leaves.spots import Spots, compass
@@ -26,8 +26,11 @@ CUT_RESEMBLANCE, CUT_SIZE = 20, 0.75  # the cost, and the share of its radius, o
 
 def loose_cards(at: Array, pitch: Pitch) -> list[Array]:
     """The centres of the cards that lie on their own."""
-    centres = [at[block].mean(0) for block in blocks(at, pitch)]
-    return [centre for centre in centres if (lengths(at - centre) < ALONE * pitch[1]).sum() <= MOST_ALONE]
+    cards = blocks(at, pitch)
+    if not cards:
+        return []
+    centres = at[np.array(cards)].mean(1)
+    return list(centres[(distances(centres, at) < ALONE * pitch[1]).sum(1) <= MOST_ALONE])
 
 
 def most_lined_up(at: Array, pitch: Pitch) -> int:
@@ -42,6 +45,8 @@ def hidden_layout(strays: Spots, style: Print, table: TableView) -> Array | None
         # Where less than a card shows, whatever lies there hides the rest, arm or not.
         if ((bare <= MOST_BARE) & (hidden >= HIDDEN_BY_SURE) | (bare == 0) & (len(at) < SIZE)).any():
             return np.asarray(at.mean(0))
+    if not table.arm.any():
+        return None
     # A heap beside the layout spoils its group of leaves, so those at an arm's edge are tried alone.
     at_arm = table.is_arm(sure[:, None] + NEXT_CELLS * style.pitch[1]).any(1)
     for at, bare, hidden in _completions(sure[at_arm], 3, style.pitch, table):
@@ -56,6 +61,8 @@ def hidden_layout(strays: Spots, style: Print, table: TableView) -> Array | None
 
 def _completions(at: Array, fewest: int, pitch: Pitch, table: TableView) -> Iterator[tuple[Array, Array, Array]]:
     """Each small group of leaves; and of each layout that it could be part of, the bare cells and the hidden ones."""
+    if len(at) < fewest:
+        return
     near = distances(at, at) < LAST * np.hypot(*pitch)
     showing = near.sum(1)
     for group in {row.tobytes(): row for row in near[(showing >= fewest) & (showing <= MOST_SHOWING)]}.values():

@@ -45,8 +45,13 @@ def find_scene(frame: Pyramid, box: Box, before: Scene | None, look_again: bool)
         others = [one for factor in OTHER_SCALES if (one := look(start * factor)) and _is_convincing(one)]
         scene = max(filter(None, [scene, *others]), key=_witnesses, default=None)
     for _ in range(CORRECTIONS):
-        if scene and _witnesses(scene) >= MIN_WITNESSES and not 1 / SIZE_TOLERANCE < _size(scene) < SIZE_TOLERANCE:
-            scene = look(scene.outlook.scale * _size(scene))
+        if (
+            not scene
+            or 1 / SIZE_TOLERANCE < (size := _size(scene)) < SIZE_TOLERANCE
+            or _witnesses(scene) < MIN_WITNESSES
+        ):
+            break
+        scene = look(scene.outlook.scale * size)
     return scene and replace(scene, scale_known=was_known or _witnesses(scene) >= MIN_WITNESSES)
 
 

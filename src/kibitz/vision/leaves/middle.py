@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -45,7 +46,7 @@ class PatternCard:
         on_card = projected(pose_between(self.corners, outline_of((1, 1))), points)
         return np.asarray(np.abs(on_card).max(axis=-1) < 0.5)
 
-    @property
+    @cached_property
     def places(self) -> Array:
         return projected(pose_between(outline_of((SIZE, SIZE)), self.leaves.corners), CELLS)
 

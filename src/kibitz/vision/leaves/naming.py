@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import compress
 
 import numpy as np
 
@@ -39,11 +40,11 @@ def named(frame: Pyramid, spots: Spots, style: Print) -> list[Leaf]:
 def roughly_named(spots: Spots, style: Print) -> list[Leaf]:
     """Each on its own: enough to tell whether it is still there."""
     possible = (spots.costs < spots.costs.min(1, keepdims=True) + MARGIN) @ style.palette.of_one_colour
-    return _leaves(spots, [np.flatnonzero(kinds).tolist() for kinds in possible], style)
+    return _leaves(spots, [list(compress(range(len(kinds)), kinds)) for kinds in possible.tolist()], style)
 
 
 def _leaves(spots: Spots, candidates: list[list[int]], style: Print) -> list[Leaf]:
-    kinds = (tuple(style.palette.names[kind] for kind in kinds) for kinds in candidates)
+    kinds = (tuple([style.palette.names[kind] for kind in kinds]) for kinds in candidates)
     return list(map(Leaf, map(tuple, spots.at.tolist()), kinds, beyond_doubt(spots, style).tolist()))
 
 

@@ -97,8 +97,7 @@ class Palette:
 
     def _uneven_veil_costs(self, at: Array, veils: Array) -> Array:
         """By veil and spot, given each spot's likeliest veil. A veiled yellow may look green, but not on its own."""
-        contrast = np.log(np.linalg.norm(self._expected, axis=0).mean(1))
-        neighbours = distances(at, at).argsort(1)[:, :VEIL_NEIGHBOURS]
+        contrast, neighbours = self._veiled_contrasts, distances(at, at).argsort(1)[:, :VEIL_NEIGHBOURS]
         steps = (contrast[:, None] - median(contrast[veils][neighbours], axis=1)) / VEIL_SCATTER
         return np.asarray(np.minimum(steps**2, MARGIN), np.float32)
 
@@ -133,7 +132,12 @@ class Palette:
     @cached_property
     def _expected(self) -> Array:
         """By channel, veil and kind."""
-        return self._opponents(self._ratios).transpose(2, 0, 1)
+        return self._opponents(self._ratios).transpose(2, 0, 1).copy()
+
+    @cached_property
+    def _veiled_contrasts(self) -> Array:
+        """In logarithms, by veil."""
+        return np.asarray(np.log(np.linalg.norm(self._expected, axis=0).mean(1)))
 
     @cached_property
     def _stock_scatter(self) -> Array:

@@ -75,6 +75,8 @@ class Patch:
         return len(self.leaves) == SIZE * SIZE
 
     def without(self, cells: Array) -> Patch:
+        if not len(cells):
+            return self
         members = self.lattice.members.copy()
         members[cells] = MISSING
         return Patch(Lattice(self.lattice.pose, members), self.leaves[(members != MISSING)[self.lattice.found]])
@@ -118,12 +120,12 @@ def spots_at(pyramid: Pyramid, style: Print, at: Array) -> Spots:
 def leaves_among(spots: Spots, style: Print) -> Spots:
     costs = _costs(spots, style.palette, style.radius)
     cost = costs.min(1)
-    order = np.argsort(cost, kind="stable")
+    order = cost.argsort(kind="stable")
     order = order[cost[order] < MAX_RESEMBLANCE]
     if not len(order):
         return spots[order]
     spots, kind = spots[order], costs.argmin(1)[order]
-    place_in_kind = np.tril(kind[:, None] == kind, -1).sum(1)
+    place_in_kind = (kind == np.arange(costs.shape[1])[:, None]).cumsum(1)[kind, np.arange(len(kind))] - 1
     witnesses = spots[place_in_kind < WITNESSES]
     # Glare can make dark stock many times as bright.
     veiled = _sure(spots, style, costs[order]) & (spots.stock > median(witnesses.stock, axis=0)).all(1)
@@ -168,8 +170,12 @@ def _leaf_sized(spots: Spots, radius: float, leeway: float = 1) -> Array:
 
 
 def distinct(spots: Spots) -> Spots:
-    """Of spots that are the same leaf, the first."""
-    return spots[np.tril(distances(spots.at, spots.at) < spots.radius, -1).sum(1) == 0]
+    """Of spots that are the same leaf, the first. Each lies within its own radius."""
+    if not len(spots):
+        return spots
+    x, y = spots.at.T.astype(np.float32)
+    within = (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2 < spots.radius**2
+    return spots[within.argmax(1) == np.arange(len(spots))]
 
 
 def completed(pyramid: Pyramid, style: Print, lattice: Lattice, leaves: Spots) -> Patch:

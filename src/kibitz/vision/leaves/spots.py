@@ -172,8 +172,8 @@ def _first_crossing(values: Array, level: float) -> Array:
     highest = values.copy()
     for before, row in pairwise(highest):
         np.maximum(before, row, out=row)
-    shares = (level - highest[:-1]) / np.maximum(highest[1:] - highest[:-1], 1e-6)
-    return np.asarray(shares.clip(0, 1).sum(0))
+    shares = (level - highest[:-1]) / (highest[1:] - highest[:-1] + 1e-9)
+    return np.asarray(np.add.reduce(shares.clip(0, 1, out=shares)))
 
 
 def _muted(changes: Array) -> Array:
