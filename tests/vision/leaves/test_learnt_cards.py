@@ -163,14 +163,19 @@ def test_one_picture_may_be_learnt_twice_but_not_with_other_leaves(painted):
         teach(painted.deck | {"cards": [again | {"rows": as_rows(painted.design.twin(0))}]}, onto=painted.edition)
 
 
-def test_what_has_not_changed_is_kept_and_one_changed_leaf_is_read(by_shape):
-    design, reader = by_shape.design, by_shape.reader
-    layouts = stage(design, None, {0: design.solution(1), 1: None})
+def twin_by_shape(design):
+    """The first pattern, with one leaf changed for the other kind of its colour."""
     pair = [kind.name for kind in design.kinds[:2]]
     leaves = [name for row in design.pattern(1) for name in row]
     leaf = next(index for index, name in enumerate(leaves) if name in pair)
     leaves[leaf] = pair[1 - pair.index(leaves[leaf])]
-    twin = tuple(tuple(leaves[first : first + 4]) for first in range(0, 16, 4))
+    return tuple(tuple(leaves[first : first + 4]) for first in range(0, 16, 4))
+
+
+def test_what_has_not_changed_is_kept_and_one_changed_leaf_is_read(by_shape):
+    design, reader = by_shape.design, by_shape.reader
+    layouts = stage(design, None, {0: design.solution(1), 1: None})
+    twin = twin_by_shape(design)
     before = reader.read(by_shape.rig.frame([*layouts, pattern_card(design, design.pattern(1), MIDDLE)]))
     after = reader.read(
         by_shape.rig.frame([*layouts, pattern_card(design, twin, MIDDLE, 1, design.pattern(1))]), before
@@ -180,3 +185,20 @@ def test_what_has_not_changed_is_kept_and_one_changed_leaf_is_read(by_shape):
     rebuilt = stage(design, design.pattern(1), {0: None, 1: design.solution(2)})
     [moved] = reader.read(by_shape.rig.frame(rebuilt), after).layouts
     assert matches(moved.rows, design.pattern(2))
+
+
+def test_what_a_hand_leaves_as_it_was_is_kept_and_a_twin_that_it_leaves_is_read(by_shape):
+    design, reader, rig = by_shape.design, by_shape.reader, by_shape.rig
+    layouts = stage(design, None, {0: design.solution(1)})
+    things = [*layouts, pattern_card(design, design.pattern(1), MIDDLE)]
+    clear = reader.read(rig.frame(things))
+    hidden = reader.read(rig.frame([*things, Arm().reaching((0, -40), 90)]), clear)
+    assert hidden.status == "unsure"
+    again = reader.read(rig.frame(things), hidden)
+    assert again.status == "ok"
+    assert again.pattern is clear.pattern
+    assert again.layouts[0] is clear.layouts[0]
+
+    twin = twin_by_shape(design)
+    swapped = reader.read(rig.frame([*layouts, pattern_card(design, twin, MIDDLE, 1, design.pattern(1))]), hidden)
+    assert matches(swapped.pattern.rows, twin)

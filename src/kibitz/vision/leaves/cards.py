@@ -22,8 +22,19 @@ from kibitz.vision.base.geometry import (
 )
 from kibitz.vision.base.outlines import find_outlines
 from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.leaves.card import PUZZLE_SIZE
 from kibitz.vision.leaves.design import IN_CELL, Design
-from kibitz.vision.leaves.lattice import BEYOND_CHANCE, MAX_STRETCH, MIDDLE, MISSING, Lattice, blocks, lattices, nearest
+from kibitz.vision.leaves.lattice import (
+    BEYOND_CHANCE,
+    MAX_STRETCH,
+    MIDDLE,
+    MISSING,
+    Lattice,
+    block_sides,
+    blocks,
+    lattices,
+    nearest,
+)
 from kibitz.vision.leaves.layouts import MAX_SCATTER
 from kibitz.vision.leaves.search import MIN_LEAF_RADIUS_PX, Print, find_leaves, leaves_among, spots_at
 from kibitz.vision.leaves.spots import Spots, compass, measure
@@ -165,6 +176,5 @@ def _outlines_by_leaves(frame: Pyramid, style: Print, cards: list[LaidOut]) -> I
         return
     for block in blocks(leaves.at, style.pitch):
         if np.ptp(leaves.costs[block].argmin(1)):  # the checks of a cloth make blocks too, but all of one kind
-            first, second, third, fourth = leaves.at[block]
-            sides = np.array([second - first + fourth - third, third - first + fourth - second])
+            sides = PUZZLE_SIZE * np.array(block_sides(leaves.at[block]))
             yield leaves.at[block].mean(0) + outline_of((1, 1)) @ sides

@@ -29,12 +29,17 @@ class Changes:
     changed: Array | None  # none if there was no frame to compare with
 
     @cached_property
+    def share(self) -> float:
+        """Of the picture."""
+        return 1 if self.changed is None else cv2.countNonZero(self.changed) / self.changed.size
+
+    @property
     def everywhere(self) -> bool:
-        return self.changed is None or cv2.countNonZero(self.changed) > MOST_OF_IT * self.changed.size
+        return self.share > MOST_OF_IT
 
     @property
     def nowhere(self) -> bool:
-        return self.changed is not None and not cv2.countNonZero(self.changed)
+        return not self.share
 
     def square(self, margin: float) -> tuple[Array, float]:
         """The centre and reach of one that holds all changes."""
@@ -59,11 +64,16 @@ class Changes:
         return cv2.integral(self.changed)
 
 
-def changes_in(frame: Pyramid, leaf_radius: float, before: Changes | None) -> Changes:
+def all_new(frame: Pyramid, leaf_radius: float) -> Changes:
+    """With no earlier frame to go by."""
     level, factor = frame.at_least(LEAF_RADIUS_PX / leaf_radius)
-    picture = cv2.LUT(level, _LOG_BYTES)
-    if before is None or before.picture.shape != picture.shape:
-        return Changes(factor, picture, None)
+    return Changes(factor, cv2.LUT(level, _LOG_BYTES), None)
+
+
+def changes_since(before: Changes, now: Changes) -> Changes:
+    factor, picture = now.factor, now.picture
+    if before.picture.shape != picture.shape:
+        return now
     blue, green, red = cv2.split(cv2.blur(cv2.absdiff(picture, before.picture), (3, 3)))
     _, changed = cv2.threshold(cv2.max(cv2.max(blue, green), red), CHANGED * _STEPS_PER_LOG, 1, cv2.THRESH_BINARY)
     changes = Changes(factor, picture, changed)

@@ -16,7 +16,7 @@ from kibitz.vision.base.sampling import Pyramid, sampled
 from kibitz.vision.leaves.card import LeavesCard
 from kibitz.vision.leaves.cards import Straightened, straightened, with_leaves
 from kibitz.vision.leaves.search import Print
-from kibitz.vision.leaves.silhouettes import RAYS, Outlines, misfit_between, not_ruled_out, traced
+from kibitz.vision.leaves.silhouettes import RAYS, Outlines, misfits_between, not_ruled_out, traced
 from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import median
 
@@ -98,13 +98,11 @@ class Faces:
         visible = np.flatnonzero(same).tolist()
         candidates = _kinds_by_colour(learnt, comparison.seen, in_view, visible) if len(visible) > 1 else []
         same[:] = False
-        outlines = None
+        misfits = None
         for leaf, kinds in zip(visible, candidates, strict=False):
             if len(kinds) > 1 and own[leaf] in kinds:
-                outlines = outlines or traced(Pyramid(comparison.seen), at, style.radius * style.palette.sizes[own])
-                misfits = style.silhouettes.misfits(outlines[[leaf]])[0]
-                misfits[own[leaf]] = misfit_between(outlines[[leaf]], learnt.outlines[[leaf]])
-                kinds = not_ruled_out(kinds, misfits)
+                misfits = _misfits(learnt, comparison.seen) if misfits is None else misfits
+                kinds = not_ruled_out(kinds, misfits[leaf])
             same[leaf] = kinds == [own[leaf]]
         card, grid = self._cards[match.index]
         whole, middle = same & (share >= ALL_IN_VIEW), comparison.state_around(at.mean(0), style.radius)
@@ -124,6 +122,15 @@ def _learn(cards: list[tuple[LeavesCard, Pattern]], style: Print, deck: Deck, in
     reach = outlines.reach[..., None]
     stops = np.concatenate([reach * INSIDE, reach + radius[:, None, None] * OUTSIDE], axis=2)
     return _Learnt(card, kinds, outlines, card.leaves.at[:, None, None] + stops[..., None] * RAYS[:, None])
+
+
+def _misfits(learnt: _Learnt, seen: Image) -> Array:
+    """[leaf, kind], of the outlines that are seen. For its own kind, a leaf is held against its own learnt outline."""
+    style = learnt.card.style
+    outlines = traced(Pyramid(seen), learnt.card.leaves.at, style.radius * style.palette.sizes[learnt.kinds])
+    misfits = style.silhouettes.misfits(outlines)
+    misfits[np.arange(len(misfits)), learnt.kinds] = misfits_between(outlines, learnt.outlines)
+    return misfits
 
 
 def _kinds_by_colour(learnt: _Learnt, seen: Image, in_view: Array, leaves: list[int]) -> list[list[int]]:

@@ -138,7 +138,7 @@ def only(at: Array, free: Array) -> Array:
 
 def lattices_around(block: Array, at: Array, pitch: Pitch, bare: Callable[[Array], Array]) -> Iterator[Lattice]:
     """Of the nine lattices that a 2×2 block can be part of, those with room, and whichever other points lie on them."""
-    sides = np.array(_block_sides(at[block]))
+    sides = np.array(block_sides(at[block]))
     origins = at[block].mean(0) - CROSSINGS @ sides
     places = origins[:, None] + CELLS @ sides
     members = nearest(places.reshape(-1, 2), at, slack(places[0])).reshape(len(origins), -1)
@@ -150,7 +150,7 @@ def lattices_around(block: Array, at: Array, pitch: Pitch, bare: Callable[[Array
         yield Lattice(_affine(np.array([*sides, origin])), found)
 
 
-def _block_sides(corners: Array) -> tuple[Array, Array]:
+def block_sides(corners: Array) -> tuple[Array, Array]:
     first, second, third, fourth = corners
     return (second - first + fourth - third) / 2, (third - first + fourth - second) / 2
 
@@ -267,7 +267,7 @@ def blocks(at: Array, pitch: Pitch) -> list[Array]:
     below = nearest(_points(points[top] + 1j * heading * pitch[1]).reshape(-1, 2), at, 1.5 * SLACK * pitch[0])
     block = np.hstack([top, below.reshape(-1, 2)])
     block = block[(block != MISSING).all(1)]
-    across, down = _block_sides(points[block].T)
+    across, down = block_sides(points[block].T)
     twist = np.abs(points[block] @ np.array([1, -1, -1, 1])) / 2
     # Cards that lie side by side make further blocks between them, which are wider.
     misfit = twist + np.abs(down - 1j * across * pitch[1] / pitch[0]) + np.abs(across) + np.abs(down)

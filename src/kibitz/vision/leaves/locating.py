@@ -8,7 +8,7 @@ import numpy as np
 
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.leaves.box import Box
-from kibitz.vision.leaves.changes import changes_in
+from kibitz.vision.leaves.changes import Changes, all_new, changes_since
 from kibitz.vision.leaves.lattice import blocks
 from kibitz.vision.leaves.middle import SIZE_TOLERANCE
 from kibitz.vision.leaves.scene import Outlook, Scene, scene_at
@@ -18,13 +18,18 @@ CORRECTIONS = 2  # the first is too small, since only the leaves nearest to the 
 OTHER_SCALES = (1.45, 1 / 1.45, 2.1, 1 / 2.1)  # tried where no card is found: the camera may hang elsewhere now
 MIN_WITNESSES = 8  # leaves in cards, to believe a scale
 PATTERN_WEIGHT = 3  # of a pattern card's leaf as a witness, since it lies where it was expected
+AS_IT_WAS = 0.25  # of the changes since the last frame; if fewer remain since a clear one, a hand has come and gone
 
 
 def find_scene(frame: Pyramid, box: Box, before: Scene | None, look_again: bool) -> Scene | None:
     """With `look_again`, a frame that has not changed is read afresh. There is no scene in one too small for leaves."""
     design = box.design
     middle, taught = np.multiply(design.middle, frame.size), max(frame.size) / design.photo_px
-    changes = changes_in(frame, design.pattern.radius * taught, before.changes if before else None)
+    changes = all_new(frame, design.pattern.radius * taught)
+    last_clear = before and (before if before.is_clear else before.last_clear)
+    if before:
+        previous, (before, changes) = before, _most_alike(changes, before)
+        look_again = look_again and before is previous
     was_known = bool(before and before.scale_known)
     # One camera does not change its height while most of its picture stays as it is.
     stays = was_known and not changes.everywhere
@@ -52,7 +57,21 @@ def find_scene(frame: Pyramid, box: Box, before: Scene | None, look_again: bool)
         ):
             break
         scene = look(scene.outlook.scale * size)
-    return scene and replace(scene, scale_known=was_known or _witnesses(scene) >= MIN_WITNESSES)
+    if scene is None:
+        return None
+    scale_known = was_known or _witnesses(scene) >= MIN_WITNESSES
+    still_useful = not scene.is_clear and not changes.everywhere
+    return replace(scene, scale_known=scale_known, last_clear=last_clear if still_useful else None)
+
+
+def _most_alike(now: Changes, previous: Scene) -> tuple[Scene, Changes]:
+    """The scene to go on from, and what has changed since. A hand often leaves the table as it found it."""
+    changes = changes_since(previous.changes, now)
+    if previous.last_clear:
+        since_clear = changes_since(previous.last_clear.changes, now)
+        if since_clear.share < AS_IT_WAS * changes.share:
+            return previous.last_clear, since_clear
+    return previous, changes
 
 
 def _witnesses(scene: Scene) -> int:

@@ -57,6 +57,13 @@ class Scene:
     loose: list[Array]
     table: TableView
     scale_known: bool = False  # cards have borne it out, in this frame or an earlier one
+    last_clear: Scene | None = None  # of the frames before, unless this one is clear itself
+
+    @cached_property
+    def is_clear(self) -> bool:
+        """Whether no arm is in view, and all that was found was read without doubt."""
+        middle_clear = self.card.leaves.certain and not self.card.reached_into if self.card else self.middle_bare
+        return middle_clear and all(one.leaves.certain for one in self.layouts) and not self.table.arm.any()
 
     @property
     def pattern(self) -> PatternCard | None:

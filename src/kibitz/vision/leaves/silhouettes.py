@@ -116,10 +116,10 @@ def _at_its_blur(misfits: Array, outlines: Outlines) -> Array:
     return np.asarray(np.where(too_soft, np.inf, misfits).min(axis=-1))
 
 
-def misfit_between(seen: Outlines, learnt: Outlines) -> float:
-    """Of one leaf as it is seen and as it was learnt, lying the same way."""
-    misfits = _least_misfit(_shapes(seen.reach), _shapes(learnt.reach, _FILTERS)[None, :, None])
-    return float(_at_its_blur(misfits, seen)[0, 0])
+def misfits_between(seen: Outlines, learnt: Outlines) -> Array:
+    """Of each leaf as it is seen and as it was learnt, lying the same way."""
+    misfits = _least_misfit(_shapes(seen.reach), _shapes(learnt.reach[:, None], _FILTERS)[:, :, None])
+    return _at_its_blur(misfits, seen).diagonal()
 
 
 def another_shape(outlines: Outlines, first: int) -> int | None:
