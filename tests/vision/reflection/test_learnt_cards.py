@@ -14,9 +14,11 @@ from kibitz.simulator.props import Arm
 from kibitz.simulator.reflection.artwork import Artwork
 from kibitz.simulator.reflection.setups import truth
 from kibitz.simulator.reflection.stage import stage
-from kibitz.simulator.table import taught
+from kibitz.simulator.scenes import random_scene
+from kibitz.simulator.table import random_table, taught
 from kibitz.simulator.things import Pose
 from kibitz.vision.edition import teach
+from kibitz.vision.photo import decode_photo
 
 TOKENS = {"orange": 1, "black": 6, "green": 9}
 TURNED = Pose((10, -8), 200)
@@ -69,6 +71,12 @@ def test_a_near_twin_is_read_and_never_taken_for_its_sibling(box, edition, spher
     for previous in (None, before):
         reading = edition.reader.read(shot(box, twin, TOKENS), previous)
         assert (reading_report(reading), reading.in_play.known) == (truth(twin, TOKENS), None)
+
+
+def test_a_learnt_sphere_half_under_a_pale_fingertip_is_asked_about_and_not_left_out():
+    table = random_table("reflection", 21003).with_deck()
+    reading = taught(table.all_lessons()).reader.read(decode_photo(random_scene(table, 11).jpeg))
+    assert (reading.status, reading.doubt.code) == ("unsure", "reflection_covered")
 
 
 @pytest.mark.parametrize("one_less", [True, False])

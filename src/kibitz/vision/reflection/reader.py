@@ -121,7 +121,7 @@ class ReflectionReader:
                 partly_seen = partly_seen or seen
         if found := _by_numerals(photo, poses, least):
             seen = survey(photo, *found, self.tokens)
-            if not partly_seen or len(seen.doubts) < len(partly_seen.doubts):
+            if not partly_seen or (len(seen.doubts) < len(partly_seen.doubts) and _accounts_for(seen, partly_seen)):
                 return replace(verdict(seen), lying=_as_known(seen, found[1]))
         return verdict(partly_seen) if partly_seen else None
 
@@ -194,6 +194,13 @@ def _by_numerals(
         if placed := next(filter(None, (place(photo, artwork.layout, pose, least) for pose in own)), None):
             found.append((placed, artwork))
     return max(found, key=lambda one: int(one[0].legible.sum()), default=None)
+
+
+def _accounts_for(read: Survey, learnt: Survey) -> bool:
+    """Whether a sphere was read wherever the learnt card has one. That none was found there is no proof of a twin."""
+    onto_read = np.linalg.inv(read.placed.pose) @ learnt.placed.pose
+    unseen = [projected(onto_read, ball.circle.centre) for ball in learnt.spheres if not ball.sure]
+    return all(any(ball.circle.holds(centre) for ball in read.spheres) for centre in unseen)
 
 
 def _is_reached_over(seen: Survey) -> bool:
