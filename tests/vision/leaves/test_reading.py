@@ -201,3 +201,9 @@ def test_a_pattern_card_that_a_hand_reaches_into_is_kept_and_is_not_for_learning
     touched = square.reader.read(square.rig.frame([*things, Arm().reaching((18, 0), 0, 12)]), clear)
     assert (touched.pattern, touched.in_play.covered) == (clear.pattern, True)
     assert not square.reader.read(square.rig.frame(things), touched).in_play.covered
+
+
+def test_shaded_fingertips_of_a_leafs_colour_are_no_leaves():
+    table = random_table("leaves", 21003).with_deck()
+    reading = teach(table.lessons()[0]).reader.read(decode_photo(random_scene(table, 16).jpeg))
+    assert (reading.status, reading.pattern.unseen) == ("unsure", 2)

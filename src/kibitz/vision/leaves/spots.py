@@ -30,6 +30,7 @@ VEINS_REACH = 0.9  # within it a narrow gap is a vein; farther out it ends the l
 VEIN = 0.2  # share of its colour by which a vein may differ from a leaf, however faint the leaf is on its stock
 OTHER_INK = 1.4  # times as far from a leaf's colour as the stock has to be, for a third colour to end the leaf
 GREY_WEIGHT = 0.5  # of a change in brightness against one in hue: painted leaves are shaded, and keep their hue
+ROUND_SHADING = 1.35  # the factor by which a finger is lighter or darker than its tip
 RIM_TOLERANCE = 0.35  # share of the leaf's contrast by which stock may differ from itself
 
 
@@ -160,10 +161,9 @@ def runs_on(view: View, spots: Spots) -> Array:
     """Whether each spot's colour goes on in some direction, farther than any leaf does."""
     rays = along(np.zeros(2), compass(24), np.linspace(1, FAR, 10))
     seen = channels(view, ringed(spots.at, spots.radius, rays), MEASURE_RADIUS_PX / spots.radius.mean())
-    alike = (
-        _length(seen - spots.colour.T[..., None, None])
-        < RIM_TOLERANCE * _length((spots.colour - spots.stock).T)[:, None, None]
-    )
+    own = spots.colour.T[..., None, None]
+    shading = np.clip(own.sum(axis=0) / (seen.sum(axis=0) + 1), 1 / ROUND_SHADING, ROUND_SHADING)
+    alike = _length(seen * shading - own) < RIM_TOLERANCE * _length((spots.colour - spots.stock).T)[:, None, None]
     return np.asarray(np.any(np.all(alike, axis=2), axis=1))
 
 
