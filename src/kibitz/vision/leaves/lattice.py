@@ -25,7 +25,8 @@ MIDDLE = CELLS.mean(0)
 MISSING = -1
 _HALF_STEPS = MIDDLE + np.array([-np.eye(2), np.eye(2)]) / 2  # [before or after, along a row or a column]
 _CELL_TERMS = np.column_stack([CELLS, np.ones(len(CELLS))])  # of an affine pose
-_WINDOWS = sum(np.eye(2 * LAST + 1, SIZE, -row) for row in range(SIZE))  # sums each four neighbouring rows of seven
+# Sums each four neighbouring rows of seven.
+_WINDOWS = np.sum([np.eye(SIZE, 2 * LAST + 1, row) for row in range(SIZE)], axis=0)
 
 SLACK = 0.34  # short pitches from a leaf to its place: the print's own scatter, gaps, and a crooked fifth card
 MAX_SCALE = 1.5  # either way: nearer to a tilted camera, or farther from it
@@ -53,20 +54,20 @@ class Lattice:
 
     @cached_property
     def places(self) -> Array:
-        return projected(self.pose, CELLS)
+        return cv2.perspectiveTransform(CELLS[None], self.pose).reshape(-1, 2)
 
-    @property
+    @cached_property
     def centre(self) -> Array:
         return projected(self.pose, MIDDLE)
 
-    @property
+    @cached_property
     def corners(self) -> Array:
         return projected(self.pose, outline_of((SIZE, SIZE)))
 
     @cached_property
     def sides(self) -> Array:
         """One step along a row and one down a column, in the middle."""
-        before, after = projected(self.pose, _HALF_STEPS)
+        before, after = cv2.perspectiveTransform(_HALF_STEPS, self.pose)
         return np.asarray(after - before)
 
     def scale(self, pitch: Pitch) -> float:
@@ -164,9 +165,9 @@ def _seeds(
     firsts, lasts = np.nonzero((apart > LAST * pitch[0] / MAX_SCALE) & (apart < LAST * pitch[1] * MAX_SCALE))
     pairs = np.column_stack([firsts, lasts])[firsts < lasts]
     if hidden is None:
-        for step in range(1, LAST):
+        for inner in range(1, LAST):
             first, last = at.take(pairs.T, axis=0)
-            pairs = pairs[nearest(first + (last - first) * step / LAST, at, SLACK * pitch[0]) != MISSING]
+            pairs = pairs[nearest(first + (last - first) * inner / LAST, at, SLACK * pitch[0]) != MISSING]
     if not len(pairs):
         return pairs, np.zeros((0, SIZE * SIZE, 2)), np.zeros(0)
     spans = apart[pairs[:, 0], pairs[:, 1]]
@@ -194,9 +195,8 @@ def _seeds(
     against = np.bincount(cell[telling[point] & (miss > 1.2 * SLACK)] // SIZE, minlength=len(fits) // SIZE)
     fits, against = fits.reshape(shape), against.reshape(shape[:2])
     promising = np.flatnonzero(_worth(fits, against).max(0) > MIN_SEED_WORTH)
-    end, start, step, aspect, fits, against = (
-        one.take(promising, axis=0) for one in (end, start, step, aspect, fits, against)
-    )
+    end, start, step, aspect = end[promising], start[promising], step[promising], aspect[promising]
+    fits, against = fits[promising], against[promising]
 
     rows, columns = np.arange(-LAST, LAST + 1, dtype=np.float32), np.arange(SIZE, dtype=np.float32)
     places = _points(start[..., None] + step[..., None] * (columns + 1j * (rows * aspect)[..., None]))
@@ -209,8 +209,8 @@ def _seeds(
 
 def _worth(fits: Array, against: Array) -> Array:
     """[first row, seed], of each four neighbouring rows. numpy is slow to reduce along a short last axis."""
-    first, second, third, fourth = fits.T
-    return np.asarray(_WINDOWS.T @ (first + second + third + fourth - against.T))
+    first, second, third, fourth = fits.transpose()
+    return np.asarray(_WINDOWS @ (first + second + third + fourth - against.transpose()))
 
 
 def _settled(places: Array, at: Array, pitch: Pitch, fewest: int) -> Lattice | None:
@@ -226,7 +226,7 @@ def _settled(places: Array, at: Array, pitch: Pitch, fewest: int) -> Lattice | N
         places = lattice.places
     if lattice is None or lattice.found.sum() < fewest:
         return None
-    across, down = sorted(_complex(lattice.sides).tolist(), key=abs)
+    across, down = sorted(_complex(lattice.sides), key=abs)
     leeway = LEEWAY if lattice.found.sum() >= BEYOND_CHANCE else 1
     return lattice if _is_cell(across, down, pitch, leeway) else None
 
@@ -244,10 +244,11 @@ def nearest(places: Array, at: Array, within: float) -> Array:
     squares, closest = cv2.batchDistance(
         places.astype(np.float32), at.astype(np.float32), cv2.CV_32F, normType=cv2.NORM_L2SQR, K=1
     )
-    return np.where(squares < within**2, closest, MISSING).ravel()
+    closest[~(squares < within**2)] = MISSING
+    return closest.ravel().astype(int)
 
 
-def _is_cell(across: Array | complex, down: Array | complex, pitch: Pitch, leeway: float = 1) -> Array:
+def _is_cell(across: Array, down: Array, pitch: Pitch, leeway: float = 1) -> Array:
     """Whether two sides, as complex numbers, make a cell of this pitch as some camera could see it."""
     width, height = abs(across) / pitch[0], abs(down) / pitch[1]
     upright = abs((across * down.conjugate()).real) < leeway * MAX_SKEW * abs(across * down)

@@ -9,7 +9,17 @@ import numpy as np
 from kibitz.rules.leaves.pattern import SIZE
 from kibitz.vision.base.geometry import Array, distances, lengths
 from kibitz.vision.base.sampling import Pyramid
-from kibitz.vision.leaves.lattice import BEYOND_CHANCE, LAST, Lattice, Pitch, blocks, lattices, lattices_around, only
+from kibitz.vision.leaves.lattice import (
+    BEYOND_CHANCE,
+    LAST,
+    MISSING,
+    Lattice,
+    Pitch,
+    blocks,
+    lattices,
+    lattices_around,
+    only,
+)
 from kibitz.vision.leaves.search import Patch, Print, beyond_doubt, completed, usual_radius
 from kibitz.vision.leaves.spots import Spots
 from kibitz.vision.leaves.table import TableView
@@ -28,6 +38,8 @@ SURROUNDINGS = 0.8  # cells around a layout in which a leaf says that this is a 
 
 def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: TableView) -> tuple[list[Patch], Spots]:
     """The layouts, whole or partly hidden, and the leaves outside them."""
+    if not len(leaves):
+        return [], leaves
     layouts: list[Patch] = []
     partial: list[Lattice] = []
     patches: dict[bytes, Patch] = {}
@@ -50,20 +62,22 @@ def find_layouts(pyramid: Pyramid, style: Print, leaves: Spots, table: TableView
             layouts.append(without_suspects(patch, leaves[inside & sure], style, table))
         free[inside] = False
 
-    for lattice in _all_lattices(leaves, style, table, free, sure & ~table.hides(leaves.at)):
+    in_view = ~table.hides(leaves.at)
+    for lattice in _all_lattices(leaves, style, table, free, sure & in_view):
         promising = lattice.found.sum() >= NEARLY_WHOLE and is_free(lattice)
         if promising and _is_settled(patch := complete(lattice), table):
             keep(patch)
         else:
             partial.append(lattice)
 
-    telling = (leaves.framed > CLEARLY_FRAMED) & ~table.hides(leaves.at)
+    telling = (leaves.framed > CLEARLY_FRAMED) & in_view
     for lattice in sorted(partial, key=lambda one: -one.found.sum()):
         # So many sure leaves in line outweigh what may only be the gaps between a hand's fingers beside them.
         against = telling & sure if sure[lattice.members[lattice.found]].sum() >= MIN_LINED_UP else telling
-        if not is_free(lattice) or _strays(lattice, leaves.at, free & against) > 0:
+        if not is_free(lattice):
             continue
-        if _strays(lattice, leaves.at, free & telling) > FINGER_GAPS:
+        around = free & lattice.covers(leaves.at, SURROUNDINGS)
+        if _strays(lattice, around & against) > 0 or _strays(lattice, around & telling) > FINGER_GAPS:
             continue
         # Glare can hide half a layout from the search, and pass for table.
         if lattice.found.sum() >= HALF or not _lacks_a_card(lattice, table):
@@ -94,7 +108,10 @@ def _uncontested(patch: Patch, sure: Spots) -> Patch:
 
 def _without_fingertips(patch: Patch, style: Print, table: TableView) -> Patch:
     """Skin can have a kind's colour, so under an arm's edge only a leaf that is beyond doubt counts."""
-    return patch.without(np.flatnonzero(patch.lattice.found)[table.is_arm(patch.leaves.at) & ~patch.sure(style)])
+    under_arm = table.is_arm(patch.leaves.at)
+    if not under_arm.any():
+        return patch
+    return patch.without(np.flatnonzero(patch.lattice.found)[under_arm & ~patch.sure(style)])
 
 
 def _all_lattices(leaves: Spots, style: Print, table: TableView, free: Array, sure: Array) -> Iterator[Lattice]:
@@ -114,17 +131,16 @@ def _all_lattices(leaves: Spots, style: Print, table: TableView, free: Array, su
 
 def _crowded(at: Array, pitch: Pitch) -> bool:
     """Whether a whole layout's leaves lie within its reach of one of them. A heap shows fewer."""
-    return bool(((distances(at, at) < LAST * pitch[1]).sum(1) >= SIZE * SIZE).any())
+    return len(at) >= SIZE * SIZE and bool(((distances(at, at) < LAST * pitch[1]).sum(1) >= SIZE * SIZE).any())
 
 
-def _strays(lattice: Lattice, at: Array, telling: Array) -> int:
-    """How many telling leaves lie in and around it on no cell, beyond those that a layout may have."""
-    found = int(lattice.found.sum())
-    strays = telling & lattice.covers(at, SURROUNDINGS)
-    strays[lattice.members[lattice.found]] = False
+def _strays(lattice: Lattice, around: Array) -> int:
+    """How many of the leaves in and around it lie on no cell, beyond those that a layout may have."""
+    found = int(np.count_nonzero(lattice.found))
+    strays = np.count_nonzero(around) - np.count_nonzero(around[list(set(lattice.members.tolist()) - {MISSING})])
     # One card out of place leaves its own leaves astray.
     excused = SIZE * SIZE - found if found >= NEARLY_WHOLE else found > MIN_LINED_UP
-    return int(strays.sum()) - excused if found < BEYOND_CHANCE else 0
+    return int(strays) - excused if found < BEYOND_CHANCE else 0
 
 
 def _lacks_a_card(lattice: Lattice, table: TableView) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from kibitz.rules.leaves.pattern import SIZE, Cell, Grid, Pattern, matches, turned
@@ -42,7 +43,7 @@ class Leaves:
     def rows(self) -> Pattern:
         return tuple(tuple(kinds[0] for kinds in row) for row in self.kinds)
 
-    @property
+    @cached_property
     def doubts(self) -> int:
         return sum(len(kinds) > 1 for row in self.kinds for kinds in row)
 

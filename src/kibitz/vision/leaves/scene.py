@@ -77,6 +77,8 @@ class Scene:
 
 def scene_at(frame: Pyramid, box: Box, outlook: Outlook, changes: Changes, before: Scene | None) -> Scene:
     """What `before`, a scene with the same outlook, found is kept wherever nothing has changed since."""
+    if before and changes.nowhere and before.is_clear:
+        return replace(before, changes=changes)
     small, large = box.design.pattern.scaled(outlook.scale), box.design.puzzle.scaled(outlook.scale)
     kept = None if changes.everywhere else before
     spots = _spots(frame, large, changes, kept)
@@ -160,9 +162,10 @@ def _is_pattern_card(frame: Pyramid, patch: Patch, design: Design, scale: float)
 
 def _with_fifth_card(frame: Pyramid, layout: Layout, box: Box, loose: list[Array]) -> Layout:
     """Only a loose card raises the question."""
+    if layout.leaves.fifth_card or not loose or not layout.leaves.certain:
+        return layout
     reach = LOOSE_REACH * lengths(layout.lattice.corners[0] - layout.lattice.corners[2]) / np.sqrt(2)
-    in_question = any(lengths(centre - layout.lattice.centre) < reach for centre in loose)
-    if layout.leaves.fifth_card or not (in_question and layout.leaves.certain):
+    if not any(lengths(centre - layout.lattice.centre) < reach for centre in loose):
         return layout
     seen = shows_fifth_card(frame, layout.leaves, box.puzzles)
     return replace(layout, leaves=replace(layout.leaves, fifth_card=seen))

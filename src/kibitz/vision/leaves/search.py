@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -50,7 +50,8 @@ class Print:
     border: Pitch  # the card's size against that of its cells
 
     def scaled(self, scale: float) -> Print:
-        return replace(self, radius=self.radius * scale, pitch=(self.pitch[0] * scale, self.pitch[1] * scale))
+        pitch = self.pitch[0] * scale, self.pitch[1] * scale
+        return Print(self.across, self.palette, self.silhouettes, self.radius * scale, pitch, self.border)
 
     @property
     def card(self) -> Array:
@@ -205,8 +206,9 @@ def completed(pyramid: Pyramid, style: Print, lattice: Lattice, leaves: Spots) -
 
 def _fingers(pyramid: Pyramid, spots: Spots, style: Print) -> Array:
     """Which spots are poor leaves whose colour runs on and on: the tip of a finger, or the gap between two."""
-    unlike = _costs(spots, style.palette, style.radius).min(1) > MAX_SHAPE_COST
-    poor = np.flatnonzero(unlike & (spots.framed < OPEN_SIDED))
+    poor = np.flatnonzero(spots.framed < OPEN_SIDED)
+    if len(poor):
+        poor = poor[_costs(spots, style.palette, style.radius).min(1)[poor] > MAX_SHAPE_COST]
     if not len(poor):
         return poor
     poor = poor[runs_on(pyramid, spots[poor])]

@@ -33,6 +33,9 @@ GREY_WEIGHT = 0.5  # of a change in brightness against one in hue: painted leave
 ROUND_SHADING = 1.35  # the factor by which a finger is lighter or darker than its tip
 RIM_TOLERANCE = 0.35  # share of the leaf's contrast by which stock may differ from itself
 
+_XX, _XY = np.outer((1, 2, 1), (1, -2, 1)), np.outer((-1, 0, 1), (-1, 0, 1))  # Sobel's second derivatives
+_CURVATURES = np.array([_XX + _XX.T, _XX - _XX.T, 2 * _XY], np.float32) * (-(SEARCH_RADIUS_PX**2) / 8)
+
 
 class View(Protocol):
     def sampled(self, points: Array, factor: float = 1) -> Array: ...
@@ -91,8 +94,8 @@ def peaks(pyramid: Pyramid, radius: float, contrasts: Array, around: Array | Non
 
 def _bulge(height: Array) -> Array:
     """The fall from each pixel in the direction where it is least, so that edges and lines count for nothing."""
-    xx, yy, xy = (cv2.Sobel(height, -1, dx, dy) for dx, dy in ((2, 0), (0, 2), (1, 1)))
-    return np.asarray((xx + yy + cv2.magnitude(xx - yy, 2 * xy)) * (-(SEARCH_RADIUS_PX**2) / 8))
+    mean, stretch, shear = (cv2.filter2D(height, -1, kernel) for kernel in _CURVATURES)
+    return cv2.subtract(mean, cv2.magnitude(stretch, shear))
 
 
 def measure(view: View, at: Array, radius: float | Array, rays: int = 32, steps: int = 12) -> Spots:
@@ -181,7 +184,7 @@ def _muted(changes: Array) -> Array:
 
 
 def _dot(colours: Array, others: Array) -> Array:
-    return np.asarray(np.add.reduce(colours * others))
+    return np.asarray(np.einsum("c...,c...->...", colours, others))
 
 
 def _length(colours: Array) -> Array:

@@ -126,7 +126,7 @@ def _arms(things: Array, rough: Array, cards: Array, least_area: float) -> Array
     entering = (area(edge & ~rough) > 0) & (area(things) > least_area)
     is_large = (area(rough) > least_area) | (area(things) > 2 * least_area)
     fingering = (area(cv2.dilate(cards, _disc(3))) > 0) & is_large
-    arm = (entering | fingering).astype(np.uint8).take(labels)
+    arm = (entering | fingering).astype(np.uint8).take(np.asarray(labels, np.int32))
     contours, _ = cv2.findContours(
         cv2.morphologyEx(arm, cv2.MORPH_CLOSE, _disc(7)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )
