@@ -14,12 +14,13 @@ from kibitz.simulator.mirror.setups import truth
 from kibitz.simulator.mirror.stage import board_pose, stage
 from kibitz.simulator.paint import rgb
 from kibitz.simulator.props import Arm
+from kibitz.simulator.scenes import random_scene
 from kibitz.simulator.table import practice_table, random_table, taught
 from kibitz.simulator.things import Pose
 from kibitz.vision.edition import decode_edition, teach
 from kibitz.vision.lesson import Photo
 from kibitz.vision.mirror.proposal import propose
-from kibitz.vision.photo import encode_jpeg
+from kibitz.vision.photo import decode_photo, encode_jpeg
 
 TABLE = practice_table("mirror")
 DESIGN = TABLE.design
@@ -203,6 +204,15 @@ def test_a_seal_is_read_through_a_sheen_that_pales_it_and_its_piece(seal):
 def test_dark_pieces_with_large_pale_portraits_can_be_taught():
     lesson = random_table("mirror", 3, illustrated=True).lessons()[0]
     assert taught([lesson]).reader.facts()["start"] == lesson["start"]
+
+
+@pytest.mark.parametrize("number", [11, 17])
+def test_a_piece_as_bright_as_its_square_is_not_overlooked_on_an_ornament(number):
+    table = random_table("mirror", 3, illustrated=True)
+    scene = random_scene(table, number)
+    reading = taught(table.lessons()).reader.read(decode_photo(scene.jpeg))
+    squares = [square for row in reading.squares for square in row]
+    assert all(real in seen for real, seen in zip("".join(scene.truth["rows"]), squares, strict=True))
 
 
 def test_pale_pieces_that_lose_their_lamp_are_not_taken_for_dark_ones():

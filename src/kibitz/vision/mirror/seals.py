@@ -147,7 +147,8 @@ class Seals:
 
     def _name(self, disc: Disc) -> str | None:
         (miss, name), (next_miss, _) = self._misses(disc)[:2]
-        return name if self._seal_like(disc, SURE_RELIEF) and miss < MAX_MISS * next_miss else None
+        relief = SURE_RELIEF * _left_of(self.taught[name], disc)
+        return name if self._seal_like(disc, relief) and miss < MAX_MISS * next_miss else None
 
     def _misses(self, disc: Disc) -> list[tuple[float, str]]:
         colours = np.array([seal.colour * _left_of(seal, disc) for seal in self.taught.values()])

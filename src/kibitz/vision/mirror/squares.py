@@ -32,6 +32,8 @@ FACET_EDGE = 0.19  # between the faces of a piece; no soft shadow or sheen leave
 FACET_OVER_NOISE = 2.7  # times the outline that stands out from noise
 FACET_SHARE = 0.15  # of a square's middle, that such edges take up
 MIN_PRINT = 0.15  # of the print's edges on a base, for their absence to count; thrice that with no outline
+BROAD_PX = 4.5  # of a map; the radius of a base that covers most of an ornament
+ORNAMENT = 0.22  # of the print's edges on such a base; a sheen can wash out lettering, which has less
 SAME_LOOK = 0.7  # spreads from the bare board, within which a pixel looks like it
 PAINT_RADII_PX = (0, 4.5, 5.3, 6.2)  # of a map
 CLEARER = 0.05  # of a vote, that the least clear pieces must gain by a wider radius
@@ -141,6 +143,10 @@ def _signs(marks: Marks, pieces: Pieces, sides: Array) -> _Signs:
     lowered = np.minimum(np.where(lacks_hue, STRONG_OUTLINE, least), STRONG_OUTLINE) / SURE
     outlined |= differs & (outline > np.maximum(np.maximum(lowered, faintest), usual * OUTLINE_SHARE * 0.6))
     outlined |= print_hidden & (outline > faintest / 2)
+    # On an ornament the print's own edges drown an outline, but then a broad piece hides much of that print.
+    ornament_hidden = differs & _print_hidden(marks, BROAD_PX, np.full(outline.shape, ORNAMENT))
+    print_hidden |= ornament_hidden
+    outlined |= ornament_hidden & (outline > FAINTEST_OUTLINE[0] / 2)
     enough = np.where(differs, np.minimum(SURE * least, np.maximum(STRONG_OUTLINE, SURE * faintest)), SURE * least)
     inner_edges = _inner_edges(marks)
     faceted = differs & (inner_edges > max(FACET_EDGE, FACET_OVER_NOISE * noise))
