@@ -98,8 +98,8 @@ def overlap(one: ArrayLike, other: ArrayLike) -> float:
 
 
 def projected(pose: Array, points: ArrayLike) -> Array:
-    mapped = np.asarray(points) @ pose[:, :2].T + pose[:, 2]
-    return np.asarray(mapped[..., :2] / mapped[..., 2:])
+    given = np.asarray(points, np.float64)
+    return cv2.perspectiveTransform(given.reshape(1, -1, 2), pose).reshape(given.shape) if given.size else given
 
 
 def pose_between(corners: ArrayLike, seen: ArrayLike) -> Array:

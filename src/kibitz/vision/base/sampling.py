@@ -97,8 +97,8 @@ class Pyramid:
 
 def _span(image: Image, points: Array, margin: int = 0) -> tuple[list[int], list[int]]:
     """The top left and the bottom right of the box around the points. It holds at least one pixel of the image."""
-    last = np.array(size_of(image)) - 1
-    points = np.nan_to_num(points)
-    low = np.clip(points.min(axis=0) - margin, 0, last).astype(int)
-    high = np.clip(points.max(axis=0) + margin, low, last).astype(int) + 1
-    return low.tolist(), high.tolist()
+    low, high = [], []
+    for values, length in zip(points.T.tolist(), size_of(image), strict=True):
+        low.append(int(min(max(0, min(values) - margin), length - 1)))
+        high.append(int(min(max(low[-1], max(values) + margin), length - 1)) + 1)
+    return low, high
