@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from kibitz.rules.message import Json
-from kibitz.vision.base.geometry import Array, area_of
+from kibitz.vision.base.geometry import Array, area_of, overlap
 from kibitz.vision.base.outlines import find_outlines
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.lesson import tapped_corners
@@ -55,9 +55,16 @@ def _anywhere(photo: Pyramid) -> Pose | None:
     """The largest wins: the lines of a board that is not checkered cross too, and some pass for a small checkering."""
     rulings = (ruling_within(photo, outline, bordered=True) for outline in find_outlines(photo)[:MAX_OUTLINES])
     ruled, checkered = max(filter(None, rulings), key=lambda one: one.strength, default=None), whole_checkering(photo)
-    if ruled and (not checkered or area_of(ruled.pose.corners) > LARGER * area_of(checkered.corners)):
-        return ruled.pose
-    return checkered
+    if ruled is None or checkered is None:
+        return ruled.pose if ruled else checkered
+    is_larger = area_of(ruled.pose.corners) > LARGER * area_of(checkered.corners)
+    return ruled.pose if is_larger or _lies_askew(checkered.corners, ruled.pose.corners) else checkered
+
+
+def _lies_askew(corners: Quad, board: Quad) -> bool:
+    """Whether it lies across the board and not along its edges, as the diagonals through a board's crossings do."""
+    own, boards = (complex(*np.subtract(one[1], one[0])) for one in (corners, board))
+    return overlap(corners, board) > 0.5 and ((own / boards) ** 4).real < 0  # over 22° off any side
 
 
 def _first_guess(view: Image) -> tuple[Array, Marks]:
