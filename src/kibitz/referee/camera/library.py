@@ -60,7 +60,9 @@ class Library:
             return stored_edition, found
         with self._opening:
             stored_edition = self.edition_store.find(edition)
-            found = self._recall(stored_edition.hash) or decode_edition(self.edition_store.read(stored_edition.hash))
+            if (found := self._recall(stored_edition.hash)) is None:
+                self._make_room()
+                found = decode_edition(self.edition_store.read(stored_edition.hash))
             self._keep_open(stored_edition.hash, found)
         return stored_edition, found
 
@@ -108,6 +110,11 @@ class Library:
         while sum(len(one.displaced) for one in changes) > MAX_CARDS:
             del changes[0]
         self._card_changes = changes
+
+    def _make_room(self) -> None:
+        """Before another is opened and not after, since opening is when most memory is in use."""
+        with self._listing:
+            self._open = dict(list(self._open.items())[1 - KEPT_OPEN :])
 
     def _recall(self, digest: str) -> Edition | None:
         with self._listing:

@@ -17,6 +17,7 @@ from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import nearest_rank
 
 FAINT_EDGE = 0.02  # change of log brightness for each pixel; an edge this faint counts half
+MAX_KEPT_PIXELS = 300 * 300  # frames are searched at less; larger pictures come once, when an edition is opened
 RING_WIDTH = 0.8  # px, the standard deviation of the ring that edges are gathered on
 SPOKES = directions(np.linspace(0, 2 * np.pi, 40, endpoint=False))
 RIM_SEARCH = np.linspace(0.6, 1.4, 25, dtype=np.float32)  # radii along each spoke
@@ -74,12 +75,12 @@ class Edges:
 
     def roundness(self, radius: float) -> Array:
         """For each pixel, how well edges follow a circle around it: 1 at best, 0 for clutter."""
-        rings = _ring_spectra(float(radius), *self._spectra[0].shape)
+        spectra_of = _kept_ring_spectra if self._spectra[0].size <= MAX_KEPT_PIXELS else _ring_spectra
+        rings = spectra_of(float(radius), *self._spectra[0].shape)
         cosine, sine = (cv2.mulSpectrums(part, ring, 0) for part, ring in zip(self._spectra, rings, strict=True))
         return cv2.idft(cosine + sine, flags=cv2.DFT_REAL_OUTPUT | cv2.DFT_SCALE)[: self._height, : self._width]
 
 
-@lru_cache(maxsize=12)  # an edition needs about so many, of half a megabyte each
 def _ring_spectra(radius: float, height: int, width: int) -> tuple[Array, Array]:
     reach = int(radius + 2 * RING_WIDTH)
     y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1]
@@ -88,6 +89,9 @@ def _ring_spectra(radius: float, height: int, width: int) -> tuple[Array, Array]
     cosine, sine = np.zeros((2, height, width), np.float32)
     cosine[y % height, x % width], sine[y % height, x % width] = kernel.real, kernel.imag
     return cv2.dft(cosine), cv2.dft(sine)
+
+
+_kept_ring_spectra = lru_cache(maxsize=12)(_ring_spectra)  # an edition needs about so many, of half a megabyte each
 
 
 def summits(heights: Array, x: Array, y: Array) -> Array:
