@@ -188,3 +188,11 @@ def test_a_match_is_followed_through_frames_across_a_knock(practice_edition):
         table.advance(table.now + 2)
     assert table.result()["moves"] == [{"from": "c1", "to": "b2", "captured": True}]
     assert table.result()["winners"] == ["Gold"]
+
+
+@pytest.mark.parametrize(("seed", "illustrated", "number"), [(21004, False, 13), (21004, False, 18), (21001, True, 4)])
+def test_the_tip_of_a_neighbour_is_never_taken_for_a_piece(seed, illustrated, number):
+    table = random_table("mirror", seed, illustrated=illustrated)
+    scene = random_scene(table, number)
+    reading = taught(table.lessons()).reader.read(decode_photo(scene.jpeg))
+    assert reading.status == "unsure" or list(reading.rows) == list(scene.truth["rows"])

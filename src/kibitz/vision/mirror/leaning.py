@@ -60,7 +60,17 @@ def leant_over(marks: Marks, things: Things, faintest: float, radius: float) -> 
     short = np.minimum(seen_ends + OFF_MIDDLE, possible_ends) < height * slants + TOP_DEPTH - OFF_MIDDLE
     too_short = possible_ends < min(height, USUAL_HEIGHT[1]) * slants - OFF_MIDDLE / 2
     thin = (touches & (ahead < MAX_HEIGHT * slants + HALF_WIDTH)).any(axis=1) & ~things.whole
-    return (may_touch & within_reach).any(axis=1) & short | thin, (touches & within_reach).any(axis=1) & too_short
+    doubtful = (may_touch & within_reach).any(axis=1) & short | thin | _clings_to_a_neighbour(things)
+    return doubtful, (touches & within_reach).any(axis=1) & too_short
+
+
+def _clings_to_a_neighbour(things: Things) -> Array:
+    """Whether it fills no base, and lies off its square's middle towards a piece of its colour, as its tip would."""
+    towards = things.middles - things.middles[:, None]  # [thing, neighbour]
+    apart, off_middle = lengths(towards), lengths(things.offsets)[:, None]
+    straightness = (towards * things.offsets[:, None]).sum(axis=2) / (apart * off_middle + 1e-6)
+    is_beside = (apart < 1.5) & (straightness > 0.6) & (things.votes[:, None] * things.votes > 0)  # within about 50°
+    return np.asarray((is_beside & (off_middle > 0.85 * OFF_MIDDLE)).any(axis=1) & ~things.whole)
 
 
 def _ends(shows: Array) -> Array:
