@@ -99,7 +99,9 @@ class Deck:
             tally = np.bincount(owners, votes * free[spots], len(self)) * ~tried
             if not tally.any():
                 return
-            reference, tried[tally.argmax()] = self.reference(int(tally.argmax())), True
+            likeliest = int(tally.argmax())
+            tried[likeliest] = True
+            reference = self.reference(likeliest)
             if (pose := pose_by_features(reference.features, seen[free], reference.size)) is not None:
                 on_card = projected(np.linalg.inv(pose), seen.points)
                 free &= ~((on_card > 0) & (on_card < reference.size)).all(axis=1)
@@ -113,7 +115,7 @@ class Deck:
         return np.repeat(np.arange(len(self)), list(map(len, each))), np.concatenate(each)
 
     def match(self, frame: Pyramid, index: int, corners: Array) -> Match | None:
-        """Aligns one card with what lies about at these corners. A card that was there before is tried so first."""
+        """Aligns one card with what lies about at these corners."""
         reference = self.reference(index)
         pose = reference.follow(frame, reference.pose_at(corners))
         return None if pose is None else Match(index, reference, pose, reference.compare(frame, pose))

@@ -7,7 +7,7 @@ import numpy as np
 
 from kibitz.rules.message import Json
 from kibitz.rules.reflection.card import COLOURS
-from kibitz.vision.base.geometry import Array, lengths, projected, side_lengths
+from kibitz.vision.base.geometry import Array, is_convex_clockwise, lengths, projected, side_lengths
 from kibitz.vision.base.outlines import find_outlines
 from kibitz.vision.base.sampling import Pyramid, sampled
 from kibitz.vision.lesson import tapped_corners
@@ -65,8 +65,7 @@ def _corners(photo: Image) -> Array | None:
 def _outlines_card(photo: Image, corners: Array) -> bool:
     if not ((corners >= 0) & (corners <= photo.shape[1::-1])).all():
         return False
-    outline = corners.astype(np.float32)
-    return bool(cv2.isContourConvex(outline) and cv2.contourArea(outline, oriented=True) > 0)
+    return is_convex_clockwise(corners)
 
 
 def _within(photo: Image, corners: Array) -> Json:
