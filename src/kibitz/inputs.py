@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 MEGABYTE = 1_000_000
 MAX_NAME_LENGTH = 40
+MAX_TITLE_LENGTH = 100
 MAX_JSON_VALUES = 1_000_000  # each takes some 80 bytes once decoded, however short it is in the file
 
 
@@ -70,6 +71,7 @@ def fold(value: Any) -> Any:
 
 Folded = BeforeValidator(fold)
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), BeforeValidator(_tidy_name)]
+Title = Annotated[str, Field(min_length=1, max_length=MAX_TITLE_LENGTH), BeforeValidator(_tidy_name)]
 Word = Annotated[Name, Folded]
 
 

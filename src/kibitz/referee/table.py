@@ -15,7 +15,7 @@ from kibitz.referee.games.registry import game_named
 from kibitz.referee.matches.actions import Answer, ConfirmCard, Hint, Undo
 from kibitz.referee.matches.confirmations import Confirmations
 from kibitz.referee.matches.consent import next_to_agree, next_to_allow
-from kibitz.referee.matches.match import Match, ending
+from kibitz.referee.matches.match import Match
 from kibitz.referee.matches.open_matches import OpenMatches
 from kibitz.referee.matches.seating import Seating
 from kibitz.referee.matches.setups import Start, set_up
@@ -224,7 +224,7 @@ class Table:
             self.prompt = seen or self.running.game.prompt(self.running)
         elif self.match and not self.chosen:
             state = self.match.state
-            result = Prompt(ending(state.winners, state.abandoned), lit(state.winners, "fast"), {"blue": "on"})
+            result = Prompt(self.match.ending(state), lit(state.winners, "fast"), {"blue": "on"})
             self.prompt = self.match.game.last_question(state) or result
         else:
             self.prompt = Prompt(say("choose_players", game=self.chosen) if self.chosen else say("choose_game"))

@@ -94,6 +94,7 @@ def summary(record: Record) -> Json:
         "edition": setup.edition,
         "players": [p.model_dump() | {"has_phone": seat in record.phones} for seat, p in enumerate(setup.players)],
         **record.standing.model_dump(exclude={"sheet"}),
+        "played_at": record.played_at,
     }
 
 
@@ -127,7 +128,9 @@ def recording_view(record: Record) -> Json:
         if entry.amends and entry.command.get("do") != "undo":
             events.append({"t": entry.t, "do": "undo"})
         if entry.command.get("do") not in unlisted:
-            events.append({"t": entry.t, **{key: value for key, value in entry.command.items() if value is not None}})
+            # A null is the default everywhere but in `score`, where it blanks the cell.
+            given = {key: value for key, value in entry.command.items() if value is not None or key == "score"}
+            events.append({"t": entry.t, **given})
     players = [player.model_dump(include={"name", "token", "place"}, exclude_none=True) for player in setup.players]
     return {"version": 1, "game": setup.game, "players": players, "options": setup.options, "events": events}
 

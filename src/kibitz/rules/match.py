@@ -10,6 +10,7 @@ from typing import ClassVar, Literal, Self
 from kibitz.rules.message import Refusal
 
 Seat = int  # from 0, clockwise
+Points = int | float  # a float only where it is not whole, which happens on the score pad alone
 MAX_SCORE = 1_000_000  # either way; beyond it a number is a slip of the finger
 
 
@@ -25,6 +26,8 @@ class Action:
     unlisted: ClassVar[bool] = False
     # The keys of its command whose values are keywords, in which letter case does not count.
     keywords: ClassVar[tuple[str, ...]] = ()
+    # The keys of its command that list players, by seat or by name.
+    seat_lists: ClassVar[tuple[str, ...]] = ()
     # The fields whose key in a command is another word, with that word.
     spelt: ClassVar[Mapping[str, str]] = {}
 
@@ -62,7 +65,7 @@ class State(ABC):
         return self.playing if self._walkover else self._leaders
 
     @property
-    def totals(self) -> tuple[int, ...] | None:
+    def totals(self) -> tuple[Points, ...] | None:
         """None in a game without points."""
         return None
 
@@ -104,13 +107,13 @@ class State(ABC):
             raise Refusal("not_playing", player=player)
 
 
-def best_of(seats: Sequence[Seat], totals: Sequence[int]) -> tuple[Seat, ...]:
+def best_of(seats: Sequence[Seat], totals: Sequence[Points]) -> tuple[Seat, ...]:
     best = max(totals[seat] for seat in seats)
     return tuple(seat for seat in seats if totals[seat] == best)
 
 
-def require_score(score: int) -> None:
-    if abs(score) > MAX_SCORE:
+def require_score(score: Points) -> None:
+    if not abs(score) <= MAX_SCORE:  # put so that it refuses a NaN too
         raise Refusal("score_too_large", most=MAX_SCORE)
 
 

@@ -6,20 +6,25 @@ import json
 import secrets
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from kibitz.inputs import Model, Name, Word
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Json
+from kibitz.rules.pad import LAST_DATE, MAX_NOTE_LENGTH
 
-MAX_PLAYERS = 8
+MAX_PLAYERS = 20
 MAX_ENTRIES = 5000  # in one match; a long game has a few hundred
-LAST_DATE = 32_000_000_000  # seconds since 1970: some way before the calendar runs out
+
+
+def _int_if_whole(number: float) -> int | float:
+    return int(number) if number % 1 == 0 else number
+
 
 Id = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
 Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 PhotoName = Annotated[str, Field(pattern=r"^[0-9a-f]{16}-[0-9]{1,6}\.jpg$")]
-Points = Annotated[int, Field(ge=-(2**40), le=2**40)]
+Points = Annotated[int | float, Field(ge=-(2**40), le=2**40), AfterValidator(_int_if_whole)]
 Seconds = Annotated[float, Field(ge=0, le=LAST_DATE)]
 Pixel = Annotated[float, Field(ge=-100_000, le=100_000)]
 
@@ -46,6 +51,7 @@ class Setup(Model):
     players: Annotated[tuple[Player, ...], Field(min_length=1, max_length=MAX_PLAYERS)]
     options: Json = Field(default_factory=dict)
     edition: Hash | None = None
+    parallel: bool = False  # played beside the table: it never has the camera or the panel
 
 
 def stands_for_any_game(options: Json) -> bool:
@@ -96,6 +102,8 @@ class Standing(Model):
     points: tuple[tuple[Points | None, ...], ...] = ()  # by round, then by seat
     highest_wins: bool = True
     duration: Seconds = 0
+    played_at: Seconds | None = None  # where the play was dated otherwise than by its start
+    note: Annotated[str, Field(max_length=MAX_NOTE_LENGTH)] = ""
     sheet: Json = Field(default_factory=dict)
 
 
@@ -132,6 +140,10 @@ class Record(Model):
 
     def with_players(self, players: tuple[Player, ...]) -> Record:
         return self.changed(setup=self.setup.model_copy(update={"players": players}))
+
+    @property
+    def played_at(self) -> float:
+        return self.started_at if self.standing.played_at is None else self.standing.played_at
 
     @property
     def undone(self) -> set[int]:

@@ -13,8 +13,8 @@ from kibitz.referee.matches.so_far import MatchSoFar, S
 from kibitz.referee.photos.judge import PhotoJudge
 from kibitz.referee.texts.prompt import Prompt
 from kibitz.referee.texts.words import Texts
-from kibitz.rules.match import Action, Seat
-from kibitz.rules.message import Json, Message
+from kibitz.rules.match import Action, Points, Seat
+from kibitz.rules.message import Json, Message, say
 from kibitz.scorebook.records import Player
 
 Options = TypeVar("Options", bound=Model)
@@ -33,6 +33,7 @@ class Game(ABC, Generic[S, Options, Facts]):
     menu_button: ClassVar[str | None] = None  # the colour that chooses it on the panel; with none, a page does
     texts: ClassVar[Texts] = {}  # its messages, unless they have a file in texts/catalogue/
     secret: ClassVar[bool] = False  # the camera can see what the players must not
+    parallel: ClassVar[bool] = False  # any number of its matches may be played beside the table
     required: ClassVar[tuple[str, ...]] = ()  # options that a recording without an edition has to give
     under_camera: ClassVar[str | None] = None  # what each player of a filmed recording has to give
     photos: ClassVar[PhotoJudge[Any, Any] | None] = None  # judges photos from a phone in the hand
@@ -73,9 +74,21 @@ class Game(ABC, Generic[S, Options, Facts]):
         """What only this seat's phone may know, without what other phones have entered there: `withheld`."""
         return None
 
-    def points(self, state: S) -> list[list[int | None]]:
+    def points(self, state: S) -> Sequence[Sequence[Points | None]]:
         """By round, then by seat."""
         return []
+
+    def played_at(self, state: S) -> float | None:
+        """The date that the players have given the match, in seconds since 1970."""
+        return None
+
+    def note(self, state: S) -> str:
+        """What the players have written about the match, for all to read."""
+        return ""
+
+    def no_winner(self) -> Message:
+        """What is said at an end that crowns nobody."""
+        return say("drawn")
 
     @abstractmethod
     def result(self, state: S, names: Sequence[str]) -> Json:

@@ -54,6 +54,9 @@ def parse_command(command: Json, own: Sequence[type[Action]], names: Sequence[st
     fields |= {name: fields[spelt] for name, spelt in kind.spelt.items() if spelt in fields}
     if fields.get("player") is not None:
         fields["player"] = seat_of(fields["player"], names)
+    for key in kind.seat_lists:
+        if isinstance(fields.get(key), list):
+            fields[key] = [seat_of(player, names) for player in fields[key]]
     if isinstance(fields.get("choice"), int):
         fields["choice"] = str(fields["choice"])
     try:

@@ -127,8 +127,17 @@ class Match(Generic[S]):
             points=tuple(map(tuple, self.game.points(state))),
             highest_wins=self.game.highest_wins(self._options),
             duration=self.record.standing.duration if self.state.over and state.over else self.t,
+            played_at=self.game.played_at(state),
+            note=self.game.note(state),
             sheet=dict(self.game.sheet(state)) if self._sheets else {},
         )
+
+    def ending(self, state: S) -> Message:
+        if state.abandoned:
+            return say("abandoned")
+        if len(winners := state.winners) > 1:
+            return say("win_shared", players=list(winners))
+        return say("wins", player=winners[0]) if winners else self.game.no_winner()
 
     def _commit(
         self,
@@ -144,7 +153,7 @@ class Match(Generic[S]):
         if seq > MAX_ENTRIES - (not isinstance(action, Abandon)):
             raise Refusal("match_too_long", most=MAX_ENTRIES)
         if state.over and (not self.state.over or state.winners != self.state.winners):
-            news.append(News(ending(state.winners, state.abandoned), "win"))
+            news.append(News(self.ending(state), "win"))
         if self.game.secret and self.state.over and not state.over:
             news.append(News(say("secrets_were_open"), "ask"))
         photo = f"{self.record.id}-{seq}.jpg" if picture and self._keep_photo else None
@@ -183,11 +192,3 @@ class Match(Generic[S]):
             history.append(Done(seq, action, state))
             state = state.after(action)
         return state, history
-
-
-def ending(winners: Sequence[int], abandoned: bool) -> Message:
-    if abandoned:
-        return say("abandoned")
-    if len(winners) > 1:
-        return say("win_shared", players=list(winners))
-    return say("wins", player=winners[0]) if winners else say("drawn")

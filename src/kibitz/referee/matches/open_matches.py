@@ -10,9 +10,10 @@ from kibitz.referee.games.registry import game_named
 from kibitz.referee.matches.match import KeepPhoto, Match
 from kibitz.referee.matches.setups import Editions, Start
 from kibitz.rules.match import Seat
+from kibitz.rules.pad import LAST_DATE
 from kibitz.scorebook.book import Scorebook
 from kibitz.scorebook.edition_store import StoredEdition
-from kibitz.scorebook.records import LAST_DATE, Record, Setup, Standing, new_id
+from kibitz.scorebook.records import Record, Setup, Standing, new_id
 
 
 class OpenMatches:

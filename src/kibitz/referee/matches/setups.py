@@ -46,13 +46,14 @@ def set_up(start: Start, book: Scorebook, edition_store: Editions, has_camera: b
     elif start.camera and has_camera:
         stored_edition = next((one for one in edition_store.editions if one.game == start.game), None)
     facts = game.facts_from(stored_edition.facts) if stored_edition else None
-    options = game.options(start.options, facts).model_dump()
+    options = game.options(start.options, facts)
+    game.begin(len(start.players), options)  # what it refuses must not add anybody to the book
     players = _with_buttons(start.players)
     if stored_edition:
         players = game.seated(players, facts)
         edition_store.prefer(stored_edition.id)
     edition = stored_edition.hash if stored_edition and start.camera else None
-    return Setup(game=start.game, players=identified(players, book), options=options, edition=edition)
+    return Setup(game=start.game, players=identified(players, book), options=options.model_dump(), edition=edition)
 
 
 def identified(players: Sequence[Player], book: Scorebook, taken: Sequence[str | None] = ()) -> tuple[Player, ...]:

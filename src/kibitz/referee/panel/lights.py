@@ -48,14 +48,14 @@ class Display:
         if shows or (news and self._counting):
             self._play(shows, now, counting=False)
 
-    def count(self, totals: Sequence[int], players: Sequence[Player], now: float) -> None:
+    def count(self, totals: Sequence[float], players: Sequence[Player], now: float) -> None:
         """Each player in turn: yellow blinks the tens and blue the ones, with red lit for a total below zero."""
         shows: list[tuple[float, Lights]] = []
         for seat, total in enumerate(totals):
             base = of_seats({seat: "on"}, players)
             if total < 0:
                 base["red"] = "on"
-            tens, ones = divmod(abs(total), 10)
+            tens, ones = divmod(int(abs(total)), 10)
             shows.append((NOTICE, base))
             for colour in ["yellow"] * min(tens, MOST_TENS) + ["blue"] * ones:
                 shows += [(BLINK, {**base, colour: "on"}), (BLINK, base)]
