@@ -1,11 +1,13 @@
 // @ts-check
-// Keeps unfinished teaching on this phone, so that a reload loses no tap. Photos are too large for localStorage.
+// Keeps unfinished teaching on this phone, so that a reload loses no tap. Photos are too large for localStorage, and
+// a reload can overtake a write to IndexedDB. So the whole draft goes there, and a copy without photos to localStorage.
 
 import { redraw } from "../state.js";
 
 const DATABASE = "kibitz-drafts-1";
 const STORE = "drafts";
-const PHOTO_END = 200; // characters, with its length enough to tell one photo's data URL from another's
+const LONGEST_TEXT = 200; // characters; whatever is longer is a photo's data URL
+const PHOTO_END = 150; // characters, with its length enough to tell one photo from another
 
 /** @type {Map<string, {draft: any, saved: string}>} */
 const held = new Map();
@@ -25,15 +27,16 @@ export function keptDraft(name, fresh) {
     const awaited = { draft: null, saved: "" };
     held.set(name, awaited);
     inStore((store) => store.get(name)).then((stored) => {
-      const draft = { ...fresh(), ...stored, busy: false };
-      Object.assign(awaited, { draft, saved: fingerprint(draft) });
+      const draft = { ...fresh(), ...withLatestTaps(name, stored), busy: false };
+      Object.assign(awaited, { draft, saved: withoutPhotos(draft) });
       redraw();
     });
     return null;
   }
-  const now = fingerprint(entry.draft);
+  const now = withoutPhotos(entry.draft);
   if (entry.draft && now !== entry.saved) {
     entry.saved = now;
+    keepTaps(name, now);
     inStore((store) => store.put(entry.draft, name));
   }
   return entry.draft;
@@ -42,15 +45,60 @@ export function keptDraft(name, fresh) {
 /** @param {string} name */
 export function discardDraft(name) {
   held.delete(name);
+  keepTaps(name, "null");
   inStore((store) => store.delete(name));
   redraw();
 }
 
-/** @param {object | null} draft */
-function fingerprint(draft) {
-  return JSON.stringify(draft, (_, value) =>
-    typeof value === "string" && value.length > PHOTO_END ? value.length + value.slice(-PHOTO_END) : value,
-  );
+/**
+ * The draft as JSON, with a short stand-in for each photo.
+ * @param {object | null | undefined} draft
+ * @param {Map<string, string>} [photos] gains the photos, by their stand-ins
+ */
+function withoutPhotos(draft, photos) {
+  return JSON.stringify(draft, (_, value) => {
+    if (typeof value !== "string" || value.length <= LONGEST_TEXT) return value;
+    const photo = value.length + value.slice(-PHOTO_END);
+    photos?.set(photo, value);
+    return { standsFor: photo };
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {string} taps
+ */
+function keepTaps(name, taps) {
+  try {
+    localStorage.removeItem(`${DATABASE}/${name}`); // if the new ones do not fit, the old must not pass for them
+    localStorage.setItem(`${DATABASE}/${name}`, taps);
+  } catch (error) {
+    console.warn("The latest taps cannot be kept", error);
+  }
+}
+
+/**
+ * The stored draft stands if the latest taps belong to a photo that it lacks.
+ * @param {string} name
+ * @param {object | undefined} stored
+ */
+function withLatestTaps(name, stored) {
+  const photos = new Map();
+  withoutPhotos(stored, photos);
+  try {
+    const taps = localStorage.getItem(`${DATABASE}/${name}`);
+    if (taps === null) return stored;
+    let lacksPhoto = false;
+    const latest = JSON.parse(taps, (_, value) => {
+      if (!value?.standsFor) return value;
+      lacksPhoto ||= !photos.has(value.standsFor);
+      return photos.get(value.standsFor);
+    });
+    return lacksPhoto ? stored : latest;
+  } catch (error) {
+    console.warn("The latest taps cannot be read", error);
+    return stored;
+  }
 }
 
 /**
