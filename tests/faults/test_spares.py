@@ -109,7 +109,7 @@ def test_what_the_spares_lack_is_read_out_of_the_damaged_database(station, phone
     station.close()
     shutil.rmtree(station.folder / "spares")
     with closing(sqlite3.connect(station.folder / "scorebook.sqlite")) as db:
-        [(page,)] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'results_of_person'")
+        [(page,)] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'seats_of_person'")
     with (station.folder / "scorebook.sqlite").open("r+b") as file:
         file.seek((page - 1) * 4096)
         file.write(bytes(512))

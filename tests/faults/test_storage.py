@@ -13,6 +13,7 @@ import pytest
 
 from kibitz.cli.wiring import put_in_order
 from kibitz.rules.message import Refusal
+from kibitz.scorebook.search import Search, find
 from kibitz.scorebook.store import Store
 from tests.station import SCRIPTS, Station, refusal, until
 
@@ -143,25 +144,29 @@ def test_a_damaged_database_loses_nothing(evening, tmp_path, file, damage, times
             station.close()
 
 
+def plays_of(store, person):
+    return store.book.read(lambda db: find(db, Search(person=person), 20, {})).records
+
+
 def test_damage_that_no_query_trips_over_is_found_by_the_check(evening, tmp_path):
     path = shutil.copytree(evening[0] / "stopped", tmp_path / "data") / "scorebook.sqlite"
     (connection := sqlite3.connect(path)).row_factory = lambda _, row: row[0]
-    page = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'results_of_person'").fetchone()
+    page = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'seats_of_person'").fetchone()
     connection.close()
     with path.open("r+b") as file:
         file.seek((page - 1) * 4096 + 3)
         file.write((1).to_bytes(2))  # the page's count of rows
     store, bo = Store(path.parent), evening[1][0]["players"][1]["person"]
-    assert len(store.book.records_of(bo)) < len(SCRIPTS)
+    assert len(plays_of(store, bo)) < len(evening[1])
     store.book.check()
-    assert (len(store.book.records_of(bo)), store.faults[0].code) == (len(SCRIPTS), "scorebook_repaired")
+    assert (len(plays_of(store, bo)), store.faults[0].code) == (len(evening[1]), "scorebook_repaired")
     store.close()
 
 
 def test_a_database_of_a_newer_kibitz_is_refused_and_left_alone(station, phone):
     phone.play("pad")
     station.close()
-    (connection := sqlite3.connect(path := station.folder / "scorebook.sqlite")).execute("PRAGMA user_version = 2")
+    (connection := sqlite3.connect(path := station.folder / "scorebook.sqlite")).execute("PRAGMA user_version = 3")
     connection.close()
     before = path.read_bytes()
     with pytest.raises(Refusal, match="newer_format"):

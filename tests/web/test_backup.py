@@ -80,7 +80,7 @@ def flipped_in_a_photo(data):
         (lambda data: data[: len(data) // 2], "not_a_backup"),
         (flipped_in_a_photo, "not_a_backup"),
         (lambda data: repacked(data, lambda name, old: None if "matches/" in name else old), "not_a_backup"),
-        (lambda data: repacked(data, lambda _, old: old.replace(b'"version": 1', b'"version": 2')), "newer_format"),
+        (lambda data: repacked(data, lambda _, old: old.replace(b'"version": 2', b'"version": 3')), "newer_format"),
         (lambda data: repacked(data, lambda _, old: old.replace(b'"leaves"', b'"chess"')), "bad_value"),
         (lambda data: repacked(data, lambda _, old: old.replace(b'"winners":[1]', b'"winners":[7]')), "bad_value"),
     ],

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from kibitz.cli.options import port_option
+from kibitz.cli.store import open_store
 from kibitz.cli.wiring import Devices, open_services, serve_page
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings
@@ -16,7 +17,6 @@ from kibitz.referee.virtual import VirtualTable
 from kibitz.rules import GAMES
 from kibitz.rules.message import Json, Refusal
 from kibitz.scorebook.records import Record
-from kibitz.scorebook.store import Store
 from kibitz.simulator.demo import NAMES, Demo, DemoCamera, VirtualDemo, start_command
 from kibitz.simulator.demo_box import boxed_table
 from kibitz.simulator.editions import built_in
@@ -41,7 +41,7 @@ def demo(game: str, as_json: bool, seed: int | None, port: int | None, host: str
 
 def _play_at_once(game: str, seed: int | None, folder: Path) -> Json:
     with ExitStack() as stack:
-        table = VirtualTable(built_in(game), stack.enter_context(closing(Store(folder))).book)
+        table = VirtualTable(built_in(game), stack.enter_context(closing(open_store(folder))).book)
         panel = stack.enter_context(closing(open_panel(Settings(), mock=True, clock=table.clock)))
         table.connect(panel)
         for command in _opening(game, table.snapshot.record):

@@ -16,11 +16,11 @@ import click
 
 from kibitz.cli.invite import print_invite
 from kibitz.cli.practice import practice_editions, practice_kit
+from kibitz.cli.store import open_store
 from kibitz.device.addresses import page_addresses
 from kibitz.device.power import shut_down
 from kibitz.device.settings import Settings
 from kibitz.device.systemd import Notifier
-from kibitz.inputs import MEGABYTE
 from kibitz.referee.camera.card_learner import CardLearner
 from kibitz.referee.camera.feed import CameraFeed
 from kibitz.referee.camera.library import Library
@@ -35,7 +35,6 @@ from kibitz.referee.table import Table
 from kibitz.referee.texts.words import words
 from kibitz.rules import GAMES
 from kibitz.rules.message import Message, Refusal, say
-from kibitz.scorebook.store import Store
 from kibitz.vision.photo import encode_jpeg, shrunk
 from kibitz.web.admissions import Admissions
 from kibitz.web.server import listen
@@ -66,7 +65,7 @@ def open_services(
 ) -> Iterator[Services]:
     """The referee runs inside this block. The devices are opened only once the data folder is known to be ours."""
     with ExitStack() as stack:
-        store = Store(data, settings.photo_quota_mb * MEGABYTE)
+        store = open_store(data, settings.photo_quota_mb)
         stack.callback(store.close)
         admissions, library, devices = Admissions(data, clock), Library(store.edition_store), open_devices()
         for device in (devices.panel, devices.speaker):

@@ -18,14 +18,15 @@ from kibitz.inputs import MEGABYTE, Model, Name, check_version, parse_json, vali
 from kibitz.rules.message import Json, Refusal
 from kibitz.scorebook.book import MAX_PEOPLE
 from kibitz.scorebook.edition_store import MAX_EDITIONS, StoredEdition
-from kibitz.scorebook.records import Entry, Hash, Id, Person, Record
+from kibitz.scorebook.records import Entry, Hash, Id, Person, Record, Spelling
 from kibitz.scorebook.store import Store
 
-VERSION = 1
+VERSION = 2
 CONTENTS = "kibitz.json"
 MAX_BACKUP_BYTES = 1000 * MEGABYTE
 MAX_MEMBER_BYTES = 48 * MEGABYTE
 MAX_UNPACKED_BYTES = 4 * MAX_BACKUP_BYTES
+MAX_SPELLINGS = 20 * MAX_PEOPLE  # far more than anyone merges by hand
 PHOTOS_UP_TO = 0.9  # of the largest backup; the rest is left for the older matches' sheets
 FIRST_ZIP_DATE, LAST_ZIP_DATE = (1980, 1, 1, 0, 0, 0), (2107, 12, 31, 0, 0, 0)
 UNZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
@@ -41,6 +42,7 @@ class _Edition(Model):
 class _Contents(Model):
     format: Literal["kibitz-backup"]
     people: Annotated[list[Person], Field(max_length=MAX_PEOPLE)]
+    spellings: Annotated[tuple[Spelling, ...], Field(max_length=MAX_SPELLINGS)] = ()
     matches: list[Id]  # the newest first
     editions: Annotated[list[_Edition], Field(max_length=MAX_EDITIONS)]
 
@@ -92,7 +94,7 @@ def restore_backup(
         try:
             for edition in reversed(editions):
                 added.add(shelve(archive.read(f"editions/{edition.hash}.json"), edition.name).id)
-            matches = store.book.restore(contents.people, _records(archive, contents))
+            matches = store.book.restore(contents.people, _records(archive, contents), contents.spellings)
         except BaseException:
             store.edition_store.withdraw(added - on_the_shelf)
             raise
@@ -124,6 +126,7 @@ def _members(store: Store, has_room_for_photos: Callable[[], bool]) -> Iterator[
         "format": "kibitz-backup",
         "version": VERSION,
         "people": [person.model_dump() for person in store.book.people()],
+        "spellings": [spelling.model_dump() for spelling in store.book.spellings()],
         "matches": matches,
         "editions": [{"name": name, "hash": digest} for digest, name in editions.items()],
     }

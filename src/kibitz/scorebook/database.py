@@ -12,31 +12,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from kibitz.rules.message import Message, Refusal, say
+from kibitz.scorebook.schema import VERSION, migrate, version_of
 
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
 Refill = Callable[[sqlite3.Connection, Path | None], int | None]
-
-VERSION = 1
-SCHEMA = f"""
-BEGIN;
-CREATE TABLE people (id TEXT PRIMARY KEY, name TEXT NOT NULL);
-CREATE TABLE matches (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, heading TEXT NOT NULL);
-CREATE TABLE entries (
-    match TEXT NOT NULL REFERENCES matches (id) ON DELETE CASCADE, seq INTEGER NOT NULL, entry TEXT NOT NULL,
-    PRIMARY KEY (match, seq)
-);
-CREATE TABLE results (
-    match TEXT NOT NULL REFERENCES matches (id) ON DELETE CASCADE, person TEXT NOT NULL, game TEXT NOT NULL,
-    won INTEGER NOT NULL, total INTEGER
-);
-CREATE INDEX results_of_match ON results (match);
-CREATE INDEX results_of_person ON results (person, game, won, total);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
-# A file may lack it, and an earlier kibitz ignores it, so it takes no new version.
-REVISIONS = "CREATE TABLE IF NOT EXISTS revisions (subject TEXT PRIMARY KEY, revision INTEGER NOT NULL)"
 
 # The statements are fixed, so an unknown column or a broken constraint also means that the file has changed.
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
@@ -54,14 +34,17 @@ class Database:
     """One connection behind a lock. A damaged file is set aside for a new one.
 
     `refill` runs on every opening, and is given the file that has been set aside, if any. It adds what has been
-    lost, and returns how many matches that was, or None if nothing was.
+    lost, and returns how many matches that was, or None if nothing was. `index_matches` is a part of a migration.
     """
 
-    def __init__(self, path: Path | None, refill: Refill, make_room: Callable[[], None]) -> None:
-        self._path, self._refill, self._make_room = path, refill, make_room
+    def __init__(
+        self, path: Path | None, refill: Refill, index_matches: Work[None], make_room: Callable[[], None]
+    ) -> None:
+        self._path, self._refill, self._index_matches, self._make_room = path, refill, index_matches, make_room
         self._connection: sqlite3.Connection | None = None
         self._damaged: Path | None = None
         self._shared = True  # whether a second connection can read the file
+        self._in_memory = False  # the file has no room to be migrated, so a copy is read, and nothing is written
         self.lock = threading.RLock()
         self.repair: Message | None = None
         self.failure: Message | None = None  # stands until something has been written again
@@ -77,11 +60,14 @@ class Database:
                         self._set_aside(error)
                     elif _code(error) in NO_ROOM:
                         self._make_room()
+                    elif self._awaits_migration(error):
+                        self._make_room()
+                        self.close()
                     else:
                         raise
                     return self._transact(work)
             except (sqlite3.DatabaseError, DamagedRow, OSError) as error:
-                full = _code(error) == sqlite3.SQLITE_FULL
+                full = _code(error) == sqlite3.SQLITE_FULL or self._awaits_migration(error)
                 refusal = Refusal("disk_full") if full else Refusal("scorebook_failed", cause=str(error))
                 self.failure = refusal.message
                 raise refusal from error
@@ -113,7 +99,8 @@ class Database:
 
     def _transact(self, work: Work[T]) -> T:
         if self._connection is None:
-            self._connection, self.failure = self._open(), None
+            self._connection = self._open()
+            self.failure = say("disk_full_at_upgrade") if self._in_memory else None
         changes = self._connection.total_changes
         with self._connection:
             result = work(self._connection)
@@ -131,27 +118,35 @@ class Database:
         return self._connect(shared=False)
 
     def _connect(self, shared: bool) -> sqlite3.Connection:
-        self._shared = shared
-        connection = sqlite3.connect(self._path or ":memory:", check_same_thread=False)
-        connection.text_factory = bytes.decode  # sqlite3's own error would quote the row, seals and all
+        self._shared, self._in_memory = shared, False
+        connection = _connected(self._path or ":memory:")
         try:
             if not shared:
                 connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-            version = connection.execute("PRAGMA user_version").fetchone()[0]
+            version = version_of(connection)
             if version > VERSION:
                 cause = say("newer_format", version=version, newest=VERSION)
                 raise Refusal("about_file", file=str(self._path), cause=cause.as_json())
             connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
-            if version == 0:
-                connection.executescript(SCHEMA)
-            connection.execute(REVISIONS)
+            try:
+                migrate(connection, self._index_matches)
+            except sqlite3.OperationalError as error:
+                if version == 0 or _code(error) not in NO_ROOM:
+                    raise
+                log.error("%s has no room to be migrated (%s); it is only read", self._path, error)
+                connection, self._in_memory = _moved_to_memory(connection), True
+                migrate(connection, self._index_matches)
             with connection:
                 if (matches := self._refill(connection, self._damaged)) is not None:
                     self.repair = say("scorebook_repaired", matches=matches)
+            connection.execute(f"PRAGMA query_only = {self._in_memory}")
         except BaseException:
             connection.close()
             raise
         return connection
+
+    def _awaits_migration(self, error: Exception) -> bool:
+        return self._in_memory and _code(error) == sqlite3.SQLITE_READONLY
 
     def _set_aside(self, error: Exception) -> None:
         assert self._path is not None
@@ -163,6 +158,19 @@ class Database:
             if (part := Path(f"{self._path}{suffix}")).exists():
                 part.rename(f"{target}{suffix}")
         self._damaged, self.repair = target, say("scorebook_repaired", matches=0)
+
+
+def _connected(path: Path | str) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, check_same_thread=False)
+    connection.text_factory = bytes.decode  # sqlite3's own error would quote the row, seals and all
+    return connection
+
+
+def _moved_to_memory(connection: sqlite3.Connection) -> sqlite3.Connection:
+    with closing(connection):
+        connection.backup(copy := _connected(":memory:"))
+    copy.execute("PRAGMA temp_store = MEMORY")
+    return copy
 
 
 def _require_intact(connection: sqlite3.Connection) -> None:

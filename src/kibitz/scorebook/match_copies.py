@@ -8,18 +8,18 @@ from __future__ import annotations
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from kibitz.inputs import Model, check_version, writing
 from kibitz.rules.message import Refusal
-from kibitz.scorebook.records import Id, Person, Record
+from kibitz.scorebook.records import Id, Person, Record, Spelling
 from kibitz.scorebook.steps import take_steps
 from kibitz.scorebook.tables import PEOPLE, Kept
 
-VERSION = 1
+VERSION = 2
 LAST = "last"
 ANY_ID = "[0-9a-f]" * 16
 M = TypeVar("M", bound=Model)
@@ -28,20 +28,21 @@ log = logging.getLogger(__name__)
 
 
 class _Match(Model):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     number: int
     revision: int = 0
     match: Record
 
 
 class SparePeople(Model):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     revision: int = 0
     people: tuple[Person, ...]
+    spellings: tuple[Spelling, ...] = ()
 
 
 class _Last(Model):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     match: Id
 
 
@@ -63,9 +64,9 @@ class MatchCopies:
         with self._updating(match), self._path(match, "steps").open("a", encoding="utf-8") as file:
             file.write(step + "\n")
 
-    def keep_people(self, people: Sequence[Person], revision: int) -> None:
+    def keep_people(self, people: SparePeople) -> None:
         with self._updating(PEOPLE):
-            self._write(PEOPLE, SparePeople(revision=revision, people=tuple(people)))
+            self._write(PEOPLE, people)
 
     def note_last(self, match: str) -> None:
         """So that a start finds the last write without going through them all."""

@@ -12,11 +12,14 @@ from sqlite3 import Connection
 from typing import TypeVar
 
 from kibitz.rules.message import Message, say
-from kibitz.scorebook import tables
+from kibitz.scorebook import people, tables
 from kibitz.scorebook.database import DamagedRow
-from kibitz.scorebook.match_copies import MatchCopies
+from kibitz.scorebook.match_copies import MatchCopies, SparePeople
+from kibitz.scorebook.plays import Measurer
 from kibitz.scorebook.records import Person
 from kibitz.scorebook.roll import Roll
+from kibitz.scorebook.schema import make_readable
+from kibitz.scorebook.sums import changing_sums
 from kibitz.scorebook.tables import PEOPLE, Kept
 
 T = TypeVar("T")
@@ -29,7 +32,8 @@ log = logging.getLogger(__name__)
 class Mender:
     """Its caller holds the database's lock."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, measure: Measurer) -> None:
+        self._measure = measure
         self.match_copies, self.roll = MatchCopies(folder / "spares"), Roll(folder / "roll")
         self._deleted: set[str] = set()  # since the start; the check may have listed them before
         self._lost: dict[str, Message] = {}
@@ -59,7 +63,9 @@ class Mender:
         known = self.ids() | set(_salvaged(damaged, tables.ids) or ())
         taken = sum(self._take_match(db, match, self._best_copy(match, damaged)) for match in sorted(known))
         if was_empty and (self.match_copies.people() is None or self.match_copies.is_behind(PEOPLE)):
-            _add_strangers(db, _salvaged(damaged, tables.people) or _players(db))
+            _add_strangers(db, _salvaged(damaged, people.everyone) or _players(db))
+            people.add(db, (), _salvaged(damaged, people.spellings) or ())
+            tables.follow_merges(db, self._measure)
         return taken if taken or took_people else None
 
     def ids(self) -> set[str]:
@@ -79,8 +85,9 @@ class Mender:
         return False
 
     def compare_people(self, db: Connection) -> None:
-        spare = self.match_copies.people()
-        if spare is None or set(spare.people) != set(tables.people(db)) or self.match_copies.is_behind(PEOPLE):
+        spare, stored = self.match_copies.people(), _stored_people(db)
+        is_alike = spare and {*spare.people, *spare.spellings} == {*stored.people, *stored.spellings}
+        if not is_alike or self.match_copies.is_behind(PEOPLE):
             self.copy(db, PEOPLE)
 
     def mend_last(self, db: Connection) -> None:
@@ -92,7 +99,7 @@ class Mender:
     def copy(self, db: Connection, name: str) -> None:
         """Writes the spare of a match, or of the people, from the database."""
         if name == PEOPLE:
-            self.match_copies.keep_people(tables.people(db), tables.revision_of(db, PEOPLE))
+            self.match_copies.keep_people(_stored_people(db))
         elif kept := tables.whole(db, name):
             self.keep(kept)
 
@@ -145,7 +152,8 @@ class Mender:
             self._note(self._lost, match, "is lost")
         if copy is None or (stored and stored >= copy.progress):
             return False
-        tables.put(db, tables.rows_of(copy.record), copy.number, copy.revision)
+        with changing_sums(db) as sums:
+            tables.put(db, sums, tables.rows_of(copy.record, self._measure), copy.number, copy.revision)
         if self.match_copies.is_behind(match):
             self._note(self._cut_short, match, "may lack its last entries")
         return True
@@ -160,9 +168,16 @@ class Mender:
         if spare is None or not (spare.revision > tables.revision_of(db, PEOPLE) or (was_empty and spare.people)):
             return False
         db.execute("DELETE FROM people")
-        tables.add_people(db, spare.people)
+        db.execute("DELETE FROM spellings")
+        people.add(db, spare.people, spare.spellings)
+        tables.follow_merges(db, self._measure)
         tables.revise(db, PEOPLE, spare.revision)
         return True
+
+
+def _stored_people(db: Connection) -> SparePeople:
+    revision = tables.revision_of(db, PEOPLE)
+    return SparePeople(revision=revision, people=tuple(people.everyone(db)), spellings=tuple(people.spellings(db)))
 
 
 def _players(db: Connection) -> list[Person]:
@@ -171,12 +186,12 @@ def _players(db: Connection) -> list[Person]:
     return [Person(id=p.person, name=p.name) for record in records for p in record.setup.players if p.person and p.name]
 
 
-def _add_strangers(db: Connection, people: list[Person]) -> None:
-    names = {person.name.casefold() for person in tables.people(db)}
-    for person in people:
+def _add_strangers(db: Connection, strangers: list[Person]) -> None:
+    names = {person.name.casefold() for person in people.everyone(db)}
+    for person in strangers:
         if person.name.casefold() not in names:
             names.add(person.name.casefold())
-            tables.add_people(db, [person])
+            people.add(db, [person])
 
 
 def _salvaged(damaged: Path | None, read: Callable[[Connection], T]) -> T | None:
@@ -185,6 +200,7 @@ def _salvaged(damaged: Path | None, read: Callable[[Connection], T]) -> T | None
     try:
         with closing(sqlite3.connect(f"{damaged.absolute().as_uri()}?mode=ro", uri=True)) as db:
             db.text_factory = bytes.decode  # as in the database: no row is quoted in an error
+            make_readable(db)
             return read(db)
     except (sqlite3.DatabaseError, DamagedRow, ValueError, TypeError) as error:
         log.warning("%s does not give back what was asked of it: %s", damaged.name, error)

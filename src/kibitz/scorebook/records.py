@@ -38,6 +38,14 @@ class Person(Model):
     name: Name
 
 
+class Spelling(Model):
+    """Someone who has been merged into `person`. Their id, and their name if it is given, stand for that person."""
+
+    id: Id
+    name: Name | None
+    person: Id
+
+
 class Player(Model):
     person: Id | None = None
     name: Name | None = None

@@ -26,6 +26,8 @@ def step_between(old: Record, new: Record) -> str | None:
     goes_on = len(new.entries) == len(old.entries) + 1 and not (old.standing.over or new.standing.over)
     if not goes_on or old.changed(entries=new.entries, standing=new.standing) != new:
         return None
+    if (old.played_at, old.standing.note) != (new.played_at, new.standing.note):  # the history goes by these
+        return None
     changes = list(_changes(dict(old.standing), dict(new.standing), []))
     return to_json(dict(new.entries[-1]) | {"changes": changes})
 

@@ -11,6 +11,7 @@ from kibitz.rules.message import Message, Refusal
 from kibitz.scorebook.book import Scorebook
 from kibitz.scorebook.edition_store import EditionStore
 from kibitz.scorebook.photo_store import PhotoStore
+from kibitz.scorebook.plays import Measurer, no_measures
 
 
 def make_folder(folder: Path) -> None:
@@ -21,7 +22,7 @@ def make_folder(folder: Path) -> None:
 
 
 class Store:
-    def __init__(self, folder: Path, photo_quota: int = 1000 * MEGABYTE) -> None:
+    def __init__(self, folder: Path, photo_quota: int = 1000 * MEGABYTE, measure: Measurer = no_measures) -> None:
         make_folder(folder)
         self._lock = filelock.FileLock(folder / "lock", thread_local=False)
         try:
@@ -32,7 +33,7 @@ class Store:
             raise Refusal("data_folder_unusable", folder=str(folder), cause=error.strerror) from error
         self.folder = folder
         self.photo_store = PhotoStore(folder / "photos", photo_quota)
-        self.book = Scorebook(folder, self.photo_store.make_room)
+        self.book = Scorebook(folder, self.photo_store.make_room, measure)
         self.edition_store = EditionStore(folder / "editions")
 
     @property

@@ -1,15 +1,18 @@
-"""Matches and people as rows. Each function is a part of its caller's transaction."""
+"""Matches as rows. Each function is a part of its caller's transaction."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from kibitz.scorebook import people, play_index
 from kibitz.scorebook.database import DamagedRow
-from kibitz.scorebook.records import Entry, Person, Record, stands_for_any_game
+from kibitz.scorebook.plays import Measurer, Play, play_of
+from kibitz.scorebook.records import Entry, Person, Record, Spelling
 from kibitz.scorebook.steps import take_steps, to_json
+from kibitz.scorebook.sums import Sums, changing_sums
 
 PEOPLE = "people"  # beside the matches' ids, wherever something is kept for each
 
@@ -37,39 +40,72 @@ class Rows(NamedTuple):
     match: str
     heading: str
     entries: list[tuple[int, str]]
-    results: list[tuple[str, str, bool, int | None]]
+    play: Play
+
+    @classmethod
+    def from_json(cls, fields: list[Any]) -> Rows:
+        match, heading, entries, play = fields
+        return cls(match, heading, entries, Play.from_json(play))
 
 
-def rows_of(record: Record, entries_stored: int = 0) -> Rows:
-    standing, game = record.standing, record.setup.game
+def rows_of(record: Record, measure: Measurer, entries_stored: int = 0) -> Rows:
     heading = {key: value for key, value in record if key != "entries"}
-    if not standing.over:
+    if not record.standing.over:
         heading["steps_after"] = len(record.entries)
-    totals = None if stands_for_any_game(record.setup.options) else standing.totals  # their scores do not compare
-    results = [
-        (player.person, game, seat in standing.winners, totals[seat] if totals else None)
-        for seat, player in enumerate(record.setup.players)
-        if player.person and standing.over and not standing.abandoned
-    ]
     entries = [(entry.seq, entry.model_dump_json()) for entry in record.entries[entries_stored:]]
-    return Rows(record.id, to_json(heading), entries, results)
+    return Rows(record.id, to_json(heading), entries, play_of(record, measure))
 
 
-def put(db: Connection, rows: Rows, number: int | None = None, revision: int | None = None) -> tuple[int, int]:
+def put(
+    db: Connection, sums: Sums, rows: Rows, number: int | None = None, revision: int | None = None
+) -> tuple[int, int]:
     """Returns its number and revision. It gets `number` if that is free; else it keeps its own, or is the newest."""
-    match = rows.match
+    match, known = rows.match, _number_of(db, rows.match)
     if number is None or db.execute("SELECT 1 FROM matches WHERE number = ?", (number,)).fetchone():
-        known = db.execute("SELECT number FROM matches WHERE id = ?", (match,)).fetchone()
-        number = int(known[0]) if known else next_number(db)
+        number = next_number(db) if known is None else known
     db.execute(
         "INSERT INTO matches VALUES (?, ?, ?)"
         " ON CONFLICT (id) DO UPDATE SET number = excluded.number, heading = excluded.heading",
         (number, match, rows.heading),
     )
     db.executemany("REPLACE INTO entries VALUES (?, ?, ?)", [(match, *entry) for entry in rows.entries])
-    db.execute("DELETE FROM results WHERE match = ?", (match,))
-    db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?)", [(match, *result) for result in rows.results])
+    if known is not None:
+        play_index.remove(db, sums, known)
+    play_index.add(db, sums, number, rows.play)
     return number, revise(db, match, revision)
+
+
+def index_all(db: Connection, measure: Measurer) -> None:
+    """For an index that is empty."""
+    with changing_sums(db) as sums:
+        for kept in _wholes(db, ids(db)):
+            play_index.add(db, sums, kept.number, play_of(kept.record, measure))
+
+
+def follow_merges(db: Connection, measure: Measurer) -> None:
+    """Moves the plays of those who have been merged to the people that they have become."""
+    with changing_sums(db) as sums:
+        for kept in _wholes(db, play_index.matches_of_spellings(db)):
+            play_index.remove(db, sums, kept.number)
+            play_index.add(db, sums, kept.number, play_of(kept.record, measure))
+
+
+def settle_names(db: Connection, person: str, measure: Measurer) -> list[str]:
+    """Writes the present names and ids into those of the person's matches that hold others, and lists these."""
+    written = []
+    with changing_sums(db) as sums:
+        for kept in _wholes(db, play_index.matches_of(db, person)):
+            [(heading,)] = db.execute("SELECT heading FROM matches WHERE number = ?", (kept.number,))
+            if _as_stored(db, heading).setup.players != kept.record.setup.players:
+                put(db, sums, rows_of(kept.record, measure, len(kept.record.entries)))
+                written.append(kept.record.id)
+    return written
+
+
+def put_people(db: Connection, new: Sequence[Person], merged: Sequence[Spelling] = ()) -> None:
+    if new or merged:
+        people.add(db, new, merged)
+        revise(db, PEOPLE)
 
 
 def put_step(db: Connection, match: str, seq: int, step: str) -> None:
@@ -77,6 +113,9 @@ def put_step(db: Connection, match: str, seq: int, step: str) -> None:
 
 
 def delete(db: Connection, match: str) -> None:
+    if (number := _number_of(db, match)) is not None:
+        with changing_sums(db) as sums:
+            play_index.remove(db, sums, number)
     db.execute("DELETE FROM matches WHERE id = ?", (match,))
     db.execute("DELETE FROM revisions WHERE subject = ?", (match,))
 
@@ -94,7 +133,8 @@ def ids(db: Connection) -> list[str]:
 
 
 def latest_id(db: Connection) -> str | None:
-    row = db.execute("SELECT id FROM matches WHERE number > 0 ORDER BY number DESC LIMIT 1").fetchone()
+    query = "SELECT id FROM plays JOIN matches USING (number) WHERE number > 0 AND NOT parallel ORDER BY number DESC"
+    row = db.execute(f"{query} LIMIT 1").fetchone()
     return row[0] if row else None
 
 
@@ -139,13 +179,26 @@ def headings(db: Connection, before: int, limit: int) -> list[tuple[int, Record]
     return [(number, _record(db, heading)) for number, heading in db.execute(query, (before, limit)).fetchall()]
 
 
-def people(db: Connection) -> list[Person]:
-    rows = db.execute("SELECT id, name FROM people").fetchall()
-    return sorted((Person.model_construct(id=id_, name=name) for id_, name in rows), key=lambda p: p.name.casefold())
+def heading(db: Connection, number: int) -> Record:
+    """For a number that the index has given."""
+    row = db.execute("SELECT heading FROM matches WHERE number = ?", (number,)).fetchone()
+    if row is None:
+        raise DamagedRow(f"the index names a match {number}")
+    return _record(db, row[0])
 
 
-def add_people(db: Connection, new: Iterable[Person]) -> None:
-    db.executemany("INSERT OR IGNORE INTO people VALUES (?, ?)", [(person.id, person.name) for person in new])
+def open_parallel(db: Connection, before: int, limit: int) -> list[tuple[int, Record]]:
+    query = "SELECT number FROM plays WHERE parallel AND status = 'unfinished' AND number < ? ORDER BY 1 DESC LIMIT ?"
+    return [(number, heading(db, number)) for (number,) in db.execute(query, (before, limit)).fetchall()]
+
+
+def _number_of(db: Connection, match: str) -> int | None:
+    row = db.execute("SELECT number FROM matches WHERE id = ?", (match,)).fetchone()
+    return int(row[0]) if row else None
+
+
+def _wholes(db: Connection, matches: Iterable[str]) -> Iterator[Kept]:
+    return (kept for match in matches if (kept := whole(db, match)))
 
 
 def _entries(db: Connection, match: str, after: int = 0) -> list[str]:
@@ -154,14 +207,15 @@ def _entries(db: Connection, match: str, after: int = 0) -> list[str]:
 
 
 def _record(db: Connection, heading: str, entries: Sequence[str] = ()) -> Record:
-    """Players carry the names that they have now."""
+    record = _as_stored(db, heading, entries)
+    return record.with_players(people.as_they_are_now(db, record.setup.players))
+
+
+def _as_stored(db: Connection, heading: str, entries: Sequence[str] = ()) -> Record:
     try:
         document = {**json.loads(heading), "entries": list(map(json.loads, entries))}
         if (written := document.get("steps_after")) is not None:
             take_steps(document["standing"], map(json.loads, _entries(db, document["id"], after=written)))
-        record = Record.model_validate(document)
+        return Record.model_validate(document)
     except (ValueError, TypeError, LookupError) as error:
         raise DamagedRow(str(error)) from error
-    names = (db.execute("SELECT name FROM people WHERE id = ?", (p.person,)).fetchone() for p in record.setup.players)
-    players = zip(record.setup.players, names, strict=True)
-    return record.with_players(tuple(p.model_copy(update={"name": row[0]}) if row else p for p, row in players))

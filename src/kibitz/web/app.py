@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from kibitz.referee.texts.words import words
 from kibitz.rules.message import Message, Refusal, say
-from kibitz.web import access, cards, demo, editions, history, photos, play
+from kibitz.web import access, cards, demo, editions, history, photos, play, statistics
 from kibitz.web.guards import check_request, finish_response
 from kibitz.web.limits import MAX_COMMAND_BYTES
 from kibitz.web.services import Services
@@ -25,7 +25,15 @@ STATUSES = {
         *("not_admitted", "not_your_seat", "invite_unknown", "pin_needed", "pin_wrong"),
         *("foreign_host", "foreign_site", "secret_until_end"),
     ),
-    404: ("no_such_match", "no_such_person", "no_such_edition", "no_such_card", "no_such_picture", "not_a_demo"),
+    404: (
+        "no_such_match",
+        "no_such_person",
+        "no_such_title",
+        "no_such_edition",
+        "no_such_card",
+        "no_such_picture",
+        "not_a_demo",
+    ),
     413: ("request_too_large", "file_too_large", "photo_too_large", "too_many_values"),
     429: ("too_often",),
     500: ("referee_failed", "scorebook_failed", "kit_failed"),
@@ -44,7 +52,7 @@ def create_app(services: Services) -> Flask:
     app.after_request(finish_response)
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(HTTPException, _failed)
-    for part in (play, access, history, editions, cards, photos, demo):
+    for part in (play, access, history, statistics, editions, cards, photos, demo):
         app.register_blueprint(part.routes, url_prefix=API)
     editions.add_sample_routes(app, API)
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))

@@ -20,10 +20,12 @@ from kibitz.rules.message import Json, Refusal
 from kibitz.scorebook.backup import MAX_BACKUP_BYTES, restore_backup, stream_backup
 from kibitz.scorebook.book import NEWEST
 from kibitz.scorebook.exports import bg_stats_link, csv_lines
-from kibitz.scorebook.records import Record
+from kibitz.scorebook.records import Id, Record
+from kibitz.scorebook.statistics import person_page
 from kibitz.web.guards import json_body, limit_body, require_admitted, require_owner, require_pictures, viewer
 from kibitz.web.replies import download
 from kibitz.web.services import services
+from kibitz.web.statistics import declared_figures
 
 routes = Blueprint("history", __name__)
 
@@ -34,6 +36,10 @@ log = logging.getLogger(__name__)
 
 class _Naming(Model):
     name: Name
+
+
+class _Merging(Model):
+    into: Id
 
 
 @routes.get("/matches")
@@ -113,13 +119,21 @@ def people() -> Json:
 @routes.get("/people/<person>")
 def one_person(person: str) -> Json:
     book = services().store.book
-    return book.person(person).model_dump() | {"games": book.records_of(person)}
+    found = book.person(person)
+    return found.model_dump() | book.read(lambda db: person_page(db, found.id, declared_figures()))
 
 
 @routes.patch("/people/<person>")
 def rename_person(person: str) -> Json:
     require_admitted()
     services().store.book.rename(person, validated(_Naming, json_body()).name)
+    return refiled() | one_person(person)
+
+
+@routes.post("/people/<person>/merge")
+def merge_person(person: str) -> Json:
+    require_owner()
+    services().store.book.merge(person, validated(_Merging, json_body()).into)
     return refiled() | one_person(person)
 
 

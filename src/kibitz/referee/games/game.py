@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from kibitz.inputs import Model
 from kibitz.referee.camera.watch import Facts, Watch
 from kibitz.referee.effects import News
+from kibitz.referee.games.figure import Figure
 from kibitz.referee.matches.so_far import MatchSoFar, S
 from kibitz.referee.photos.judge import PhotoJudge
 from kibitz.referee.texts.prompt import Prompt
@@ -38,6 +39,7 @@ class Game(ABC, Generic[S, Options, Facts]):
     under_camera: ClassVar[str | None] = None  # what each player of a filmed recording has to give
     photos: ClassVar[PhotoJudge[Any, Any] | None] = None  # judges photos from a phone in the hand
     samples_path: ClassVar[str | None] = None  # where the API serves the pictures of `samples`, under an edition
+    figures: ClassVar[tuple[Figure, ...]] = ()  # what its pages in the history show besides plays and scores
 
     def facts_from(self, stored: Json) -> Facts:
         """Parses what an edition's reader has said of it."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from typing import Any
 
 from kibitz.referee.games.game import Game
@@ -11,8 +12,12 @@ from kibitz.referee.games.pad import PadGame
 from kibitz.referee.games.reflection.game import ReflectionGame
 from kibitz.referee.texts.words import add_texts
 from kibitz.rules.message import Refusal
+from kibitz.scorebook.plays import Measure
+from kibitz.scorebook.records import Record
 
 GAMES: dict[str, Game[Any, Any, Any]] = {}
+
+log = logging.getLogger(__name__)
 
 
 def register(game: Game[Any, Any, Any]) -> None:
@@ -32,6 +37,20 @@ def game_named(name: str) -> Game[Any, Any, Any]:
     if name not in GAMES:
         raise Refusal("bad_value", where="game", cause=f"should be one of {', '.join(GAMES)}")
     return GAMES[name]
+
+
+def measures_of(record: Record) -> list[Measure]:
+    """Of a finished match, for its game's figures. A sheet that cannot be measured is kept all the same."""
+    try:
+        return [
+            Measure(seat, figure.name, value, out_of)
+            for figure in game_named(record.setup.game).figures
+            for seat, (value, out_of) in figure.measure(record).items()
+            if seat in range(len(record.setup.players))
+        ]
+    except Refusal as refusal:
+        log.warning("The match %s adds nothing to its game's figures: %s", record.id, refusal.message.code)
+        return []
 
 
 register(ReflectionGame())

@@ -58,7 +58,7 @@ def set_up(start: Start, book: Scorebook, edition_store: Editions, has_camera: b
 
 def identified(players: Sequence[Player], book: Scorebook, taken: Sequence[str | None] = ()) -> tuple[Player, ...]:
     """Each named player as a person in the book, which gains those that it lacks."""
-    names = [book.person(player.person).name if player.person else player.name for player in players]
+    names = [book.person(p.person).name if p.person else p.name and book.present_name(p.name) for p in players]
     given = [name.casefold() for name in (*names, *taken) if name]
     if twice := next((name for name in names if name and given.count(name.casefold()) > 1), None):
         raise Refusal("name_taken", name=twice)

@@ -12,6 +12,7 @@ from kibitz.inputs import Model, validated
 from kibitz.referee.effects import News, proposing
 from kibitz.referee.games.game import Game
 from kibitz.referee.games.leaves.facts import LeavesFacts
+from kibitz.referee.games.leaves.figures import QUICKEST_CLAIM
 from kibitz.referee.games.leaves.photos import LeavesPhotos
 from kibitz.referee.games.leaves.watch import LeavesWatch
 from kibitz.referee.matches.actions import Hint
@@ -38,6 +39,7 @@ class LeavesSheet(TypedDict):
 
 class LeavesGame(Game[Leaves, LeavesOptions, LeavesFacts]):
     name = "leaves"
+    figures = (QUICKEST_CLAIM,)
     menu_button = "blue"
     actions = (Stop, Judge, Overrule, Skip, Correct, Hint)
     photos = LeavesPhotos()

@@ -11,6 +11,7 @@ from kibitz.referee.effects import News, proposing
 from kibitz.referee.games.game import Game
 from kibitz.referee.games.mirror import by_hand
 from kibitz.referee.games.mirror.facts import MirrorFacts
+from kibitz.referee.games.mirror.figures import RIGHT_GUESSES
 from kibitz.referee.games.mirror.watch import MirrorWatch
 from kibitz.referee.matches.so_far import MatchSoFar
 from kibitz.referee.texts.prompt import Choice, Prompt, lit
@@ -42,6 +43,7 @@ class MirrorSheet(TypedDict):
 
 class MirrorGame(Game[Mirror, MirrorOptions, MirrorFacts]):
     name = "mirror"
+    figures = (RIGHT_GUESSES,)
     menu_button = "red"
     seats = range(2, 3)
     actions = (Move, Guess, Show, Settle, Register, Note, SetPosition, Foul)

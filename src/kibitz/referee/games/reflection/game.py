@@ -12,6 +12,7 @@ from kibitz.inputs import Model, validated
 from kibitz.referee.effects import News
 from kibitz.referee.games.game import Game
 from kibitz.referee.games.reflection.facts import ReflectionFacts
+from kibitz.referee.games.reflection.figures import BEST_FOUND
 from kibitz.referee.games.reflection.photos import ReflectionPhotos
 from kibitz.referee.games.reflection.prompts import side_prompt
 from kibitz.referee.games.reflection.watch import ReflectionWatch
@@ -57,6 +58,7 @@ class ReflectionSheet(TypedDict):
 
 class ReflectionGame(Game[Reflection, ReflectionOptions, ReflectionFacts]):
     name = "reflection"
+    figures = (BEST_FOUND,)
     menu_button = "yellow"
     actions = (Reveal, Place, Choose, Count, Correct, CorrectCard)
     photos = ReflectionPhotos()
