@@ -4,16 +4,17 @@ import ast
 import re
 from pathlib import Path
 
-from kibitz.referee.texts.words import LANGUAGES, PLACEHOLDER, catalogue, seat_values, words
+from kibitz.referee.texts.words import LANGUAGES, PLACEHOLDER, catalogue, in_the_plural, seat_values, words
 from kibitz.rules.message import say
 
 SOURCE = Path(__file__).parents[1] / "src/kibitz"
 NODES = [(path, node) for path in SOURCE.rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
 SCRIPT = "\n".join(path.read_text(encoding="utf-8") for end in ("js", "html") for path in SOURCE.rglob(f"*.{end}"))
+MAKERS = ("say", "Refusal", "Invalid")
 
 
 def placeholders(text):
-    return {name for name, _ in PLACEHOLDER.findall(text)}
+    return {found["name"] for found in PLACEHOLDER.finditer(text)}
 
 
 def spelt_out(node):
@@ -25,14 +26,13 @@ def spelt_out(node):
 def test_every_text_is_in_both_languages_with_the_same_placeholders():
     for code, texts in catalogue().items():
         assert tuple(texts) == LANGUAGES and all(texts.values()), code
-        assert set(PLACEHOLDER.findall(texts["en"])) == set(PLACEHOLDER.findall(texts["de"])), code
+        english, german = ({one[:2] for one in PLACEHOLDER.findall(in_the_plural(text))} for text in texts.values())
+        assert english - {("what", "")} <= german <= english, code  # `what` may be a file's key, which is English
         assert not re.search("[{}]", PLACEHOLDER.sub("", "".join(texts.values()))), code
 
 
 def test_every_message_made_in_python_has_a_text_and_gives_its_values():
-    calls = [
-        (path, node) for path, node in NODES if getattr(getattr(node, "func", None), "id", "") in ("say", "Refusal")
-    ]
+    calls = [(path, node) for path, node in NODES if getattr(getattr(node, "func", None), "id", "") in MAKERS]
     assert len(calls) > 100
     for path, call in calls:
         given = {keyword.arg for keyword in call.keywords}
@@ -58,7 +58,8 @@ def test_no_text_is_unused():
     patterns = [
         one.replace("*", r"\w+") for one in templates if re.fullmatch(r"[\w*]*[a-z]{3}[\w*]*", one) and "_" in one
     ]
-    assert [code for code in catalogue() if code not in spelt and not re.fullmatch("|".join(patterns), code)] == []
+    codes = {re.sub("_without_(panel|spot)$", "", code) for code in catalogue()}
+    assert [code for code in codes if code not in spelt and not re.fullmatch("|".join(patterns), code)] == []
 
 
 def test_values_are_put_into_words_and_never_read_as_placeholders():
@@ -79,7 +80,7 @@ def test_the_wizard_knows_the_step_only_of_refusals_that_there_are():
 def test_a_value_that_is_given_as_a_player_is_declared_as_a_seat():
     """Or else people would be told a number for a name."""
     for path, node in NODES:
-        if getattr(getattr(node, "func", None), "id", "") in ("say", "Refusal"):
+        if getattr(getattr(node, "func", None), "id", "") in MAKERS:
             given = {keyword.arg for keyword in node.keywords} & {"player", "players"}
             for code in spelt_out(node.args[0]):
                 assert given <= seat_values()[code], f"{path}:{node.lineno}"

@@ -45,8 +45,8 @@ def test_an_edition_is_taught_and_reads_without_its_photos(kibitz, files, game):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda path: path.unlink(), "No such file"),
-        (lambda path: (path.unlink(), path.mkdir()), "Is a directory"),
+        (lambda path: path.unlink(), "does not exist"),
+        (lambda path: (path.unlink(), path.mkdir()), "is a folder"),
         (lambda path: os.truncate(path, 0), "not a JPEG"),
         (lambda path: os.truncate(path, path.stat().st_size // 2), "truncated"),
         (lambda path: path.write_text("<html>"), "not a JPEG"),
@@ -131,14 +131,14 @@ def test_a_bad_recording_gets_one_line_and_the_others_are_still_played(kibitz, c
 def test_a_recording_names_the_frame_that_is_missing(kibitz, files):
     files("leaves")
     recording = saved("film.json", RECORDING | {"players": PLACED, "events": [FRAME]})
-    assert_one_line(kibitz("replay", "--edition", "edition.json", recording), "film.json", "gone.jpg", "No such file")
+    assert_one_line(kibitz("replay", "--edition", "edition.json", recording), "film.json", "gone.jpg", "does not exist")
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (b"", "JSON"),
-        (b'{"game": ', "line 1"),
+        (b'{"game": ', "line 1, at character 10"),
         (b"[" * 100_000, "JSON"),
         (b'{"t": 1, "t": 2}', "twice"),
         (b"7", "an "),

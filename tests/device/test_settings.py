@@ -51,7 +51,7 @@ def test_a_file_reads_the_same_however_it_was_saved(data):
         ("port = 80\nPort = 81", "Port: is given twice"),
         ("port = true", "port: should be a number"),
         ("port = 0", "port: "),
-        ("mains_hz = 55", "mains_hz: Input should be 50 or 60"),
+        ("mains_hz = 55", "mains_hz: should be one of 50, 60"),
         ("buttons = 4", "buttons: "),
         ('host_names = ["http://kibitz.lan"]', "host_names.0: should be a name"),
         ("version = 2\nfuture = 1", "Upgrade kibitz"),

@@ -22,7 +22,9 @@ def served(tmp_path):
     served.end()
 
 
-@pytest.mark.parametrize(("folder", "cause"), [("data", "already running on"), ("other", "Address already in use")])
+@pytest.mark.parametrize(
+    ("folder", "cause"), [("data", "already running on"), ("other", "another program uses that port")]
+)
 def test_a_second_copy_says_why_it_stops_and_harms_nothing(served, tmp_path, folder, cause):
     options = ["--camera", "none", "--host", "127.0.0.1", "--port", str(served.port), "--data", tmp_path / folder]
     second = subprocess.run([sys.executable, "-m", "kibitz", "serve", *options], capture_output=True, text=True)

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import logging
 import os
 import time
 from collections.abc import Iterator, Sequence
@@ -53,6 +54,8 @@ def doctor(
     for finding in chain(damage, _camera(camera, editions), _machine(data, settings), _panel(settings, walk)):
         mark, colour = MARKS[finding.level]
         click.echo(f"{click.style(f'{mark:8}', fg=colour)}{words(finding.message, settings.language)}")
+        if isinstance(said := finding.message.values.get("cause"), str):
+            logging.getLogger(__name__).warning("For a bug report: %s", said)
         faults += finding.level == "fault"
     click.echo(words(say("doctor_faults", count=faults) if faults else say("doctor_no_faults"), settings.language))
     if faults:
@@ -109,6 +112,9 @@ def _machine(data: Path, settings: Settings) -> Iterator[Finding]:
 
 
 def _panel(settings: Settings, walk: bool) -> Iterator[Finding]:
+    if not settings.panel and not walk:
+        yield Finding("skipped", say("doctor_panel_off"))
+        return
     with closing(open_panel(settings)) as panel:
         finding = check_pins(panel, settings)
         if finding.message.code == "panel_busy" and machine.service_is_running():

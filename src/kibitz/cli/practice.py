@@ -5,6 +5,7 @@ That takes up to 400 MB, which the server would never give back, and seconds in 
 
 from __future__ import annotations
 
+import logging
 import pickle
 import subprocess
 import sys
@@ -41,6 +42,7 @@ def _apart(job: Callable[..., T], argument: object) -> T:
     done = subprocess.run(command, input=pickle.dumps((job, argument)), capture_output=True, check=False)
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        logging.getLogger(__name__).error("The practice kit could not be drawn: %s", said)
         raise Refusal("kit_failed", cause=said or f"status {done.returncode}")
     result: T = pickle.loads(done.stdout)
     return result

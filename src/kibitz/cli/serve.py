@@ -10,9 +10,11 @@ from kibitz.cli.options import data_option, port_option, settings_option
 from kibitz.cli.wiring import EVERYWHERE, Devices, open_services, put_in_order, serve_page
 from kibitz.device.cameras import open_camera
 from kibitz.device.panel import open_panel
-from kibitz.device.settings import load_settings
+from kibitz.device.settings import Settings, load_settings
 from kibitz.device.speech import open_speaker
 from kibitz.device.systemd import Notifier
+from kibitz.referee.ports import Panel
+from kibitz.rules.message import Message
 
 
 @click.command()
@@ -30,10 +32,22 @@ def serve(camera: str | None, port: int | None, host: str, data: Path, settings_
     settings, notifier = load_settings(settings_file), Notifier()
 
     def open_devices() -> Devices:
-        panel = open_panel(settings)
-        faults = [panel.fault] if panel.fault else []
+        panel, faults = _real_panel(settings)
         return Devices(open_camera(camera or settings.camera, settings), panel, open_speaker(settings), faults)
 
     with open_services(data.absolute(), settings, open_devices, notifier.feed) as services:
         threading.Thread(target=put_in_order, args=(services,), name="order", daemon=True).start()
         serve_page(services, host, settings.port if port is None else port, notifier)
+
+
+def _real_panel(settings: Settings) -> tuple[Panel | None, list[Message]]:
+    """None where nobody can press a button, with the fault if there should be some."""
+    if not settings.panel:
+        return None, []
+    panel = open_panel(settings)
+    if not panel.is_mock:
+        return panel, []
+    panel.close()
+    if panel.fault:
+        logging.getLogger(__name__).warning("The pins cannot be used: %s", dict(panel.fault.values))
+    return None, [panel.fault] if panel.fault else []

@@ -80,9 +80,8 @@ def open_services(
 
         learner = CardLearner(library, lambda event: loop.post(event))
         stack.callback(learner.close)
-        table = Table(
-            OpenMatches(store.book, store.edition_store, keep_photo), devices.camera is not None, learner.learn
-        )
+        matches = OpenMatches(store.book, store.edition_store, keep_photo)
+        table = Table(matches, devices.camera is not None, learner.learn, has_panel=devices.panel is not None)
         if devices.panel and set(devices.panel.held()) == PIN_RESET_BUTTONS:
             table.news.append(News(_remove_pin(admissions), "ask"))
         referee = Referee(table, clock(), faults, shut_down)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import subprocess
 
@@ -20,6 +21,11 @@ def shut_down() -> None:
     try:
         result = subprocess.run(command, capture_output=True, text=True, timeout=ANSWER_LIMIT_S, check=False)
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise Refusal("power_refused", cause=str(error)) from error
+        raise _refused(str(error)) from error
     if result.returncode:
-        raise Refusal("power_refused", cause=" ".join(result.stderr.split()))
+        raise _refused(" ".join(result.stderr.split()))
+
+
+def _refused(said: str) -> Refusal:
+    logging.getLogger(__name__).error("The system did not switch off: %s", said)
+    return Refusal("power_refused", cause=said)

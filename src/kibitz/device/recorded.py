@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import os
 import re
 import time
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import cv2
 
-from kibitz.inputs import blaming
+from kibitz.inputs import blaming, os_cause
 from kibitz.referee.ports import Camera, CameraFault, Clock, Frame
 from kibitz.rules.message import Refusal, say
 from kibitz.vision.photo import MAX_MEGAPIXELS, Image, load_photo
@@ -41,7 +40,7 @@ def _photos_in(folder: Path) -> list[Path]:
     try:
         photos = [p for p in folder.iterdir() if p.suffix.lower() in PHOTO_SUFFIXES and not p.name.startswith(".")]
     except OSError as error:
-        raise Refusal("file_unreadable", cause=error.strerror) from error
+        raise Refusal("file_unreadable", cause=os_cause(error)) from error
     if not photos:
         raise Refusal("camera_no_photos")
     return sorted(photos, key=_counting_order)
@@ -128,6 +127,6 @@ class Video:
 def _opened_quietly(path: Path) -> cv2.VideoCapture:
     """FFmpeg would print its own complaints beside our one line."""
     if not os.access(path, os.R_OK):
-        raise Refusal("file_unreadable", cause=os.strerror(errno.EACCES))
+        raise Refusal("file_unreadable", cause=say("os_not_permitted").as_json())
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
     return cv2.VideoCapture(str(path.resolve()))

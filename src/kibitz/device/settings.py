@@ -15,17 +15,20 @@ from kibitz.inputs import (
     MAX_NAME_LENGTH,
     MEGABYTE,
     Folded,
+    Invalid,
     Model,
+    bad_value,
     blaming,
     check_version,
     decode_text,
     fold,
     read_bytes,
+    syntax_cause,
     validated,
 )
 from kibitz.referee.ports import BUTTONS
 from kibitz.referee.texts.words import Language
-from kibitz.rules.message import Json, Refusal
+from kibitz.rules.message import Json, Refusal, say
 
 VERSION = 1
 MAX_SETTINGS_BYTES = MEGABYTE
@@ -41,21 +44,21 @@ USABLE_PINS = range(2, 28)  # 0 and 1 belong to a HAT's EEPROM
 def _pin(value: Any) -> int:
     spelt = re.fullmatch(r"(?:gpio|bcm)? ?(\d{1,2})", str(fold(value)))
     if not spelt or int(spelt[1]) not in USABLE_PINS:
-        raise ValueError(f"should be a GPIO number from {USABLE_PINS[0]} to {USABLE_PINS[-1]}, not a header position")
+        raise Invalid("value_not_a_pin", least=USABLE_PINS[0], most=USABLE_PINS[-1])
     return int(spelt[1])
 
 
 def _host_name(value: Any) -> Any:
     name = fold(value)
     if not isinstance(name, str) or not re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,252}", name):
-        raise ValueError("should be a name such as kibitz.lan, with no http:// and no port")
+        raise Invalid("value_not_a_host_name")
     return name.removesuffix(".")
 
 
 def _number(value: Any) -> Any:
     """Quotes around a number do no harm; `true` is no number."""
     if isinstance(value, bool):
-        raise ValueError("should be a number")
+        raise Invalid("value_not_a_number")
     return int(value) if isinstance(value, str) and value.strip().isdecimal() else value
 
 
@@ -75,6 +78,7 @@ class Settings(Model):
     ] = ()
     photo_quota_mb: Annotated[int, Field(ge=1, le=1_000_000), Number] = 1000
     gpio_chip: Annotated[int, Field(ge=0, le=255), Number] | None = None  # None: found by its label
+    panel: Annotated[bool, Folded] = True  # pins cannot tell whether buttons are wired to them
     buzzer: Pin | None = DEFAULT_BUZZER
     buttons: dict[str, Pin] = DEFAULT_BUTTONS
     leds: dict[str, Pin] = DEFAULT_LEDS
@@ -107,7 +111,7 @@ def parse_settings(data: bytes) -> Settings:
     try:
         document = tomllib.loads("\n".join(decode_text(data).replace("\N{NO-BREAK SPACE}", " ").splitlines()))
     except (ValueError, RecursionError) as error:
-        raise Refusal("settings_not_toml", cause=str(error)) from error
+        raise Refusal("settings_not_toml", cause=syntax_cause(error)) from error
     check_version({key.lower(): value for key, value in document.items()}, VERSION)
     document = _with_known_keys(document, Settings.model_fields)
     for table, defaults in (("buttons", DEFAULT_BUTTONS), ("leds", DEFAULT_LEDS)):
@@ -123,7 +127,7 @@ def _with_known_keys(table: Json, known: Collection[str], prefix: str = "") -> J
     for written, value in table.items():
         key, shown = fold(written).replace("-", "_"), prefix + written[:MAX_NAME_LENGTH]
         if key in folded:
-            raise Refusal("bad_value", where=shown, cause="is given twice")
+            raise bad_value(shown, say("value_twice"))
         if key not in known and key in Settings.model_fields:
             raise Refusal("settings_key_misplaced", key=key, table=prefix.rstrip("."))
         if key not in known:

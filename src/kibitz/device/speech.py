@@ -8,10 +8,11 @@ import shutil
 import subprocess
 import threading
 from collections import deque
+from collections.abc import Collection
 
 from kibitz.device.settings import Settings
 from kibitz.referee.ports import Speaker
-from kibitz.referee.texts.words import Language, words
+from kibitz.referee.texts.words import Equipment, Language, words
 from kibitz.rules.message import Message, say
 
 log = logging.getLogger(__name__)
@@ -61,9 +62,9 @@ class Espeak:
         self._thread = threading.Thread(target=self._speak_in_turn, name="speech", daemon=True)
         self._thread.start()
 
-    def speak(self, message: Message) -> None:
+    def speak(self, message: Message, lacks: Collection[Equipment] = ()) -> None:
         with self._news:
-            self._waiting.append(speakable(words(message, self._language)))
+            self._waiting.append(speakable(words(message, self._language, lacks)))
             self._news.notify()
 
     def close(self) -> None:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from kibitz.referee.texts.words import Equipment
 from kibitz.rules.message import Message, say
 from kibitz.vision.photo import Image
 
@@ -68,7 +69,7 @@ class Panel(Protocol):
 
 
 class Speaker(Protocol):
-    def speak(self, message: Message) -> None:
+    def speak(self, message: Message, lacks: Collection[Equipment] = ()) -> None:
         """Never blocks."""
 
     def close(self) -> None: ...

@@ -166,6 +166,7 @@ class Referee:
             joined=tuple(sorted(self._controls.menu.joined)),
             secret=table.secret,
             has_camera=table.has_camera,
+            lacks=table.lacks,
             camera_fault=table.camera_fault,
             faults=(*self._faults(), *filter(None, [table.trouble])),
             knocking=self._controls.admission.knocking,

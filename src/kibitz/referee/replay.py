@@ -7,11 +7,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from kibitz.inputs import MEGABYTE, Model, Word, check_version, parse_json, read_bytes, validated
+from kibitz.inputs import MEGABYTE, Model, Word, bad_value, check_version, parse_json, read_bytes, validated
 from kibitz.referee.games.registry import game_named
 from kibitz.referee.matches.actions import parse_command
 from kibitz.referee.virtual import VirtualTable
-from kibitz.rules.message import Json, Refusal
+from kibitz.rules.message import Json, Refusal, say
 from kibitz.scorebook.records import MAX_PLAYERS, Player
 from kibitz.vision.edition import Edition
 from kibitz.vision.photo import MAX_MEGAPIXELS, Image, load_reduced
@@ -78,20 +78,20 @@ def _check(recording: _Recording, commands: list[Json], edition: Edition | None)
             raise Refusal("frames_need_edition")
         for seat, player in enumerate(recording.players):
             if game.under_camera and getattr(player, game.under_camera) is None:
-                raise Refusal("bad_value", where=f"players.{seat}.{game.under_camera}", cause="is missing")
+                raise bad_value(f"players.{seat}.{game.under_camera}", say("value_missing"))
     for option in game.required if edition is None else ():
         if (recording.options or {}).get(option) is None:
-            raise Refusal("bad_value", where=f"options.{option}", cause="is missing, and no edition is given")
+            raise bad_value(f"options.{option}", say("value_missing_and_no_edition"))
     for index, (event, command) in enumerate(zip(recording.events, commands, strict=True)):
         if index and event.t < recording.events[index - 1].t:
-            raise Refusal("bad_value", where=f"events.{index}.t", cause="is earlier than the event before")
+            raise bad_value(f"events.{index}.t", say("value_too_early"))
         if (event.frame is None) == (event.do is None):
-            raise Refusal("bad_value", where=f"events.{index}", cause="needs either `frame` or `do`")
+            raise bad_value(f"events.{index}", say("value_frame_or_command"))
         if event.do is not None:
             try:
                 parse_command(command, game.actions, names)
             except Refusal as error:
-                raise Refusal("bad_value", where=f"events.{index}", cause=error.message.as_json()) from error
+                raise bad_value(f"events.{index}", error.message) from error
 
 
 def _load_frame(path: Path) -> Image:

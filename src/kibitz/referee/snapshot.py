@@ -9,6 +9,7 @@ from kibitz.referee.effects import Picture
 from kibitz.referee.panel.lights import Lights
 from kibitz.referee.photos.judge import Subject
 from kibitz.referee.ports import Signal
+from kibitz.referee.texts.words import Equipment
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Json, Message
 from kibitz.scorebook.records import Record
@@ -62,6 +63,7 @@ class Snapshot:
     joined: tuple[int, ...]  # the buttons whose players have joined on the panel
     secret: bool
     has_camera: bool
+    lacks: tuple[Equipment, ...]
     camera_fault: Message | None
     faults: tuple[Message, ...]
     knocking: str | None

@@ -22,6 +22,7 @@ from kibitz.referee.matches.setups import Start, set_up
 from kibitz.referee.photos.open_photo import OpenPhoto
 from kibitz.referee.ports import Signal
 from kibitz.referee.texts.prompt import Prompt, lit
+from kibitz.referee.texts.words import Equipment
 from kibitz.rules.match import Action, Seat
 from kibitz.rules.message import Message, Refusal, say
 
@@ -29,8 +30,10 @@ RETRY = 2.0  # seconds before the camera's verdict is tried again after it could
 
 
 class Table:
-    def __init__(self, matches: OpenMatches, has_camera: bool, learn_card: LearnCard | None = None) -> None:
-        self.matches, self.has_camera = matches, has_camera
+    def __init__(
+        self, matches: OpenMatches, has_camera: bool, learn_card: LearnCard | None = None, has_panel: bool = True
+    ) -> None:
+        self.matches, self.has_camera, self.has_panel = matches, has_camera, has_panel
         self.seating, self.confirmations = Seating(), Confirmations()
         self.watch: Watch[Any, Any, Any] | None = None
         self.photo = OpenPhoto()
@@ -65,6 +68,12 @@ class Table:
             return Aim(record.id, stored_edition.id, stored_edition.hash)
         # An edition that was deleted after its match is no fault of the camera's.
         return Aim(record.id, edition) if self.running else None
+
+    @property
+    def lacks(self) -> tuple[Equipment, ...]:
+        """What no text may talk of."""
+        has: dict[Equipment, bool] = {"panel": self.has_panel, "spot": bool(self.watch and self.watch.reads_spot)}
+        return tuple(thing for thing, is_there in has.items() if not is_there)
 
     @property
     def step(self) -> int:

@@ -67,6 +67,7 @@ def view(
             "visible": state.has_camera and sees_camera and not state.camera_fault,
             "size": frame_size,
         },
+        "lacks": state.lacks,
         "faults": [fault.as_json() for fault in state.faults],
         "refiled": state.refiled,
         "match": None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TypedDict
 
 from kibitz.referee.ports import Light, Signal
+from kibitz.referee.texts.words import Equipment
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Json
 
@@ -55,6 +56,7 @@ class View(TypedDict):
     seats: tuple[int, int] | None  # the fewest and the most players of the chosen game
     joined: tuple[int, ...]
     camera: CameraState
+    lacks: tuple[Equipment, ...]
     faults: list[Json]
     refiled: int
     match: Json | None

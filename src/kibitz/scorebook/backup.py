@@ -15,7 +15,7 @@ from typing import IO, Annotated, Any, Literal
 from pydantic import Field
 
 from kibitz.inputs import MEGABYTE, Model, Name, check_version, parse_json, validated
-from kibitz.rules.message import Json, Refusal
+from kibitz.rules.message import Json, Refusal, say
 from kibitz.scorebook.book import MAX_PEOPLE
 from kibitz.scorebook.edition_store import MAX_EDITIONS, StoredEdition
 from kibitz.scorebook.records import Entry, Hash, Id, Person, Record, Spelling
@@ -176,13 +176,13 @@ class _Archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise Refusal("file_too_large", megabytes=MAX_UNPACKED_BYTES // MEGABYTE)
         if {member.compress_type for member in archive.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
-            raise Refusal("not_a_backup", cause="it has been packed anew with another method")
+            raise Refusal("not_a_backup", cause=say("zip_repacked").as_json())
         self._members = {member.filename.replace("\\", "/").lower(): member for member in archive.infolist()}
         tops = [name.removesuffix(CONTENTS) for name in self._members if name.rpartition("/")[2] == CONTENTS]
         least_deep = min((top.count("/") for top in tops), default=0)
         tops = [top for top in tops if top.count("/") == least_deep]
         if len(tops) > 1:
-            raise Refusal("not_a_backup", cause="it holds several backups")
+            raise Refusal("not_a_backup", cause=say("zip_several_backups").as_json())
         self._top = tops[0] if tops else ""
 
     def has(self, name: str) -> bool:
@@ -190,7 +190,7 @@ class _Archive:
 
     def read(self, name: str) -> bytes:
         if not self.has(name):
-            raise Refusal("not_a_backup", cause=f"{name} is missing")
+            raise Refusal("not_a_backup", cause=say("zip_lacks", name=name).as_json())
         member = self._members[self._top + name]
         if member.file_size > MAX_MEMBER_BYTES:
             raise Refusal("file_too_large", megabytes=MAX_MEMBER_BYTES // MEGABYTE)
@@ -200,7 +200,7 @@ class _Archive:
     def require_intact(self) -> None:
         with _unzipping():
             if damaged := self._archive.testzip():
-                raise Refusal("not_a_backup", cause=f"{damaged[:100]} is damaged")
+                raise Refusal("not_a_backup", cause=say("zip_damaged", name=damaged[:100]).as_json())
 
 
 @contextmanager
@@ -216,4 +216,4 @@ def _unzipping() -> Iterator[None]:
     try:
         yield
     except UNZIP_ERRORS as error:
-        raise Refusal("not_a_backup", cause=str(error)[:200]) from error
+        raise Refusal("not_a_backup", cause=say("zip_unreadable").as_json()) from error

@@ -69,6 +69,8 @@ class Database:
             except (sqlite3.DatabaseError, DamagedRow, OSError) as error:
                 full = _code(error) == sqlite3.SQLITE_FULL or self._awaits_migration(error)
                 refusal = Refusal("disk_full") if full else Refusal("scorebook_failed", cause=str(error))
+                if refusal.message != self.failure:
+                    log.error("%s failed: %s", self._path, error)
                 self.failure = refusal.message
                 raise refusal from error
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from kibitz.inputs import Model, Name, Word
+from kibitz.inputs import Invalid, Model, Name, Word
 from kibitz.rules.match import Seat
 from kibitz.rules.message import Json
 from kibitz.rules.pad import LAST_DATE, MAX_NOTE_LENGTH
@@ -89,7 +89,7 @@ class Entry(Model):
     @classmethod
     def _says_what(cls, command: Json) -> Json:
         if not isinstance(command.get("do"), str):
-            raise ValueError("lacks `do`")
+            raise Invalid("value_no_command")
         return command
 
     @property
@@ -138,9 +138,9 @@ class Record(Model):
         seats, standing = len(self.setup.players), self.standing
         rows = [*standing.points, *([] if standing.totals is None else [standing.totals])]
         if any(len(row) != seats for row in rows) or not {*standing.winners, *standing.resigned} <= set(range(seats)):
-            raise ValueError("the sheet does not fit the players")
+            raise Invalid("value_sheet_misfits")
         if [entry.seq for entry in self.entries] != list(range(1, len(self.entries) + 1)):
-            raise ValueError("the entries are not numbered in order")
+            raise Invalid("value_entries_misnumbered")
         return self
 
     def changed(self, **fields: Any) -> Record:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import filelock
 
-from kibitz.inputs import MEGABYTE
+from kibitz.inputs import MEGABYTE, os_cause
 from kibitz.rules.message import Message, Refusal
 from kibitz.scorebook.book import Scorebook
 from kibitz.scorebook.edition_store import EditionStore
@@ -18,7 +18,7 @@ def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise Refusal("data_folder_unusable", folder=str(folder), cause=error.strerror) from error
+        raise Refusal("data_folder_unusable", folder=str(folder), cause=os_cause(error)) from error
 
 
 class Store:
@@ -30,7 +30,7 @@ class Store:
         except filelock.Timeout as error:
             raise Refusal("already_running", folder=str(folder)) from error
         except OSError as error:
-            raise Refusal("data_folder_unusable", folder=str(folder), cause=error.strerror) from error
+            raise Refusal("data_folder_unusable", folder=str(folder), cause=os_cause(error)) from error
         self.folder = folder
         self.photo_store = PhotoStore(folder / "photos", photo_quota)
         self.book = Scorebook(folder, self.photo_store.make_room, measure)

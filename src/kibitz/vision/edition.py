@@ -14,9 +14,21 @@ from typing import Annotated, Any, cast
 
 from pydantic import Field, field_validator
 
-from kibitz.inputs import MEGABYTE, Model, Name, Word, blaming, check_version, parse_json, read_bytes, validated
+from kibitz.inputs import (
+    MEGABYTE,
+    Invalid,
+    Model,
+    Name,
+    Word,
+    bad_value,
+    blaming,
+    check_version,
+    parse_json,
+    read_bytes,
+    validated,
+)
 from kibitz.rules import GAMES
-from kibitz.rules.message import Json, Refusal
+from kibitz.rules.message import Json, Refusal, say
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.card_transfer import transferred
 from kibitz.vision.deck_file import MAX_CARDS, cut_out_cards
@@ -40,7 +52,7 @@ class _Heading(Model):
     @classmethod
     def _known(cls, game: str) -> str:
         if game not in EDITION_GAMES:
-            raise ValueError(f"should be one of {', '.join(EDITION_GAMES)}")
+            raise Invalid("value_not_among", choices=list(EDITION_GAMES))
         return game
 
 
@@ -165,11 +177,11 @@ def decode_edition(data: bytes) -> Edition:
     stored = validated(_Stored, document)
     kind = sight_of(stored.game).lesson
     if kind and not stored.lessons:
-        raise Refusal("bad_value", where="lessons", cause="is empty")
+        raise bad_value("lessons", say("value_too_few", limit=1))
     lessons = tuple(validated(kind, lesson) for lesson in stored.lessons) if kind else ()
     cards = tuple(validated(card_kind(stored.game), card) for card in stored.cards)
     if len({card.id for card in cards} - {None}) < len(cards):
-        raise Refusal("bad_value", where="cards", cause="each needs an id of its own")
+        raise bad_value("cards", say("value_id_twice"))
     return Edition(stored.game, stored.name, lessons, cards).checked()
 
 

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator, ValidationInfo, model_validator
 
-from kibitz.inputs import Model, fold, read_bytes, validated
+from kibitz.inputs import Invalid, Model, fold, read_bytes, validated
 from kibitz.rules.message import Json, Refusal
 from kibitz.vision.photo import MAX_PHOTO_BYTES, Image, Point, Quad, decode_photo, decode_reduced, encode_jpeg, is_heic
 from kibitz.vision.points import scaled
@@ -75,7 +75,7 @@ def load_named_photo(value: Any, folder: Path | None) -> Photo:
         except binascii.Error as error:
             raise Refusal("photo_damaged") from error
     if not isinstance(value, str) or folder is None:
-        raise ValueError("should be a photo")
+        raise Invalid("value_not_a_photo")
     try:
         return Photo.of(read_bytes(folder / value.replace("\\", "/"), MAX_PHOTO_BYTES))
     except Refusal as refusal:
@@ -87,7 +87,7 @@ LessonPhoto = Annotated[Photo, PlainValidator(_photo), PlainSerializer(Photo.as_
 
 def _named_once(points: Any) -> Any:
     if isinstance(points, dict) and len({fold(name) for name in points}) < len(points):
-        raise ValueError("a name is given twice")
+        raise Invalid("value_name_twice")
     return points
 
 

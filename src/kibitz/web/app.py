@@ -13,6 +13,7 @@ from kibitz.web import access, cards, demo, editions, history, photos, play, sta
 from kibitz.web.guards import check_request, finish_response
 from kibitz.web.limits import MAX_COMMAND_BYTES
 from kibitz.web.services import Services
+from kibitz.web.services import services as current_services
 
 API = "/api/v1"
 RULES_REFUSED = 409
@@ -40,6 +41,7 @@ STATUSES = {
     503: ("server_busy", "referee_busy", "too_many_pages", "no_picture"),
     507: ("disk_full", "file_unwritable"),
 }
+HTTP_CAUSES = {404: "http_not_found", 405: "http_wrong_method", 413: "http_too_large"}
 
 
 def create_app(services: Services) -> Flask:
@@ -65,8 +67,10 @@ def _refused(refusal: Refusal) -> tuple[Response, int]:
 
 
 def _failed(error: HTTPException) -> tuple[Response, int]:
-    return _error(say("request_failed", path=request.path[:80], cause=error.name)), error.code or 500
+    status = error.code or 500
+    cause = say(HTTP_CAUSES.get(status, "http_failed" if status >= 500 else "http_not_understood"))
+    return _error(say("request_failed", path=request.path[:80], cause=cause.as_json())), status
 
 
 def _error(message: Message) -> Response:
-    return jsonify(error=message.as_json() | {"text": words(message)})
+    return jsonify(error=message.as_json() | {"text": words(message, lacks=current_services().loop.snapshot.lacks)})

@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 
 from flask import Response, g, request
 
-from kibitz.inputs import parse_json
+from kibitz.inputs import bad_value, parse_json
 from kibitz.referee.commands.order import Viewer
-from kibitz.rules.message import Json, Refusal
+from kibitz.rules.message import Json, Refusal, say
 from kibitz.web.limits import MAX_COMMAND_BYTES
 from kibitz.web.services import services
 
@@ -106,7 +106,7 @@ def body(limit: int) -> bytes:
 def json_body(limit: int = MAX_COMMAND_BYTES) -> Json:
     document = parse_json(body(limit))
     if not isinstance(document, dict):
-        raise Refusal("bad_value", where="top level", cause="should be an object")
+        raise bad_value("", say("value_not_an_object"))
     return document
 
 

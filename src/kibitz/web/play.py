@@ -9,12 +9,13 @@ from dataclasses import replace
 
 from flask import Blueprint, Response, jsonify, request
 
+from kibitz.inputs import bad_value
 from kibitz.referee.commands.order import Sit, Viewer, parse_order
 from kibitz.referee.snapshot import Snapshot
-from kibitz.referee.texts.words import LANGUAGES, catalogue
+from kibitz.referee.texts.words import LANGUAGES, catalogue, in_the_plural
 from kibitz.referee.view import view
 from kibitz.referee.view_types import View
-from kibitz.rules.message import Refusal
+from kibitz.rules.message import Refusal, say
 from kibitz.vision.photo import Image
 from kibitz.web.guards import gave_pin, json_body, phone, require_admitted, require_pictures
 from kibitz.web.replies import picture
@@ -91,8 +92,11 @@ def command() -> View:
 def messages() -> Response:
     language = request.args.get("language", "en")
     if language not in LANGUAGES:
-        raise Refusal("bad_value", where="language", cause=f"should be one of {', '.join(LANGUAGES)}")
-    return jsonify({code: texts[language] for code, texts in catalogue().items()})
+        raise bad_value("language", say("value_not_among", choices=LANGUAGES))
+    texts = {code: texts[language] for code, texts in catalogue().items()}
+    if request.args.get("plurals") == "true":
+        return jsonify(texts)
+    return jsonify({code: in_the_plural(text) for code, text in texts.items()})  # for programs that know only {name}
 
 
 @routes.get("/camera.jpg")

@@ -11,7 +11,7 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import TcpWSGIServer
 from werkzeug.http import parse_cookie
 
-from kibitz.inputs import MEGABYTE
+from kibitz.inputs import MEGABYTE, os_cause
 from kibitz.rules.message import Refusal
 from kibitz.scorebook.backup import MAX_BACKUP_BYTES
 from kibitz.vision.edition import MAX_EDITION_BYTES
@@ -73,5 +73,4 @@ def listen(services: Services, host: str, port: int) -> TcpWSGIServer:
             outbuf_overflow=SPILL_BYTES,
         )
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        raise Refusal("cannot_listen", host=host, port=port, cause=cause) from error
+        raise Refusal("cannot_listen", host=host, port=port, cause=os_cause(error)) from error

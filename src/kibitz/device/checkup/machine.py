@@ -13,7 +13,7 @@ from pathlib import Path
 from kibitz.device.checkup.finding import Finding
 from kibitz.device.settings import Settings
 from kibitz.device.speech import PROGRAM, sound_fault
-from kibitz.inputs import MEGABYTE
+from kibitz.inputs import MEGABYTE, os_cause
 from kibitz.rules.message import say
 
 MIN_FREE_MB = 100  # an evening's photos and the database's journal
@@ -31,7 +31,7 @@ def check_disk(data: Path, settings: Settings) -> Finding:
         with tempfile.TemporaryFile(dir=folder) as probe:
             probe.write(b"kibitz")
     except OSError as error:
-        return Finding("fault", say("doctor_disk_unwritable", folder=str(data), cause=error.strerror))
+        return Finding("fault", say("doctor_disk_unwritable", folder=str(data), cause=os_cause(error)))
     if free < MIN_FREE_MB + settings.photo_quota_mb:
         return Finding("warning", say("doctor_disk_tight", megabytes=free, quota=settings.photo_quota_mb))
     return Finding("ok", say("doctor_disk_ok", megabytes=free))

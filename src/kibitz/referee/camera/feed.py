@@ -133,6 +133,8 @@ class CameraFeed:
             if self._faults.get(source) == fault:
                 return
             if fault:
+                if isinstance(said := fault.values.get("cause"), str):
+                    log.warning("The %s failed: %s", source, said)
                 self._faults[source], self._frames = fault, []
             else:
                 del self._faults[source]

@@ -61,6 +61,11 @@ class Watch(ABC, Generic[S, R, Facts]):
     def state(self) -> S:
         return self.match.state
 
+    @property
+    def reads_spot(self) -> bool:
+        """Whether it reads what is laid at a spot beside the board."""
+        return False
+
     def saw(self, sighting: Sighting[R]) -> None:
         if sighting.reading.status != "unsure":
             self._unsure_since = None

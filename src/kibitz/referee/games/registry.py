@@ -5,13 +5,14 @@ from __future__ import annotations
 import logging
 from typing import Any
 
+from kibitz.inputs import bad_value
 from kibitz.referee.games.game import Game
 from kibitz.referee.games.leaves.game import LeavesGame
 from kibitz.referee.games.mirror.game import MirrorGame
 from kibitz.referee.games.pad import PadGame
 from kibitz.referee.games.reflection.game import ReflectionGame
 from kibitz.referee.texts.words import add_texts
-from kibitz.rules.message import Refusal
+from kibitz.rules.message import Refusal, say
 from kibitz.scorebook.plays import Measure
 from kibitz.scorebook.records import Record
 
@@ -35,7 +36,7 @@ def games_by_button() -> dict[str, str]:
 
 def game_named(name: str) -> Game[Any, Any, Any]:
     if name not in GAMES:
-        raise Refusal("bad_value", where="game", cause=f"should be one of {', '.join(GAMES)}")
+        raise bad_value("game", say("value_not_among", choices=list(GAMES)))
     return GAMES[name]
 
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from kibitz.inputs import fold, tidy, validated
+from kibitz.inputs import bad_value, fold, tidy, validated
 from kibitz.rules.match import Abandon, Action, Resign, Seat
-from kibitz.rules.message import Json, Refusal
+from kibitz.rules.message import Json, Refusal, say
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,11 @@ def parse_command(command: Json, own: Sequence[type[Action]], names: Sequence[st
         json.dumps(as_command(action), allow_nan=False, ensure_ascii=False).encode()
     except Refusal as refusal:
         where = refusal.message.values["where"]
-        raise Refusal("bad_value", **{**refusal.message.values, "where": kind.spelt.get(where, where)}) from refusal
+        raise Refusal(
+            "bad_value", **{**refusal.message.values, "where": kind.spelt.get(str(where), where)}
+        ) from refusal
     except ValueError as error:
-        raise Refusal("bad_value", where=kind.do, cause="holds an impossible number or character") from error
+        raise bad_value(kind.do, say("value_impossible")) from error
     return action
 
 

@@ -26,4 +26,4 @@ class Presenter:
                 self._panel.sound(next(signal for signal in LOUDEST_FIRST if signal in signals))
         if self._speaker:
             for message in [one.message for one in news] + [snapshot.waiting] * asks:
-                self._speaker.speak(message)
+                self._speaker.speak(message, snapshot.lacks)

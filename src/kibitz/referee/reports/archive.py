@@ -17,7 +17,7 @@ from kibitz.inputs import MEGABYTE, Model, check_version, parse_json, validated
 from kibitz.referee.replay import MAX_RECORDING_BYTES, replay
 from kibitz.referee.reports.recent import KeptFrame
 from kibitz.referee.texts.report import reading_report
-from kibitz.rules.message import Json, Refusal
+from kibitz.rules.message import Json, Refusal, say
 from kibitz.scorebook.backup import UNZIP_ERRORS
 from kibitz.vision.edition import MAX_EDITION_BYTES, Edition, decode_edition
 from kibitz.vision.photo import MAX_PHOTO_BYTES, decode_photo
@@ -105,9 +105,9 @@ def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
     """Also from a report that was unpacked and zipped again, in a folder."""
     named = (one for one in archive.infolist() if f"/{one.filename}".replace("\\", "/").endswith(f"/{name}"))
     if (member := min(named, key=lambda one: len(one.filename), default=None)) is None:
-        raise Refusal("not_a_report", cause=f"it has no {name}")
+        raise Refusal("not_a_report", cause=say("zip_lacks", name=name).as_json())
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Refusal("not_a_report", cause="it has been packed anew with another method")
+        raise Refusal("not_a_report", cause=say("zip_repacked").as_json())
     if member.file_size > limit:
         raise Refusal("file_too_large", megabytes=limit // MEGABYTE)
     with _unzipping(), archive.open(member) as file:
@@ -119,4 +119,4 @@ def _unzipping() -> Iterator[None]:
     try:
         yield
     except UNZIP_ERRORS as error:
-        raise Refusal("not_a_report", cause=str(error)[:200]) from error
+        raise Refusal("not_a_report", cause=say("zip_unreadable").as_json()) from error

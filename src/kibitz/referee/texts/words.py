@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from importlib import resources
 from typing import Any, Literal
@@ -15,11 +15,14 @@ Language = Literal["en", "de"]
 LANGUAGES: tuple[Language, ...] = ("en", "de")
 
 # {player} is shown as it is. {seal:word} is looked up as word_<value>, and shown as it is where that is missing.
-PLACEHOLDER = re.compile(r"\{(\w+)(:word)?\}")
-
+# {count|one card|# cards} is the first form for 1, -1 or a list of one, and else the second, with the number for #.
+PLACEHOLDER = re.compile(r"\{(?P<name>\w+)(?:(?P<word>:word)|\|(?P<one>[^{}|]*)\|(?P<many>[^{}|]*))?\}")
 
 # {player:seat} is a seat or a list of seats, which `named` turns into names. Beyond this file it reads {player}.
 SEAT = re.compile(r"\{(\w+):seat\}")
+
+# Where a table lacks one of these, the text of CODE_without_THING is used for CODE, if there is one.
+Equipment = Literal["panel", "spot"]
 
 Texts = Mapping[str, Mapping[str, str]]  # by code, then by language
 
@@ -58,13 +61,32 @@ def add_texts(texts: Texts) -> None:
     seat_values.cache_clear()
 
 
-def words(message: Message, language: Language = "en") -> str:
+def words(message: Message, language: Language = "en", lacks: Collection[Equipment] = ()) -> str:
+    texts = catalogue()
+
     def spell(value: Any, translate: bool) -> str:
         if isinstance(value, dict):
-            return words(Message(value["code"], value["values"]), language)
+            return words(Message(value["code"], value["values"]), language, lacks)
         if isinstance(value, list | tuple):
             return ", ".join(spell(one, translate) for one in value)
-        return catalogue().get(f"word_{value}", {}).get(language, str(value)) if translate else str(value)
+        return texts.get(f"word_{value}", {}).get(language, str(value)) if translate else str(value)
 
-    text = catalogue()[message.code][language]
-    return PLACEHOLDER.sub(lambda found: spell(message.values[found[1]], bool(found[2])), text)
+    def filled(found: re.Match[str]) -> str:
+        value = message.values[found["name"]]
+        if found["one"] is None:
+            return spell(value, bool(found["word"]))
+        count = len(value) if isinstance(value, list | tuple) else value
+        return str(found["one" if count in (1, -1) else "many"]).replace("#", str(count))
+
+    twins = (f"{message.code}_without_{thing}" for thing in lacks)
+    code = next((twin for twin in twins if twin in texts), message.code)
+    return PLACEHOLDER.sub(filled, texts[code][language])
+
+
+def in_the_plural(text: str) -> str:
+    """The text with plain placeholders only."""
+
+    def plain(found: re.Match[str]) -> str:
+        return found[0] if found["many"] is None else found["many"].replace("#", f"{{{found['name']}}}")
+
+    return PLACEHOLDER.sub(plain, text)

@@ -7,7 +7,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from kibitz.inputs import MEGABYTE, blaming, parse_json, read_bytes, write_atomically
+from kibitz.inputs import MEGABYTE, blaming, os_cause, parse_json, read_bytes, write_atomically
 from kibitz.rules.message import Json, Refusal
 from kibitz.simulator.bench.sorts import Sort
 from kibitz.simulator.scenes import Scene, random_scene
@@ -52,7 +52,7 @@ def save(path: Path, data: bytes) -> None:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise Refusal("file_unwritable", cause=error.strerror) from error
+            raise Refusal("file_unwritable", cause=os_cause(error)) from error
         write_atomically(path, data)
 
 

@@ -10,7 +10,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from kibitz.inputs import MAX_NAME_LENGTH, fold
+from kibitz.inputs import MAX_NAME_LENGTH, Invalid, fold
 from kibitz.rules.leaves.pattern import SIZE, Pattern, turned
 from kibitz.rules.leaves.solver import PuzzleCard
 from kibitz.vision.base.geometry import extent_of
@@ -37,7 +37,7 @@ class LeavesCard(TaughtCard):
     @classmethod
     def _of_a_card(cls, rows: tuple[str, ...]) -> tuple[str, ...]:
         if len(rows) not in (SIZE, PUZZLE_SIZE):
-            raise ValueError("should be four rows on a pattern card, and two on a puzzle card")
+            raise Invalid("value_rows_of_leaves")
         return rows
 
     def grid(self, kinds: Sequence[str]) -> Pattern | None:

@@ -6,8 +6,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from kibitz.inputs import Word
-from kibitz.rules.message import Refusal
+from kibitz.inputs import Word, bad_value
+from kibitz.rules.message import say
 from kibitz.vision.lesson import Lesson, LessonPhoto, NamedOnce
 from kibitz.vision.photo import Point, Quad
 
@@ -26,5 +26,5 @@ class LeavesLesson(Lesson):
     def _complete(self) -> Self:
         missing = [name for name in ("corners", "puzzle_corners", "leaves") if getattr(self, name) is None]
         if missing and not (self.backs_photo and len(missing) == 3):
-            raise Refusal("bad_value", where=missing[0], cause="is missing")
+            raise bad_value(missing[0], say("value_missing"))
         return self

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from pydantic import Field, model_validator
 
-from kibitz.inputs import Folded, Model, Word
+from kibitz.inputs import Folded, Invalid, Model, Word
 from kibitz.rules.message import Refusal
 from kibitz.rules.reflection.card import COLOURS, MAX_SPHERES, Colour
 from kibitz.vision.base.geometry import area_of
@@ -32,7 +32,7 @@ class TaughtAxis(Model):
 
 def _require_possible(axes: list[TaughtAxis], photo: Photo) -> None:
     if len({axis.number for axis in axes}) < len(axes):
-        raise ValueError("two axes have the same number")
+        raise Invalid("value_axis_twice")
     photo.require_inside("axes", *(point for axis in axes for point in (axis.start, axis.end)))
 
 
@@ -46,7 +46,7 @@ class ReflectionLesson(Lesson):
     @model_validator(mode="after")
     def _possible(self) -> Self:
         if self.spheres and (missing := [colour for colour in COLOURS if colour not in self.spheres]):
-            raise ValueError(f"spheres has no point for {', '.join(missing)}")
+            raise Invalid("value_spheres_lacking", colours=missing)
         self.photo.clockwise("corners", self.corners)
         _require_possible(self.axes, self.photo)
         self.photo.require_inside("spheres", *self.spheres.values())
@@ -63,9 +63,9 @@ class ReflectionCard(TaughtCard):
         _require_possible(self.axes, self.photo)
         centres = [centre for centres in self.spheres.values() for centre in centres]
         if len(centres) > MAX_SPHERES:
-            raise ValueError(f"a card has at most {MAX_SPHERES} spheres")
+            raise Invalid("value_too_many_spheres", most=MAX_SPHERES)
         if any(axis.start == axis.end for axis in self.axes):
-            raise ValueError("an axis ends where it starts")
+            raise Invalid("value_axis_without_length")
         card = np.array(self.corners, np.float32)
         slack = OFF_CARD * math.sqrt(area_of(card))
         points = (*centres, *(point for axis in self.axes for point in (axis.start, axis.end)))

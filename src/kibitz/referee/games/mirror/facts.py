@@ -7,3 +7,4 @@ from kibitz.inputs import Model
 
 class MirrorFacts(Model):
     start: tuple[str, ...]  # the rows of the start position
+    reads_seals: bool = False

@@ -54,6 +54,10 @@ class MirrorWatch(Watch[Mirror, MirrorReading, MirrorFacts]):
         self._wrong_squares: dict[Square, str] = {}
         self._searched: tuple[Mirror, Picture, list[Line]] | None = None  # the last search, which holds while both do
 
+    @property
+    def reads_spot(self) -> bool:
+        return self.facts.reads_seals
+
     def accepts(self, action: Action) -> Effects[bool]:
         """A guess does not reopen an attack that the players have visibly settled between themselves."""
         if not isinstance(action, Guess) or self.latest is None:

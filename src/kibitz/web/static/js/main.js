@@ -85,7 +85,7 @@ async function loadTexts() {
   for (;;) {
     try {
       const wanted = language;
-      const texts = await request("GET", `/messages?language=${wanted}`);
+      const texts = await request("GET", `/messages?language=${wanted}&plurals=true`);
       if (wanted === language) useTexts(wanted, texts);
       return redraw();
     } catch {

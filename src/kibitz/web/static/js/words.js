@@ -1,6 +1,9 @@
 // Puts the referee's messages, and the page's own, into words.
 
-const PLACEHOLDER = /\{(\w+)(:word)?\}/g;
+import { state } from "./state.js";
+
+// The syntax is that of referee/texts/words.py.
+const PLACEHOLDER = /\{(\w+)(?:(:word)|\|([^{}|]*)\|([^{}|]*))?\}/g;
 let texts = {};
 
 export function useTexts(language, given) {
@@ -13,8 +16,18 @@ export function t(code, values = {}) {
     console.error(`No text for ${code}`);
     return code;
   }
-  return texts[code].replace(PLACEHOLDER, (_, name, translate) => spell(values[name], translate));
+  const twins = (state.view?.lacks ?? []).map((thing) => texts[`${code}_without_${thing}`]);
+  return (twins.find(Boolean) ?? texts[code]).replace(PLACEHOLDER, (_, name, translate, one, many) =>
+    one === undefined ? spell(values[name], translate) : counted(values[name], one, many),
+  );
 }
+
+function counted(value, one, many) {
+  const count = Array.isArray(value) ? value.length : value;
+  return (Math.abs(count) === 1 ? one : many).replaceAll("#", signed(count));
+}
+
+export const hasPanel = () => !state.view.lacks.includes("panel");
 
 export const words = (message) => t(message.code, message.values);
 export const word = (value) => texts[`word_${value}`] ?? String(value);

@@ -3,7 +3,7 @@
 import { attempt, request } from "../api.js";
 import { h } from "../dom.js";
 import { requestView } from "../live.js";
-import { t } from "../words.js";
+import { hasPanel, t } from "../words.js";
 import { openDialog } from "./dialog.js";
 import { button, section } from "./widgets.js";
 
@@ -17,7 +17,7 @@ export function doorCard(view) {
     t("page_watching"),
     view.you.knocking
       ? h("p.large", { role: "status" }, running ? t("page_knocking_in_match") : t("page_knocking"))
-      : [h("p", t("page_how_to_get_in")), button(t("page_knock"), knock, "primary")],
+      : [h("p", t("page_how_to_get_in")), hasPanel() && button(t("page_knock"), knock, "primary")],
   );
 }
 

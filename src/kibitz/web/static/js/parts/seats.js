@@ -6,7 +6,7 @@ import { send, sendWithPin } from "../commands.js";
 import { h } from "../dom.js";
 import { requestView } from "../live.js";
 import { state } from "../state.js";
-import { nameOf, t } from "../words.js";
+import { hasPanel, nameOf, t } from "../words.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { button } from "./widgets.js";
 
@@ -41,7 +41,7 @@ export function takeOver(match, seat) {
     const atPanel = view.match.over ? t("page_knocking") : t("page_knocking_in_match");
     const ways = [
       button(t("page_ask_player", { player: other }), ask, "primary"),
-      !view.demo && button(t("page_use_panel"), knock),
+      hasPanel() && !view.demo && button(t("page_use_panel"), knock),
       resource("/settings").data?.has_pin && button(t("page_use_pin"), () => sendWithPin(command, match)),
     ];
     return [
