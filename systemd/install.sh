@@ -178,9 +178,12 @@ show_invitation() {
     local owner=${SUDO_USER:-root} picture
     picture=$(getent passwd "$owner" | cut -d: -f6)/kibitz-invite.png
     step "kibitz is installed"
-    "$COMMAND" invite --out "$DATA/invite.png"
-    install -o "$owner" -m 600 "$DATA/invite.png" "$picture"
-    echo "Your copy of the code, to print: $picture"
+    if "$COMMAND" invite --out "$DATA/invite.png"; then
+        install -o "$owner" -m 600 "$DATA/invite.png" "$picture"
+        echo "Your copy of the code, to print: $picture"
+    else
+        echo "Once the Pi is on a network, \`kibitz invite\` shows the code."
+    fi
     echo "To check camera and panel: sudo systemctl stop kibitz; kibitz doctor --panel; sudo systemctl start kibitz"
 }
 

@@ -4,6 +4,7 @@ import io
 import time
 import zipfile
 from contextlib import ExitStack
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -160,7 +161,7 @@ class Phone:
 class Station:
     def __init__(self, folder, settings=None):
         self.folder, self.settings, self.clock = folder, settings or Settings(), Clock()
-        self.camera = StillCamera(self.clock)
+        self.camera, self.address = StillCamera(self.clock), "http://192.0.2.7:8080/"
         self.open()
 
     def open(self):
@@ -170,7 +171,7 @@ class Station:
         self.services = self._stack.enter_context(
             open_services(self.folder, self.settings, lambda: devices, clock=self.clock)
         )
-        self.app = create_app(self.services)
+        self.app = create_app(replace(self.services, address=lambda: self.address))
         until(lambda: self.services.loop.feed.latest is not None)
 
     def close(self):

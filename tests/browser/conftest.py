@@ -62,6 +62,12 @@ def table(serve):
 
 
 @pytest.fixture
+def table_with_panel(serve, tmp_path):
+    (settings := tmp_path / "settings.toml").write_text("panel = true")
+    return serve("serve", "--camera", "none", "--settings", str(settings))
+
+
+@pytest.fixture
 def phone(browser, serve):
     """Opens phones. The test fails if one of them has had an error in its console."""
     phones = []

@@ -10,8 +10,8 @@ def give(phone, label, text):
     phone.tap("OK")
 
 
-def test_a_guest_watches_until_invited_and_until_the_evening_ends(table, phone):
-    host, guest = phone(table), phone(table, admitted=False)
+def test_a_guest_watches_until_invited_and_until_the_evening_ends(table_with_panel, phone):
+    host, guest = phone(table_with_panel), phone(table_with_panel, admitted=False)
     host.tap("Bunte Blätter", "Start")
     guest.says("turns up a pattern")
     assert guest.button("Stop! Player 1").count() == 0
@@ -58,7 +58,7 @@ def test_a_backup_brings_back_what_was_deleted_behind_the_pin(table, phone):
     owner.tap("Settings")
     owner.upload("Restore", backup, "backup.zip")
     give(owner, "The owner's PIN", "2468")
-    owner.shows("Matches added: 1.")
+    owner.shows("Added one match")
 
 
 def test_a_page_recovers_from_a_restart_and_from_sleep(table, phone):
@@ -84,7 +84,7 @@ def test_german_speech_and_the_keyboard(table, phone):
     one.page.evaluate(SPEECH_RECORDER)
     for name in ("Entscheidungen ansagen", "Bunte Blätter", "Regeln"):
         one.button(name).press("Enter")
-    one.shows("Der Knopf entscheidet")
+    one.shows("Das Tippen entscheidet")
     one.inspect("rules-german")
     one.page.keyboard.press("Escape")
     expect(one.button("Regeln")).to_be_focused()

@@ -66,7 +66,7 @@ def test_a_claim_is_judged_with_its_picture_and_a_hint_is_given(serve, phone):
     one.tap("Build it with one card wrong")
     expect(one.button("Stop!")).to_be_visible()
     one.page.locator(".arcade").first.click()
-    one.shows("Leaves that differ")
+    one.shows(re.compile("leaf differs|leaves differ"))
     expect(one.page.get_by_role("img", name="Wrong. Fox is out")).to_have_js_property("complete", True)
     one.inspect("leaves-verdict")
     one.tap("Overrule")

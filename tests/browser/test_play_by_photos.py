@@ -1,5 +1,7 @@
 """A laptop and a phone: both card games to their end by photos alone, the quick check, and a report."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -37,7 +39,7 @@ def test_the_quick_check_and_its_report(one):
     assert reading["same"] and reading["read"]["tokens"] == {"orange": 3}
 
     open_camera(one, CLAIM)(claim_photo(1, 2))
-    one.shows("Leaves that differ")
+    one.shows(re.compile("leaf differs|leaves differ"))
     one.inspect("check-leaves")
     open_camera(one, CLAIM)(claim_photo(1, 1))
     one.shows("Right!")
@@ -82,7 +84,7 @@ def test_leaves(one, table, phone):
     one.inspect("photo-claim")
     take_late = open_camera(other, CLAIM)
     open_camera(one, CLAIM)(claim_photo(1, 2))
-    one.shows("Leaves that differ")
+    one.shows(re.compile("leaf differs|leaves differ"))
     one.has_totals(0, 1)
     one.inspect("photo-verdict")
 

@@ -17,7 +17,8 @@ def seated(table, phone):
     return phones
 
 
-def test_a_seat_is_taken_over_given_up_and_taken_back(table, phone):
+def test_a_seat_is_taken_over_given_up_and_taken_back(table_with_panel, phone):
+    table = table_with_panel
     gold, blue = seated(table, phone)
     new = phone(table, **SMALL)
     new.tap("Settings", "Set a PIN")

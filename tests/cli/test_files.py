@@ -192,7 +192,8 @@ def test_serve_refuses_bad_settings_and_a_bad_camera_in_one_line(kibitz):
     assert_one_line(kibitz(*options, "--camera", "webcam"), "webcam")
 
 
-def test_the_invite_stays_the_same_and_can_be_printed(kibitz):
+def test_the_invite_stays_the_same_and_can_be_printed(kibitz, monkeypatch):
+    monkeypatch.setattr("kibitz.cli.invite.own_addresses", lambda: ["192.0.2.7"])
     first = kibitz("invite", "--data", "data", "--out", "code.png")
     assert "#invite=" in first.stdout and kibitz("invite", "--data", "data").stdout == first.stdout
     assert load_photo(Path("code.png")).shape[0] > 300

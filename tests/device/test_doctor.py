@@ -177,7 +177,7 @@ def test_the_running_service_is_named_as_the_holder_of_camera_and_pins(tmp_path,
 
     monkeypatch.setattr("kibitz.cli.doctor.open_camera", lambda spec, settings: Busy())
     lgpio.busy = set(Settings().pins().values())
-    assert "Faults: 2." in doctor(tmp_path).output
+    assert "2 faults." in doctor(tmp_path).output
     program("systemctl", "echo active")
     result = doctor(tmp_path)
     assert (result.exit_code, result.output.count("the running service holds")) == (0, 2)

@@ -3,6 +3,7 @@
 import shutil
 import socket
 import subprocess
+import sys
 import time
 import uuid
 from types import SimpleNamespace
@@ -11,13 +12,14 @@ import psutil
 import pytest
 
 from kibitz.cli.invite import print_invite
-from kibitz.device import addresses
+from kibitz.device import addresses, speech
 from kibitz.device.checkup.machine import check_speech
 from kibitz.device.power import PERMISSION, shut_down
 from kibitz.device.settings import Settings
 from kibitz.device.speech import open_speaker, speakable
 from kibitz.device.systemd import Notifier
 from kibitz.rules.message import Refusal, say
+from tests.station import until
 
 
 def lines_of(path, count):
@@ -51,7 +53,40 @@ def test_there_is_no_speaker_when_speech_is_off_or_espeak_is_missing(program, ca
     assert open_speaker(Settings(speech=True)) is None
     assert "apt install espeak-ng" in caplog.text
     program("espeak-ng", "")
-    assert open_speaker(Settings()) is None
+    assert open_speaker(Settings(speech=False)) is None
+
+
+def test_by_default_it_speaks_if_it_can_and_does_not_complain_if_not(tmp_path, program, caplog):
+    assert open_speaker(Settings()) is None and not caplog.text
+    assert check_speech(Settings()).level == "skipped"
+    program("espeak-ng", "cat >> said; echo >> said")
+    speaker = open_speaker(Settings())
+    speaker.speak(say("leaves_build", players=["Ann"]), ["panel"])
+    assert lines_of(tmp_path / "said", 1) == ['Build the pattern, then tap "Stop!": Ann.']
+    speaker.close()
+    assert check_speech(Settings()).level == "ok"
+
+
+def test_a_speaker_that_is_not_the_default_card_is_found_once_it_is_plugged_in(tmp_path, program, monkeypatch, clock):
+    program("espeak-ng", """case "$*" in *plughw:2,0*) cat >> said; echo >> said;; *) echo 'error: 524' >&2;; esac""")
+    monkeypatch.setattr(speech, "SOUND_DEVICES", listed := tmp_path / "pcm")
+    listed.write_text("00-00: MAI PCM i2s-hifi-0 : MAI PCM i2s-hifi-0 : playback 1\n01-00: Cam : Cam : capture 1\n")
+    assert speech.outputs() == [[], ["-d", "plughw:0,0"]]
+    assert check_speech(Settings()).message.code == "doctor_speech_no_speaker"
+    speaker = speech.Espeak(shutil.which("espeak-ng"), "en", is_expected=False, clock=clock)
+    speaker.speak(say("no"))
+    until(lambda: speaker._silent_until > clock())
+    listed.write_text(listed.read_text() + "02-00: USB Audio : USB Audio : playback 1 : capture 1\n")
+    clock.sleep(speech.LOOK_AGAIN_S)
+    speaker.speak(say("yes"))
+    assert lines_of(tmp_path / "said", 1) == ["Yes"]
+    speaker.close()
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng") or sys.platform != "linux", reason="needs espeak-ng and ALSA")
+def test_the_real_espeak_takes_a_named_output(monkeypatch):
+    monkeypatch.setattr(speech, "outputs", lambda: [["-d", "null"]])
+    assert speech.sound_fault("espeak-ng") is None
 
 
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")

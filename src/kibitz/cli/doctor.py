@@ -112,7 +112,7 @@ def _machine(data: Path, settings: Settings) -> Iterator[Finding]:
 
 
 def _panel(settings: Settings, walk: bool) -> Iterator[Finding]:
-    if not settings.panel and not walk:
+    if settings.panel is False and not walk:
         yield Finding("skipped", say("doctor_panel_off"))
         return
     with closing(open_panel(settings)) as panel:

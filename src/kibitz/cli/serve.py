@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
+from kibitz.cli.invite import EVERYWHERE
 from kibitz.cli.options import data_option, port_option, settings_option
-from kibitz.cli.wiring import EVERYWHERE, Devices, open_services, put_in_order, serve_page
+from kibitz.cli.wiring import Devices, open_services, put_in_order, serve_page
 from kibitz.device.cameras import open_camera
 from kibitz.device.panel import open_panel
 from kibitz.device.settings import Settings, load_settings
@@ -32,7 +33,7 @@ def serve(camera: str | None, port: int | None, host: str, data: Path, settings_
     settings, notifier = load_settings(settings_file), Notifier()
 
     def open_devices() -> Devices:
-        panel, faults = _real_panel(settings)
+        panel, faults = _panel_and_faults(settings)
         return Devices(open_camera(camera or settings.camera, settings), panel, open_speaker(settings), faults)
 
     with open_services(data.absolute(), settings, open_devices, notifier.feed) as services:
@@ -40,14 +41,14 @@ def serve(camera: str | None, port: int | None, host: str, data: Path, settings_
         serve_page(services, host, settings.port if port is None else port, notifier)
 
 
-def _real_panel(settings: Settings) -> tuple[Panel | None, list[Message]]:
+def _panel_and_faults(settings: Settings) -> tuple[Panel | None, list[Message]]:
     """None where nobody can press a button, with the fault if there should be some."""
-    if not settings.panel:
+    if settings.panel is False:
         return None, []
     panel = open_panel(settings)
-    if not panel.is_mock:
+    if panel.fault:
+        logging.getLogger(__name__).warning("The pins cannot be used: %s", panel.fault.values.get("cause", "busy"))
+    elif settings.panel or not panel.is_mock:
         return panel, []
     panel.close()
-    if panel.fault:
-        logging.getLogger(__name__).warning("The pins cannot be used: %s", dict(panel.fault.values))
     return None, [panel.fault] if panel.fault else []

@@ -14,10 +14,9 @@ from pathlib import Path
 
 import click
 
-from kibitz.cli.invite import print_invite
+from kibitz.cli.invite import local_address, phone_addresses, print_invite
 from kibitz.cli.practice import practice_editions, practice_kit
 from kibitz.cli.store import open_store
-from kibitz.device.addresses import page_addresses
 from kibitz.device.power import shut_down
 from kibitz.device.settings import Settings
 from kibitz.device.systemd import Notifier
@@ -41,7 +40,6 @@ from kibitz.web.server import listen
 from kibitz.web.services import Demo, Services
 
 PHOTO_PX = 1280  # the longer side of a verdict's photo
-EVERYWHERE = "0.0.0.0"
 PIN_RESET_BUTTONS = {"yellow", "red"}  # these alone, so that neither a stuck button nor a box on the panel does it
 
 log = logging.getLogger(__name__)
@@ -130,9 +128,12 @@ def serve_page(
     """Serves until Ctrl-C or SIGTERM."""
 
     def addresses() -> list[str]:
-        return page_addresses(port) if host == EVERYWHERE else [f"http://{host}:{port}/"]
+        return phone_addresses(host, port) or [local_address(host, port)]
 
-    server = listen(replace(services, address=lambda: addresses()[0], demo=demo), host, port)
+    def for_phones() -> str | None:
+        return next(iter(phone_addresses(host, port)), None)
+
+    server = listen(replace(services, address=for_phones, demo=demo), host, port)
     port = int(server.getsockname()[1])
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):

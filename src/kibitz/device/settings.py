@@ -62,6 +62,11 @@ def _number(value: Any) -> Any:
     return int(value) if isinstance(value, str) and value.strip().isdecimal() else value
 
 
+def _switch(value: Any) -> Any:
+    return None if fold(value) == "auto" else fold(value)
+
+
+Switch = Annotated[bool | None, BeforeValidator(_switch)]  # None: kibitz finds out
 Pin = Annotated[int, BeforeValidator(_pin)]
 Number = BeforeValidator(_number)
 
@@ -71,14 +76,14 @@ class Settings(Model):
     camera: Annotated[str, Field(min_length=1, repr=False)] = "auto"  # an address may hold a password
     mains_hz: Annotated[Literal[50, 60], Number] = 50
     language: Annotated[Language, Folded] = "en"
-    speech: Annotated[bool, Folded] = False
+    speech: Switch = None  # by itself wherever sound can be played
     port: Annotated[int, Field(ge=1, le=65535), Number] = 8080
     host_names: Annotated[
         tuple[Annotated[str, BeforeValidator(_host_name)], ...], Field(max_length=MAX_HOST_NAMES)
     ] = ()
     photo_quota_mb: Annotated[int, Field(ge=1, le=1_000_000), Number] = 1000
     gpio_chip: Annotated[int, Field(ge=0, le=255), Number] | None = None  # None: found by its label
-    panel: Annotated[bool, Folded] = True  # pins cannot tell whether buttons are wired to them
+    panel: Switch = None  # by itself on a Pi, whose pins cannot tell whether buttons are wired to them
     buzzer: Pin | None = DEFAULT_BUZZER
     buttons: dict[str, Pin] = DEFAULT_BUTTONS
     leds: dict[str, Pin] = DEFAULT_LEDS

@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Self
 
 from kibitz.rules.match import Action, Points, Seat, State, require_round, require_score
-from kibitz.rules.message import Refusal
+from kibitz.rules.message import Refusal, say
 
 MAX_ROUNDS = 200
 MAX_NOTE_LENGTH = 2000  # characters
@@ -169,9 +169,9 @@ class Pad(State):
 
     def _described(self, played_at: float | None, note: str | None) -> Self:
         if played_at is None and note is None:
-            raise Refusal("bad_value", where="describe", cause="needs `played_at` or `note`")
+            raise Refusal("bad_value", where="describe", cause=say("value_date_or_note").as_json())
         if played_at is not None and not 0 <= played_at <= LAST_DATE:
-            raise Refusal("bad_value", where="played_at", cause="should be a date, in seconds since 1970")
+            raise Refusal("bad_value", where="played_at", cause=say("value_not_a_date").as_json())
         return replace(
             self,
             played_at=self.played_at if played_at is None else played_at,
@@ -190,5 +190,5 @@ def _tidy_note(text: str) -> str:
     if len(note) > MAX_NOTE_LENGTH:
         raise Refusal("pad_note_too_long", most=MAX_NOTE_LENGTH)
     if any(unicodedata.category(letter) in ("Cc", "Cs") and letter not in "\n\t" for letter in note):
-        raise Refusal("bad_value", where="note", cause="cannot hold control characters")
+        raise Refusal("bad_value", where="note", cause=say("value_control_characters").as_json())
     return note

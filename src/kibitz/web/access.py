@@ -5,8 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Annotated
 
-import segno
-from flask import Blueprint, request
+from flask import Blueprint
 from pydantic import Field
 
 from kibitz.inputs import Model, validated
@@ -15,6 +14,7 @@ from kibitz.referee.view_types import View
 from kibitz.rules.message import Json
 from kibitz.web.admissions import SAME_PIN
 from kibitz.web.guards import json_body, phone, require_admitted, require_owner
+from kibitz.web.links import invite_fragment, qr_link
 from kibitz.web.play import get_view
 from kibitz.web.services import services
 
@@ -29,11 +29,6 @@ class _Settings(Model):
     pin: Annotated[str, Field(pattern=r"^[0-9]{4,12}$")] | None = None
     end_evening: bool = False
     new_invite: bool = False
-
-
-def invite_link(address: str, code: str) -> str:
-    """The code follows the #, which browsers keep to themselves, so that it reaches no log."""
-    return f"{address.rstrip('/')}/#invite={code}"
 
 
 @routes.post("/admission")
@@ -55,10 +50,13 @@ def knock() -> View:
 @routes.get("/invite")
 def invite() -> Json:
     require_admitted()
-    parts = services()
-    on_this_machine = request.host.startswith(("localhost", "127.", "[::1]"))
-    address = parts.address() if on_this_machine and parts.address else request.host_url
-    return _with_qr(invite_link(address, parts.admissions.guest_code(phone())))
+    return qr_link(invite_fragment(services().admissions.guest_code(phone())))
+
+
+@routes.get("/invite/printed")
+def printed_invite() -> Json:
+    require_owner()
+    return qr_link(invite_fragment(services().admissions.invite))
 
 
 @routes.get("/settings")
@@ -72,10 +70,4 @@ def change_settings() -> Json:
     admissions, wanted = services().admissions, validated(_Settings, json_body())
     pin = wanted.pin if "pin" in wanted.model_fields_set else SAME_PIN
     admissions.change(pin, phone() if wanted.end_evening or wanted.new_invite else None, wanted.new_invite)
-    return settings() | (
-        {"invite": _with_qr(invite_link(request.host_url, admissions.invite))} if wanted.new_invite else {}
-    )
-
-
-def _with_qr(link: str) -> Json:
-    return {"link": link, "qr": segno.make(link, micro=False).svg_data_uri(scale=6, light="white")}
+    return settings() | ({"invite": qr_link(invite_fragment(admissions.invite))} if wanted.new_invite else {})

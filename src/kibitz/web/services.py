@@ -38,7 +38,7 @@ class Services:
     library: Library
     admissions: Admissions
     kit: Callable[[Language], bytes]  # the practice kit's PDF, in a language
-    address: Callable[[], str] | None = None  # the page's, for a QR code that is shown on localhost
+    address: Callable[[], str | None] = lambda: None  # where phones reach the page, if they can
     host_names: Sequence[str] = ()
     demo: Demo | None = None
     streams: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MAX_STREAMS))

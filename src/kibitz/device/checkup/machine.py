@@ -61,11 +61,15 @@ def check_power() -> Finding:
 
 
 def check_speech(settings: Settings) -> Finding:
-    if not settings.speech:
+    if settings.speech is False:
         return Finding("skipped", say("doctor_speech_off"))
     if (program := shutil.which(PROGRAM)) is None:
+        if settings.speech is None:
+            return Finding("skipped", say("doctor_speech_not_installed"))
         return Finding("fault", say("speech_missing"))
     if cause := sound_fault(program):
+        if settings.speech is None:
+            return Finding("skipped", say("doctor_speech_no_speaker"))
         return Finding("fault", say("doctor_speech_silent", cause=cause))
     return Finding("ok", say("doctor_speech_ok"))
 

@@ -7,7 +7,7 @@ from typing import Annotated, Self, TypedDict
 
 from pydantic import AfterValidator, Field, model_validator
 
-from kibitz.inputs import Model, Name, Title, validated
+from kibitz.inputs import Model, Name, Title, bad_value, validated
 from kibitz.referee.effects import News
 from kibitz.referee.games.game import Game
 from kibitz.referee.matches.so_far import MatchSoFar
@@ -63,7 +63,7 @@ class PadGame(Game[Pad, PadOptions, None]):
 
     def begin(self, seats: int, options: PadOptions) -> Pad:
         if options.teams and len(options.teams) != seats:
-            raise Refusal("bad_value", where="teams", cause="needs a name or null for each player")
+            raise bad_value("teams", say("value_team_for_each"))
         rows = [] if options.no_points else options.rows or []
         return Pad(
             seats=seats,
