@@ -16,6 +16,7 @@ from kibitz.simulator.props import Arm
 from kibitz.simulator.scenes import random_scene
 from kibitz.simulator.table import practice_table, random_table, taught
 from kibitz.simulator.things import Pose
+from kibitz.vision.mirror.reader import MirrorReader
 from kibitz.vision.photo import decode_photo
 
 TABLE = practice_table("mirror")
@@ -69,6 +70,51 @@ def test_a_board_under_a_hand_is_not_searched_for_again(reader, hand_over):
     covered = reader.read(frame(hand_over=hand_over), before)
     assert covered.covered
     assert covered.last_pose is before.last_pose
+
+
+def test_the_squares_are_not_judged_under_a_hand_that_moves_in_but_under_one_that_stays(reader, monkeypatch):
+    before, looks, look = reader.read(frame()), [], MirrorReader.look
+    monkeypatch.setattr(MirrorReader, "look", lambda *given: looks.append(given) or look(*given))
+    moving = reader.read(frame(hand_over=(0, 0)), before)
+    assert (moving.covered, len(looks)) == (True, 0)
+    staying = reader.read(frame(hand_over=(0, 0)), moving)
+    assert (staying.covered, len(looks)) == (True, 1)
+
+
+def test_a_piece_that_moved_beside_a_hand_is_not_said_to_stand_where_it_stood(reader):
+    moved = (".n.m.n", *MIDGAME[1:7], ".NM..N")
+    reading = reader.read(frame(moved, hand_over=(0, 0)), reader.read(frame()))
+    squares = [square for row in reading.squares for square in row]
+    assert all(real in seen for real, seen in zip("".join(truth(moved)["rows"]), squares, strict=True))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"rows": DESIGN.start},
+        {"light": Light((0.42, 0.5, 0.55))},
+        {"light": Light(slant=(0.9, 0.4), shadow=0.45)},
+        {"light": Light(glare=Glare((0, 0), 50, 2))},
+    ],
+    ids=["another position", "a dimmed lamp", "long shadows", "glare"],
+)
+def test_no_other_sudden_change_is_called_a_hand(reader, change):
+    assert not reader.read(frame(**change), reader.read(frame())).covered
+
+
+def test_a_board_that_creeps_is_followed(reader):
+    reading = reader.read(frame())
+    start = np.array(reading.corners)
+    for pixels in range(1, 9):
+        reading = reader.read(np.roll(frame(), pixels, axis=1), reading)
+        assert found(reading) == truth(MIDGAME)
+    assert np.abs(reading.corners - start - (8, 0)).max() < 3
+
+
+def test_a_seal_that_is_taken_away_under_a_hand_is_seen_to_go(reader):
+    shown = reader.read(frame(at_spot=("n", "red")))
+    reading = reader.read(frame(hand_over=(-40, -30)), shown)
+    assert (reading.covered, reading.spot_clear) == (True, True)
 
 
 def test_a_seal_is_seen_on_a_spot_that_was_clear_and_its_going_too(reader):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -48,9 +49,12 @@ def _pixels_of_bases(radius: float) -> Array:
 
 def _cast_shadows(marks: Marks) -> Array:
     """[y, x, pixel]: the darkness that reaches in from the square's rim unbroken, as a neighbour's shadow does."""
-    darker = squares_of(marks.difference[..., 0])[:, :, 1:-1, 1:-1] * -SPREAD[0]
-    cast = np.zeros((*darker.shape[:2], MAP_PX, MAP_PX), np.float32)
-    for turn in range(4):
-        inwards = np.rot90(cast[:, :, 1:-1, 1:-1], turn, (2, 3))
-        np.maximum(inwards, np.minimum.accumulate(np.rot90(darker, turn, (2, 3)), axis=2), out=inwards)
-    return cast.reshape(*cast.shape[:2], -1)
+    darker = squares_of(marks.difference[..., 0])[:, :, 1:-1, 1:-1].transpose(2, 3, 0, 1) * -SPREAD[0]
+    across = darker.swapaxes(0, 1)
+    inwards = np.stack([darker, darker[::-1], across, across[::-1]], axis=1)  # [step, way, ray, y, x]
+    for last, step in pairwise(inwards):  # several times as fast as numpy's accumulate
+        np.minimum(last, step, out=step)
+    from_ends, from_sides = (np.maximum(inwards[:, way], inwards[::-1, way + 1]) for way in (0, 2))
+    cast = np.zeros((MAP_PX, MAP_PX, *darker.shape[2:]), np.float32)
+    cast[1:-1, 1:-1] = np.maximum(from_ends, from_sides.swapaxes(0, 1)).clip(min=0)
+    return cast.reshape(MAP_PX**2, *darker.shape[2:]).transpose(1, 2, 0)

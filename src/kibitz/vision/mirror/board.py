@@ -73,13 +73,15 @@ class Board:
             return max(filter(None, [best, *others]), key=lambda found: found.score)
         return best
 
-    def followed(self, frame: Pyramid, last: Pose) -> tuple[Find | None, Image]:
-        """Where it lies, if that is near the `last` pose; and the view in that last pose."""
-        view = last.view(frame)
+    def lying_at(self, pose: Pose) -> Find:
+        return Find(pose, self.usual_fit, True, self._alike_turns)
+
+    def followed(self, frame: Pyramid, last: Pose, view: Image) -> Find | None:
+        """Where it lies, if that is near the `last` pose, in which the `view` is."""
         pose, shown = self._follow(frame, last, view)
         if pose and shown > 1 - HALF_ROW / max(pose.size):  # after a shift by whole squares a row would be missing
-            return Find(pose, self.usual_fit, True, self._alike_turns, shown), view
-        return (self._confirmed(frame, pose) if pose else None), view
+            return self.lying_at(pose)
+        return self._confirmed(frame, pose) if pose else None
 
     def nudged(self, frame: Pyramid, pose: Pose) -> Pose | None:
         """The exact pose of a board that is known to lie within a third of a square of this one."""

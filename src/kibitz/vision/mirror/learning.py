@@ -13,6 +13,7 @@ from kibitz.vision.mirror.board import Board
 from kibitz.vision.mirror.checkered import checkered_between
 from kibitz.vision.mirror.ends import Ends
 from kibitz.vision.mirror.lesson import MirrorLesson
+from kibitz.vision.mirror.lines import Lines
 from kibitz.vision.mirror.pieces import Pieces
 from kibitz.vision.mirror.pose import Pose, by_square
 from kibitz.vision.mirror.reader import MirrorReader
@@ -47,7 +48,7 @@ def learn(lessons: Sequence[MirrorLesson]) -> MirrorReader:
         shown = Scene(empty, cleared or pose, np.ones_like(scene.gains)) if empty else scene
         seals = Seals.learnt(pose.mesh.places(np.array(lesson.spot)), scene, shown, lesson.seals.items())
     board = Board(bare, pose, photo.size, checkered, known).set_up_in(photo)
-    return MirrorReader(board, backdrop, pieces, ends, seals, _facts(lesson, bare, pieces))
+    return MirrorReader(board, backdrop, Lines(bare), pieces, ends, seals, _facts(lesson, bare, pieces))
 
 
 def bare_pose(empty: Pyramid, photo: Pyramid, start: Pose, checkered: bool) -> Pose | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -45,7 +46,7 @@ class Pieces:
     def base_px(self) -> float:
         return BASE * self.radius_px
 
-    @property
+    @cached_property
     def hue_say(self) -> float:
         """From 0, where brightness alone tells the sides apart, to 1."""
         return _hue_say(self.colours)

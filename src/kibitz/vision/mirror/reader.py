@@ -16,6 +16,7 @@ from kibitz.vision.mirror.changes import ClearView
 from kibitz.vision.mirror.cover import Cover, find_cover
 from kibitz.vision.mirror.drawing import drawn
 from kibitz.vision.mirror.ends import Ends, bearing
+from kibitz.vision.mirror.lines import Lines
 from kibitz.vision.mirror.marks import Backdrop, Marks
 from kibitz.vision.mirror.mesh import UNIT_SQUARE
 from kibitz.vision.mirror.pieces import Pieces
@@ -54,6 +55,7 @@ class Look:
 class MirrorReader:
     board: Board
     bare: Backdrop
+    lines: Lines
     pieces: Pieces
     ends: Ends
     seals: Seals | None
@@ -66,19 +68,39 @@ class MirrorReader:
         return drawn(frame, reading, self.seals.spot if self.seals else None)
 
     def read(self, frame: Image, previous: MirrorReading | None = None) -> MirrorReading:
-        pyramid, before = Pyramid(frame), previous or MirrorReading(status="empty")
-        last = before.last_pose if before.last_pose and before.last_pose.size == self.board.taught.size else None
-        before = before if last else MirrorReading(status="empty")
-        found, view = self.board.followed(pyramid, last) if last else (None, None)
-        found = found or self.board.find(pyramid, last)
-        if (found is None or not found.certain) and too_dark(frame):
+        pyramid = Pyramid(frame)
+        if previous is None or previous.last_pose is None or previous.last_pose.size != self.board.taught.size:
+            return self._read_fully(pyramid, None, None, MirrorReading(status="empty"))
+        last, clear = previous.last_pose, previous.last_clear
+        view = last.view(pyramid)
+        if clear is None:
+            return self._read_fully(pyramid, self.board.followed(pyramid, last, view), view, previous)
+        lines = self.lines.seen_in(view)
+        unmoved, engulfed = lines.in_place and clear.is_unshifted(view), clear.engulfed(view, lines.shown)
+        # Nothing counts while a hand moves in. What stays gets a full look, so that no mistake here can last.
+        moving_in = (engulfed if previous.last_engulfed is None else engulfed & ~previous.last_engulfed).any()
+        if moving_in and unmoved:
+            verdicts = clear.under_hand(view, engulfed)
+            doubt = say("mirror_covered", squares=square_names(engulfed))
+            reading = self._with_spot(Scene(pyramid, last, clear.gain), verdicts, doubt, True, previous)
+            return replace(reading, last_engulfed=engulfed)
+        found = self.board.lying_at(last) if unmoved else self.board.followed(pyramid, last, view)
+        return replace(self._read_fully(pyramid, found, view, previous), last_engulfed=engulfed)
+
+    def _read_fully(
+        self, frame: Pyramid, followed: Find | None, view: Image | None, before: MirrorReading
+    ) -> MirrorReading:
+        """The `view` is in the pose of the frame `before`."""
+        last = before.last_pose
+        found = followed or self.board.find(frame, last)
+        if (found is None or not found.certain) and too_dark(frame.frame):
             return self._blind(say("mirror_too_dark"), before)
         if found is None:
             return MirrorReading(status="empty", last_pose=last, last_clear=before.last_clear)
         if not found.certain:
             return replace(self._blind(say("mirror_board_unclear"), before), covered=True)
-        look = self._from_golds_end(pyramid, found, last, view)
-        return self._reading(pyramid, look, before) if look else self._blind(say("mirror_ends_unclear"), before)
+        look = self._from_golds_end(frame, found, last, view)
+        return self._reading(frame, look, before) if look else self._blind(say("mirror_ends_unclear"), before)
 
     def look(self, frame: Pyramid, pose: Pose, view: Image | None = None) -> Look:
         view, leans = pose.view(frame) if view is None else view, pose.leans(frame)
@@ -111,20 +133,34 @@ class MirrorReader:
         if before.last_clear and not covered:
             verdicts = before.last_clear.settling(look.view, verdicts, hidden, self.pieces)
         scene = Scene(frame, pose, look.marks.gain)
-        spot = self.seals.read(scene, self.pieces.colours, before.last_shown) if self.seals else None
+        reading = self._with_spot(scene, verdicts, _doubt(verdicts, outside, cover), covered, before)
+        if covered:
+            return reading
+        return replace(
+            reading, last_clear=ClearView(look.view, verdicts, scene.gains, self.lines.seen_in(look.view).shown)
+        )
+
+    def _with_spot(
+        self, scene: Scene, verdicts: Verdicts, doubt: Message | None, covered: bool, before: MirrorReading
+    ) -> MirrorReading:
+        # No seal counts while a hand is over the board. All that matters then is when the last one is taken away.
+        spot = before.last_shown
+        waits = covered and spot is not None and spot.finding is None
+        if self.seals and not waits:
+            spot = self.seals.read(scene, self.pieces.colours, spot)
         shown = spot.finding if spot else None
-        doubt = _doubt(verdicts, outside, cover) or (shown if isinstance(shown, Message) else None)
+        doubt = doubt or (shown if isinstance(shown, Message) else None)
         return MirrorReading(
             status="unsure" if doubt else "ok",
             doubt=doubt,
-            corners=pose.corners,
+            corners=scene.pose.corners,
             squares=verdicts.spelt(),
             covered=covered,
             seal=shown if isinstance(shown, str) else None,
-            spot_clear=shown is None,
-            last_pose=pose,
+            spot_clear=shown is None and not waits,
+            last_pose=scene.pose,
             last_shown=spot,
-            last_clear=before.last_clear if covered else ClearView(look.view, verdicts),
+            last_clear=before.last_clear,
         )
 
     def _blind(self, doubt: Message, before: MirrorReading) -> MirrorReading:

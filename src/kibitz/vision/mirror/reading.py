@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from kibitz.rules.message import Json
+from kibitz.vision.base.geometry import Array
 from kibitz.vision.mirror.changes import ClearView
 from kibitz.vision.mirror.pose import Pose
 from kibitz.vision.mirror.seals import Shown
@@ -22,6 +23,7 @@ class MirrorReading(Reading):
     seal: str | None = None  # only when it certainly lies at the spot
     spot_clear: bool = False  # certainly nothing lies there
     last_pose: Pose | None = field(default=None, compare=False, repr=False)  # where the board lies, or was last seen
+    last_engulfed: Array | None = field(default=None, compare=False, repr=False)  # [y, x], since the last clear view
     last_shown: Shown | None = field(default=None, compare=False, repr=False)
     last_clear: ClearView | None = field(default=None, compare=False, repr=False)
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from kibitz.vision.base.geometry import Array, lengths
@@ -190,16 +191,16 @@ def _print_hidden(marks: Marks, radius: float, least_print: Array) -> Array:
 def _hues(marks: Marks, sides: Array, radius: float) -> tuple[Array, Array]:
     """[side, y, x]: whether each base lacks that side's hue, and whether one has it."""
     # Hues are complex numbers here, which makes the way from the board's to the side's one division.
-    side, found, expected = (_as_complex(one) for one in (sides, marks.found, marks.expected))
-    found, expected = flat(found), flat(expected)
+    side = sides[..., 1] + 1j * sides[..., 2]
+    found, expected = (flat(_hue_map(one)) for one in (marks.found, marks.expected))
     way = side[..., None] - expected
     squared = way.real**2 + way.imag**2
     tinge = ((found - expected) * way.conj()).real / (squared + 1e-3) * (squared > (OTHER_HUE / 2) ** 2)
     return largest_share(tinge > 1 / 3, radius) < SOME, largest_share(tinge > 2 / 3, radius) > MOST
 
 
-def _as_complex(colours: Array) -> Array:
-    return np.ascontiguousarray(colours[..., 1:], np.float32).view(np.complex64)[..., 0]
+def _hue_map(colours: Array) -> Array:
+    return cv2.merge(cv2.split(colours)[1:]).view(np.complex64)[..., 0]
 
 
 def _bodies(marks: Marks, squares: Array, least: Array, pieces: Pieces) -> tuple[Array, Array]:
