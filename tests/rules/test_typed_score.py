@@ -39,7 +39,6 @@ def test_a_score_is_read_as_typed(typed, score):
         ("1+" * 200, "score_unreadable"),
         ("1,250", "score_ambiguous"),
         ("3+1.000", "score_ambiguous"),
-        ("9999*9999", "score_too_large"),
     ],
 )
 def test_what_is_no_score_is_refused(typed, code):

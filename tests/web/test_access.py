@@ -191,7 +191,7 @@ def test_sizes_are_limited(phone):
     assert refusal(phone.send("choose", note="x" * MAX_COMMAND_BYTES)) == (413, "request_too_large")
     assert refusal(phone.send("start", game="pad", players=[{"name": "x" * 41}])) == (400, "bad_value")
     assert refusal(phone.post("/editions/import", data=b"[" + b"0," * 2_000_000 + b"0]")) == (413, "too_many_values")
-    for path in ("/teaching/photo", "/editions", "/editions/import", "/restore"):
+    for path in ("/teaching/photo", "/editions", "/editions/import", "/restore", "/import"):
         claimed = {"CONTENT_LENGTH": str(2 * 10**9)}
         assert refusal(phone.post(path, data=b"x", environ_overrides=claimed)) == (413, "request_too_large")
 

@@ -12,7 +12,7 @@ from kibitz.inputs import BadFile
 from kibitz.referee.texts.words import words
 from kibitz.rules.message import Refusal
 
-COMMANDS = ("demo", "serve", "teach", "read", "propose", "replay", "invite", "doctor", "kit", "bench")
+COMMANDS = ("demo", "serve", "teach", "read", "propose", "replay", "import", "invite", "doctor", "kit", "bench")
 
 
 def one_line(error: BadFile | Refusal) -> str:
@@ -29,7 +29,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(importlib.import_module(f"kibitz.cli.{cmd_name}"), cmd_name)
+        name = "import_plays" if cmd_name == "import" else cmd_name  # Python keeps that word for itself
+        command: click.Command = getattr(importlib.import_module(f"kibitz.cli.{name}"), name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -9,7 +9,6 @@ import unicodedata
 from collections.abc import Callable
 from fractions import Fraction
 
-from kibitz.rules.match import MAX_SCORE
 from kibitz.rules.message import Refusal
 
 MAX_LENGTH = 200  # characters; it also bounds how deep a sum can nest
@@ -44,8 +43,6 @@ def typed_score(typed: str) -> int | float | None:
         exact = _value(ast.parse(NUMBER.sub(r"['\g<0>']", text), mode="eval").body)
     except (SyntaxError, ValueError, ZeroDivisionError) as error:
         raise Refusal("score_unreadable", text=shown) from error
-    if abs(exact) > MAX_SCORE:
-        raise Refusal("score_too_large", most=MAX_SCORE)
     rounded = round(exact, DECIMALS)
     return int(rounded) if rounded.denominator == 1 else float(rounded)
 

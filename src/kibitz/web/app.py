@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from kibitz.referee.texts.words import words
 from kibitz.rules.message import Message, Refusal, say
-from kibitz.web import access, cards, demo, editions, history, photos, play, statistics
+from kibitz.web import access, cards, demo, editions, history, imports, photos, play, statistics
 from kibitz.web.guards import check_request, finish_response
 from kibitz.web.limits import MAX_COMMAND_BYTES
 from kibitz.web.services import Services
@@ -21,6 +21,7 @@ STATUSES = {
     400: (
         *("bad_value", "not_json", "unknown_command", "no_such_player", "newer_format"),
         *("not_a_photo", "photo_damaged", "photo_heic_unsupported", "not_an_edition", "not_a_backup"),
+        *("import_unknown_file", "import_is_zip", "import_not_csv", "import_column_missing", "import_date_ambiguous"),
     ),
     403: (
         *("not_admitted", "not_your_seat", "invite_unknown", "pin_needed", "pin_wrong"),
@@ -35,7 +36,7 @@ STATUSES = {
         "no_such_picture",
         "not_a_demo",
     ),
-    413: ("request_too_large", "file_too_large", "photo_too_large", "too_many_values"),
+    413: ("request_too_large", "file_too_large", "photo_too_large", "too_many_values", "import_too_many"),
     429: ("too_often",),
     500: ("referee_failed", "scorebook_failed", "kit_failed"),
     503: ("server_busy", "referee_busy", "too_many_pages", "no_picture"),
@@ -54,7 +55,7 @@ def create_app(services: Services) -> Flask:
     app.after_request(finish_response)
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(HTTPException, _failed)
-    for part in (play, access, history, statistics, editions, cards, photos, demo):
+    for part in (play, access, history, imports, statistics, editions, cards, photos, demo):
         app.register_blueprint(part.routes, url_prefix=API)
     editions.add_sample_routes(app, API)
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))

@@ -11,6 +11,7 @@ import cv2
 
 from kibitz.cli.bench.evening import EVENING_FRAMES, evening_figures
 from kibitz.cli.bench.history import history_figures
+from kibitz.cli.bench.imports import import_figures
 from kibitz.cli.bench.long_match import long_match_figures
 from kibitz.cli.bench.press import press_figures
 from kibitz.cli.bench.startup import startup_figures
@@ -99,4 +100,5 @@ def _speed(games: Sequence[str], chosen: Sequence[Sort], seed: int, editions: in
 def _server() -> Iterator[Figure]:
     yield from startup_figures()
     yield from history_figures()
+    yield from import_figures()
     yield from long_match_figures()

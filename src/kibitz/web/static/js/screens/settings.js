@@ -5,6 +5,7 @@ import { asOwner } from "../commands.js";
 import { h } from "../dom.js";
 import { doorCard, inviteGuest, showInvite } from "../parts/admission.js";
 import { askText, confirm } from "../parts/dialog.js";
+import { importCard } from "../parts/import.js";
 import { cameraPicture } from "../parts/pictures.js";
 import { button, download, filePicker, link, section, select, toggle } from "../parts/widgets.js";
 import { speech, toggleSpeech } from "../speech.js";
@@ -36,6 +37,7 @@ export function settingsScreen(view) {
     view.you.admitted && [
       access(),
       backups(view),
+      importCard(),
       view.camera.present && section(t("page_camera"), cameraPicture(view)),
     ],
   ];

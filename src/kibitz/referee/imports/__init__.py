@@ -1,0 +1,1 @@
+"""Plays from elsewhere: BG Stats' export, and kibitz's own CSV."""
