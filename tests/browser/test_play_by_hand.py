@@ -33,7 +33,7 @@ def test_reflection(table, phone):
     other.says(f"{MARKUP} turns the card")
 
     one.tap("More: red", "More: red", "More: blue", "More: green")
-    expect(one.page.locator(".sum").first).to_contain_text("= 4")
+    expect(one.page.locator(".tally-of-spheres").first).to_contain_text("= 4")
     one.inspect("reflection-count")
     one.tap(f"Score it for {MARKUP}")
     other.has_totals(4, 0)

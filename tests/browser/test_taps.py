@@ -39,7 +39,7 @@ def start(game, **fields):
         ([start("reflection")], {"do": "count", "player": 0, "front": {}}, "Score it for Owl", "Score it for"),
         ([start("reflection"), *PLACED], {"do": "side", "player": 0, "side": "left"}, "Fox scores", "owards"),
         ([start("leaves"), *STOPS], WRONG, "Is the layout of Owl", "No"),
-        ([start("leaves"), STOPS[0]], WRONG, "Fox is out", "Stop!2Owl"),
+        ([start("leaves"), STOPS[0]], RIGHT, "Fox takes the card", "Stop!2Owl"),
         ([start("mirror", **FACING), ATTACK], {"do": "guess", "seal": "red"}, "show the seal", "red"),
         ([start("pad")], SCORE, "Total", "Finish the match"),
         ([start("pad"), SCORE, SCORE | {"player": 1}], {"do": "undo"}, "Taken back", "Undo"),

@@ -26,14 +26,22 @@ export async function request(method, path, body, headers = {}) {
   return answer;
 }
 
+let told = 0;
+
+/** Good news goes by itself. A refusal stays until it is closed, or the person tries again or goes elsewhere. */
 export function tell(text, kind = "good") {
-  const notice = { text, kind };
+  const notice = { text, kind, key: (told += 1) };
   change(state, { notice });
-  setTimeout(() => state.notice === notice && change(state, { notice: null }), NOTICE_MS);
+  if (kind === "good") setTimeout(() => state.notice === notice && change(state, { notice: null }), NOTICE_MS);
+}
+
+export function dismissRefusal() {
+  if (state.notice?.kind === "bad") change(state, { notice: null });
 }
 
 /** Does the work, and tells the reason if it is refused. Resolves to whether it was done. */
 export async function attempt(work) {
+  dismissRefusal();
   try {
     await work();
     return true;

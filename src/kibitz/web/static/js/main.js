@@ -1,23 +1,25 @@
 // Starts the page, and draws the screen that the address names inside the frame that all share.
 
-import { attempt, request } from "./api.js";
+import { attempt, dismissRefusal, request } from "./api.js";
 import { boxScreen } from "./cards/box.js";
 import { galleryScreen } from "./cards/gallery.js";
 import { h, patch } from "./dom.js";
 import { connect, requestView } from "./live.js";
 import { closeDialog, dialog } from "./parts/dialog.js";
 import { icon } from "./parts/icons.js";
+import { followAttention, notices, warnings } from "./parts/notices.js";
 import { checkScreen } from "./photos/check.js";
 import { editionsScreen } from "./screens/editions.js";
 import { historyScreen, personScreen } from "./screens/history.js";
 import { matchScreen } from "./screens/match.js";
 import { settingsScreen } from "./screens/settings.js";
-import { tableScreen, televisionScreen } from "./screens/table.js";
+import { tableScreen } from "./screens/table.js";
+import { televisionScreen } from "./screens/television.js";
 import { speech, toggleSpeech } from "./speech.js";
-import { change, drawWith, loadPreferences, preferences, redraw, state } from "./state.js";
+import { drawWith, loadPreferences, preferences, redraw, state } from "./state.js";
 import { trialScreen } from "./teach/trial.js";
 import { wizardScreen } from "./teach/wizard.js";
-import { t, useTexts, words } from "./words.js";
+import { t, useTexts } from "./words.js";
 
 const TEXTS_AGAIN_MS = 2000;
 const DARK = matchMedia("(prefers-color-scheme: dark)");
@@ -51,10 +53,12 @@ function draw() {
   if (!state.view) return;
   const [name, ...steps] = location.hash.match(/[\w-]+/g) ?? [];
   const [screen, tab] = SCREENS.get(name) ?? SCREENS.get("table");
+  const atTable = [tableScreen, televisionScreen].includes(screen); // these make room for the warnings themselves
+  const content = [!atTable && warnings(state.view), screen(state.view, ...steps)];
   patch(document.getElementById("app"), [
     header(tab),
-    h("main", { key: location.hash, class: !tab && "television" }, warnings(), screen(state.view, ...steps)),
-    h("div.notices", { role: "alert" }, state.notice && notice(state.notice)),
+    h("main", { key: location.hash, class: !tab && "television" }, content),
+    !state.dialog && notices(),
     dialog(),
   ]);
 }
@@ -69,15 +73,6 @@ function header(current) {
     current && h("nav", Object.entries(TABS).map(link)),
     speech.possible && h("button.round", sound, icon(speech.on ? "sound" : "mute")),
   );
-}
-
-function warnings() {
-  const texts = [!state.online && t("page_offline"), ...state.view.faults.map(words)].filter(Boolean);
-  return texts.map((text) => h("p.warning", { role: "alert" }, text));
-}
-
-function notice({ text, kind }) {
-  return h("button.notice", { class: kind, onclick: () => change(state, { notice: null }) }, text);
 }
 
 async function loadTexts() {
@@ -106,11 +101,13 @@ await loadTexts();
 await connect();
 await redeemInvite();
 if (state.view?.demo && !state.view.you.admitted) await attempt(() => requestView("POST", "/knock"));
+followAttention();
 drawWith(draw);
 redraw();
 DARK.addEventListener("change", redraw);
 addEventListener("hashchange", () => {
   redeemInvite();
   closeDialog();
+  dismissRefusal();
   scrollTo(0, 0);
 });

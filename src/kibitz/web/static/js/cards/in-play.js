@@ -53,9 +53,7 @@ export function cardCheck({ card, match, you }) {
       await request("POST", "/card", { ...draft?.card, ...about, photo: photo?.photo });
       if (check.appearance === appearance) close();
     });
-  /** @param {Element} node */
-  const mounted = (node) =>
-    check.status === "objected" && !node.matches("main > *") ? node.scrollIntoView() : scrollTo(0, 0);
+  const mounted = () => scrollTo(0, 0);
   /** @param {boolean} complete */
   const choices = (complete) => button(t("page_card_is_right"), send, "primary", { disabled: !complete });
   return h(

@@ -1,9 +1,11 @@
 // Where a game's part of the page is registered. Each has:
-//   art(), rules (a message code), play(view), sheet(match, editable)
+//   art(), rules (a message code), play(view, checking), sheet(match, editable)
 // and may have:
-//   defaults and options(values, set, filmed) for the start form, remark(match, seat), review(match, entry),
-//   seatName(seat), and the flags taught, secret, hasPlaces, needsBox (the edition counts without a camera too)
-//   and placesCheck (play() shows its second argument, the check of the card in play, itself).
+//   picture(view), extras(view), latest(match, count) for the television's sheet, remark(match, seat), review(match, entry),
+//   defaults and options(values, set, filmed) for the start form, seatName(seat),
+//   and the flags taught, secret, hasPlaces and needsBox (the edition counts without a camera too).
+// A phone shows picture() and the controls of play() on one screen, and extras() below. `checking` is true while
+// the card in play takes the picture's place.
 
 import { leaves } from "./leaves.js";
 import { mirror } from "./mirror.js";

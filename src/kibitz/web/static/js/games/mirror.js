@@ -4,6 +4,7 @@ import { resource } from "../api.js";
 import { asShown, send, sending } from "../commands.js";
 import { h } from "../dom.js";
 import { closeDialog, confirm, openDialog } from "../parts/dialog.js";
+import { fit } from "../parts/fit.js";
 import { steady } from "../parts/steady.js";
 import { badge, button, section, select } from "../parts/widgets.js";
 import { change, go, scratch, state } from "../state.js";
@@ -21,23 +22,30 @@ export const mirror = {
   rules: "page_rules_mirror",
   art: () => h("span.art.checkered", piece("n"), h("span"), h("span"), piece("L")),
   seatName: (seat) => word(SIDES[seat]),
-  remark: (match, seat) => [piece(seat ? "m" : "M"), word(SIDES[seat])],
+  remark: (match, seat) => [piece(seat ? "m" : "M"), h("span.spelt", word(SIDES[seat]))],
 
-  play(view) {
+  picture: (view) => fit(liveBoard(view)),
+
+  play({ match, you, question }) {
+    return you.admitted && match.sheet.attack && !question && attackControls(match);
+  },
+
+  extras(view) {
     const { match, you } = view;
     const playing = you.admitted && !match.over;
-    const facts = resource("/editions").data?.editions.find(({ hash }) => hash === match.edition)?.facts;
-    const options = { flipped: you.seat === 1, a1Dark: facts?.a1_dark };
+    const mayGuess = playing && !match.sheet.attack && [null, match.sheet.turn].includes(you.seat);
     return [
-      playing && match.sheet.attack && h("div", { mounted: () => scrollTo(0, 0) }, attackCard(match)),
-      section(
-        null,
-        board(match.sheet.board, (square) => look(view, square, playing), options),
-        legend(),
-      ),
-      playing && !match.sheet.attack && [null, match.sheet.turn].includes(you.seat) && earlyGuess(match),
-      playing && secretsCard(view, options),
+      match.winners.length > 0 && section(null, liveBoard(view)),
+      legend(),
+      playing && match.sheet.attack && settling(match),
+      mayGuess && earlyGuess(match),
+      playing && secretsCard(view, boardOptions(view)),
     ];
+  },
+
+  latest({ sheet: { moves } }, count) {
+    const start = Math.max(0, moves.length - count) + 1;
+    return moves.length ? h("ol.moves", { start }, moves.slice(-count).map(moveRow)) : h("p.muted", t("page_no_moves"));
   },
 
   sheet(match, editable) {
@@ -61,6 +69,16 @@ export const mirror = {
     }));
   },
 };
+
+function boardOptions({ match, you }) {
+  const facts = resource("/editions").data?.editions.find(({ hash }) => hash === match.edition)?.facts;
+  return { flipped: you.seat === 1, a1Dark: facts?.a1_dark };
+}
+
+function liveBoard(view) {
+  const playing = view.you.admitted && !view.match.over;
+  return board(view.match.sheet.board, (square) => look(view, square, playing), boardOptions(view));
+}
 
 function look(view, square, playing) {
   const { match, you } = view;
@@ -98,21 +116,26 @@ function sealButtons(onclick, pressed, guard) {
       "aria-pressed": pressed === undefined ? null : pressed === colour,
       ...guard,
     });
-  return h("div.choices.tools", SEALS.map(one));
+  return h("div.choices.seal-choices", SEALS.map(one));
 }
 
-function attackCard(match) {
+function attackControls(match) {
   const { guess } = match.sheet.attack;
   const command = (colour) => (guess ? { do: "show", seal: colour, of: "defender" } : { do: "guess", seal: colour });
-  const settle = (captured, label) => button(label, sending({ do: "settle", captured }, match));
-  return section(
-    guess ? t("page_seal_shown") : t("page_guess"),
+  return h(
+    "section",
+    { mounted: () => scrollTo(0, 0) },
+    h("h2.unseen", guess ? t("page_seal_shown") : t("page_guess")),
     sealButtons((colour) => sending(command(colour), match), undefined, steady("seal", match.id, match.step)),
-    h(
-      "details",
-      h("summary", t("page_settled")),
-      h("div.choices", settle(true, t("page_defender_left")), settle(false, t("page_attacker_left"))),
-    ),
+  );
+}
+
+function settling(match) {
+  const settle = (captured, label) => button(label, sending({ do: "settle", captured }, match));
+  return h(
+    "details.card",
+    h("summary", t("page_settled")),
+    h("div.choices", settle(true, t("page_defender_left")), settle(false, t("page_attacker_left"))),
   );
 }
 

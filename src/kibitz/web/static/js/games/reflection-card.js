@@ -1,7 +1,7 @@
 // A Reflection card, drawn from what the camera read: whole, halved by an axis, or as it looks in the mirror.
 
 import { h } from "../dom.js";
-import { signed, t, word } from "../words.js";
+import { t, word } from "../words.js";
 
 export const COLOURS = ["red", "blue", "green", "yellow"];
 const WIDTH = 100;
@@ -118,16 +118,5 @@ export function inTheMirror(card, turn, id) {
     ),
     line(axis, "glass"),
     number(axis, turn.player),
-  );
-}
-
-/** |red − blue| + green − yellow, with the spheres as pictures. */
-export function sum(seen, score) {
-  const count = (colour) => [seen[colour], sphereSample(colour)];
-  return h(
-    "p.sum",
-    h("span.term", "|", count("red"), " − ", count("blue"), "|"),
-    h("span.term", "+ ", count("green"), " − ", count("yellow")),
-    h("strong", `= ${signed(score)}`),
   );
 }

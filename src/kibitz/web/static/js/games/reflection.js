@@ -3,13 +3,27 @@
 import { send, sending } from "../commands.js";
 import { h } from "../dom.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
+import { fit, scaledToFit } from "../parts/fit.js";
 import { photo } from "../parts/pictures.js";
 import { sheetTable } from "../parts/sheet.js";
 import { expectChange, steady } from "../parts/steady.js";
-import { badge, button, chip, field, form, section, select, stepper, swatch, toggle } from "../parts/widgets.js";
+import {
+  badge,
+  button,
+  chip,
+  field,
+  form,
+  seatChips,
+  section,
+  select,
+  stepper,
+  swatch,
+  toggle,
+} from "../parts/widgets.js";
 import { change, scratch } from "../state.js";
 import { nameOf, signed, t, word } from "../words.js";
-import { COLOURS, halfCard, inTheMirror, sphereSample, sum, wholeCard } from "./reflection-card.js";
+import { COLOURS, halfCard, inTheMirror, sphereSample, wholeCard } from "./reflection-card.js";
+import { tally } from "./reflection-tally.js";
 
 const SIDES = ["left", "right"];
 const MAX_SCORE = 1_000_000;
@@ -45,28 +59,50 @@ export const reflection = {
 
   remark(match, seat) {
     const { token } = match.players[seat];
-    return match.edition && token && [swatch(CSS.supports("color", token) ? token : "transparent"), word(token)];
+    const colour = CSS.supports("color", token) ? token : "transparent";
+    return match.edition && token && [swatch(colour), h("span.spelt", word(token))];
   },
 
-  play(view) {
-    const { match, you } = view;
-    const number = match.sheet.rounds.length;
+  picture(view) {
+    const { match, question, you } = view;
     const latest = match.sheet.rounds.at(-1);
-    const playing = you.admitted && !match.over;
-    const choosing = playing && sideChoice(view);
-    const placing = latest?.card && !latest.best && !choosing;
+    const controlsTakeTheRoom =
+      you.admitted && !match.over && !question && (openSides(view).length || countsByHand(view));
+    if (controlsTakeTheRoom) return h("span.unseen");
+    const placing = latest?.card && !latest.best;
+    // The demo's visitor has to see the card that is being turned up.
+    if (!placing && view.demo && !view.television) return null;
+    const scores = verdictsOf(match, lastScoredRound(match));
+    const card = placing && fit(wholeCard(latest.card, latest.turns, t("page_card")));
+    const scoresBeside = scores.length > 0 && (!placing || (view.television && latest.turns.some((turn) => turn.seen)));
+    if (view.television)
+      return h(
+        "div.side-by-side",
+        card,
+        scoresBeside ? scaledToFit(h("div.verdicts", scores)) : !card && fit(reflection.art()),
+      );
+    const own = scores.find((one) => one.properties.key === you.seat) ?? scores[0];
+    return card || (own ? scaledToFit(own) : fit(reflection.art()));
+  },
+
+  play(view, checking) {
+    if (!view.you.admitted || view.question || checking) return null;
+    const wantsCount = picked(view.match.id).byHand;
+    return (!wantsCount && sideChoice(view)) || (countsByHand(view) && countForm(view));
+  },
+
+  extras(view) {
+    const { match, you } = view;
+    const own = picked(match.id);
+    const switchCounting = () => {
+      change(own, { byHand: !own.byHand });
+      scrollTo(0, 0);
+    };
+    const mayCount = you.admitted && !match.over && (match.live || own.byHand || openSides(view).length > 0);
     return [
-      choosing,
-      playing && (!match.live || picked(match.id).byHand) && countForm(view),
-      placing &&
-        section(t("page_round_number", { round: number }), wholeCard(latest.card, latest.turns, t("page_card"))),
-      verdicts(match, latest?.turns.some((turn) => turn.seen) ? number : number - 1),
+      mayCount && chip(t("page_count_by_hand"), own.byHand, switchCounting),
+      verdicts(match, lastScoredRound(match)),
       cardPhoto(match),
-      playing &&
-        match.live &&
-        chip(t("page_count_by_hand"), picked(match.id).byHand, () =>
-          change(picked(match.id), { byHand: !picked(match.id).byHand }),
-        ),
     ];
   },
 
@@ -77,6 +113,12 @@ export const reflection = {
     return scored && verdicts(match, entry.about.round);
   },
 };
+
+const countsByHand = ({ match }) => !match.live || picked(match.id).byHand;
+
+function lastScoredRound({ sheet: { rounds } }) {
+  return rounds.at(-1)?.turns.some((turn) => turn.seen) ? rounds.length : rounds.length - 1;
+}
 
 /** The latest card as a phone photographed it. */
 function cardPhoto(match) {
@@ -98,20 +140,21 @@ function whose(view, turns, control) {
     expectChange(control);
     change(own, { seat });
   };
-  const chips = seats.map((seat) =>
-    chip([badge(seat), nameOf(match, seat)], seat === turn.player, pick(seat), { key: seat }),
-  );
-  return [turn, h("div.chips", chips), steady(control, match.id, turn.round, turn.player)];
+  return [turn, seatChips(match, seats, turn.player, pick), steady(control, match.id, turn.round, turn.player)];
 }
 
 async function enter(command, match, event) {
   if (await sending(command, match)(event)) change(picked(match.id), { seat: null });
 }
 
+function openSides({ match, demo }) {
+  const visitor = demo?.seat ?? null; // the demo's other players choose for themselves
+  return match.sheet.open.filter(({ axis, player }) => axis !== null && [null, player].includes(visitor));
+}
+
 function sideChoice(view) {
   const { match } = view;
-  const visitor = view.demo?.seat ?? null; // the demo's other players choose for themselves
-  const open = match.sheet.open.filter(({ axis, player }) => axis !== null && [null, player].includes(visitor));
+  const open = openSides(view);
   if (!open.length) return null;
   const [{ round, player }, chips, guard] = whose(view, open, "side");
   const { card, turns } = match.sheet.rounds[round - 1];
@@ -120,13 +163,18 @@ function sideChoice(view) {
     const axis = turn.towards[side];
     const label = axis === null ? t("reflection_towards_edge") : t("reflection_towards", { axis });
     return button(
-      [halfCard(card, turn, side), label],
+      [fit(halfCard(card, turn, side)), label],
       (event) => enter({ do: "side", player, side, round }, match, event),
       "tile side",
       guard,
     );
   };
-  return section(t("page_which_side", { round }), chips, h("div.tiles", SIDES.map(choice)));
+  return h(
+    "section.sides",
+    h("h2.unseen", t("page_which_side", { round })),
+    chips,
+    h("div.tiles", SIDES.map(choice)),
+  );
 }
 
 function countForm(view) {
@@ -155,7 +203,7 @@ function countForm(view) {
       h("summary", t("page_cut_spheres")),
       steppers("cut", (colour) => t("page_cut", { colour })),
     ),
-    sum(seen, Math.abs(seen.red - seen.blue) + seen.green - seen.yellow),
+    tally(seen, Math.abs(seen.red - seen.blue) + seen.green - seen.yellow),
     button(
       t("page_score_for", { player: nameOf(match, turn.player) }),
       (event) => enter(command, match, event),
@@ -166,26 +214,28 @@ function countForm(view) {
 }
 
 function verdicts(match, number) {
+  const figures = verdictsOf(match, number);
+  return figures.length > 0 && section(t("page_scores_of_round", { round: number }), h("div.verdicts", figures));
+}
+
+/** The newest first, and the round's best axis last. */
+function verdictsOf(match, number) {
   const round = match.sheet.rounds[number - 1];
-  if (!round) return null;
-  const verdict = (turn, title) =>
-    h(
-      "figure.verdict",
-      { key: turn.player ?? "best" },
-      round.card && turn.side && inTheMirror(round.card, turn, `half-${turn.player ?? "best"}`),
-      h("figcaption", h("div.row", title), sum(turn.seen, turn.score)),
-    );
-  const scored = round.turns.filter((turn) => turn.seen).reverse();
-  return (
-    scored.length > 0 &&
-    section(
-      t("page_scores_of_round", { round: number }),
-      h(
-        "div.verdicts",
-        scored.map((turn) => verdict(turn, [badge(turn.player), h("strong", nameOf(match, turn.player))])),
-        round.best && verdict(round.best, h("strong", t("page_best_axis", round.best))),
-      ),
-    )
+  const scored = round?.turns.filter((turn) => turn.seen).reverse() ?? [];
+  if (!scored.length) return [];
+  return [
+    ...scored.map((turn) => verdict(round, turn, [badge(turn.player), h("strong.name", nameOf(match, turn.player))])),
+    ...(round.best ? [verdict(round, round.best, h("strong", t("page_best_axis", round.best)))] : []),
+  ];
+}
+
+function verdict({ card }, turn, title) {
+  return h(
+    "figure.verdict",
+    { key: turn.player ?? "best" },
+    h("figcaption.row", title),
+    card && turn.side && inTheMirror(card, turn, `half-${turn.axis}-${turn.side}`),
+    tally(turn.seen, turn.score),
   );
 }
 

@@ -3,9 +3,10 @@
 import { attempt, request } from "../api.js";
 import { h } from "../dom.js";
 import { requestView } from "../live.js";
-import { nameOf, t, word, words } from "../words.js";
+import { t, word, words } from "../words.js";
+import { fit } from "./fit.js";
 import { cameraPicture } from "./pictures.js";
-import { button, chip, range, section } from "./widgets.js";
+import { button, range, seatChips, section } from "./widgets.js";
 
 const ANSWERS = ["yellow", "blue", "red"];
 const LIGHTS = { off: "page_light_off", on: "page_light_on", slow: "page_light_slow", fast: "page_light_fast" };
@@ -17,13 +18,17 @@ export function demoCard(view) {
   const seats = range(4).map((seat) => panelButton(view, `seat${seat + 1}`, String(seat + 1)));
   const answers = ANSWERS.map((colour) => panelButton(view, colour, word(colour)));
   return section(
-    t("page_demo"),
-    view.match?.live && !view.match.over && visitor(view),
+    isPlaying(view) ? t("page_panel") : t("page_demo"),
     demoBox(view),
     cameraPicture(view),
     h("div.panel", { role: "group", "aria-label": t("page_panel") }, h("div.row", seats), h("div.row", answers)),
   );
 }
+
+const isPlaying = ({ demo, you, match }) => Boolean(demo && you.admitted && match?.live && !match.over);
+
+/** The visitor has no real table to look at. */
+export const demoPicture = (view) => isPlaying(view) && fit(cameraPicture(view));
 
 // Between matches, the simulated table lays out cards to teach from.
 export function demoBox({ demo }) {
@@ -34,17 +39,20 @@ export function demoBox({ demo }) {
   return demo?.box.length > 0 && h("div.chips", demo.box.map(gesture));
 }
 
-function visitor({ demo, match }) {
+export function demoVisitor(view) {
+  if (!isPlaying(view)) return null;
+  const { demo, match } = view;
   const post = (path, body) => () => attempt(() => requestView("POST", path, body));
-  const seat = (_, index) =>
-    chip(nameOf(match, index), demo.seat === index, post("/demo/seat", { seat: demo.seat === index ? null : index }));
+  const sit = (seat) => post("/demo/seat", { seat: demo.seat === seat ? null : seat });
   const gesture = ({ id, label }) =>
     button(words(label), post("/demo/gesture", { gesture: id }), "chip primary", { key: id });
-  return [
-    h("div.chips", h("strong", t("page_demo_play_as")), match.players.map(seat)),
+  return h(
+    "section.visitor",
+    h("h2.unseen", t("page_demo")),
+    h("div.row", h("strong", t("page_demo_play_as")), seatChips(match, range(match.players.length), demo.seat, sit)),
     demo.seat !== null &&
-      h("div.chips.gestures", demo.gestures.length ? demo.gestures.map(gesture) : h("p.muted", t("page_demo_wait"))),
-  ];
+      h("div.gestures", demo.gestures.length ? demo.gestures.map(gesture) : h("p.muted", t("page_demo_wait"))),
+  );
 }
 
 function panelButton(view, name, label) {

@@ -1,9 +1,11 @@
 // One modal dialog at a time.
 
+import { dismissRefusal } from "../api.js";
 import { h } from "../dom.js";
 import { change, state } from "../state.js";
 import { t } from "../words.js";
 import { icon } from "./icons.js";
+import { notices } from "./notices.js";
 import { button, field, form } from "./widgets.js";
 
 let opened = 0;
@@ -11,12 +13,14 @@ let opened = 0;
 /** `content` is called at every redraw. Resolves to what closeDialog is given. */
 export function openDialog(title, content) {
   closeDialog();
+  dismissRefusal();
   return new Promise((resolve) => change(state, { dialog: { title, content, resolve, key: (opened += 1) } }));
 }
 
 export function closeDialog(answer = null) {
   document.querySelector("dialog")?.close(); // gives the focus back
   state.dialog?.resolve(answer);
+  if (state.dialog) dismissRefusal();
   change(state, { dialog: null });
 }
 
@@ -32,8 +36,8 @@ export function dialog() {
       h("h2", { id: "dialog-title" }, title),
       h("button.round", { onclick: () => closeDialog(), "aria-label": t("page_close") }, icon("close")),
     ),
-    state.notice?.kind === "bad" && h("p.warning", { role: "alert" }, state.notice.text),
     content(),
+    notices(),
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { API } from "../api.js";
 import { h } from "../dom.js";
-import { t } from "../words.js";
+import { nameOf, t } from "../words.js";
 import { icon } from "./icons.js";
 
 export const button = (label, onclick, kind, more) =>
@@ -19,6 +19,13 @@ export const field = (label, input, kind) => h("label.field", h("span", { class:
 export const badge = (seat, text = seat + 1) => h("span.badge", { class: `seat-${seat}`, "aria-hidden": true }, text);
 export const swatch = (colour) => h("span.swatch", { style: { background: colour } });
 export const range = (length) => Array.from({ length }, (_, index) => index);
+
+/** One row, however long the names are. `pick(seat)` gives that seat's click handler. */
+export function seatChips(match, seats, current, pick) {
+  const one = (seat) =>
+    chip([badge(seat), h("span.name", nameOf(match, seat))], seat === current, pick(seat), { key: seat });
+  return h("div.chips.seat-chips", seats.map(one));
+}
 
 /** `submit` gets the fields' values by name. */
 export function form(submit, ...content) {

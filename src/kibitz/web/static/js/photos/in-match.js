@@ -14,11 +14,21 @@ import { shutter } from "./shutter.js";
 /** @type {() => {path?: string, refusedAt?: string, busy?: boolean, refusal?: any}} */
 const shot = scratch(() => ({}));
 
+/** @param {any} match */
+const boxFor = (match) =>
+  PHOTO_GAMES[match.game] &&
+  resource("/editions").data?.editions.find((/** @type {any} */ one) => one.game === match.game);
+
+/** @param {any} view */
+export function photoAdvice({ match }) {
+  const box = match.photograph && boxFor(match);
+  return box && h("small.muted", t(PHOTO_GAMES[match.game].advice), " ", t("page_read_with", box));
+}
+
 /** @param {any} view */
 export function photographing({ match, you }) {
+  if (!boxFor(match) || !you.admitted) return null;
   const game = PHOTO_GAMES[match.game];
-  const box = game && resource("/editions").data?.editions.find((/** @type {any} */ one) => one.game === match.game);
-  if (!box || !you.admitted) return null;
   const [own, newestEntry] = [shot(), `${match.id} ${match.log.at(-1)?.seq}`];
   if (own.refusal && (own.refusedAt ??= newestEntry) !== newestEntry) own.refusal = null;
   const subject = Object.entries(match.photograph ?? {}).filter(([, value]) => value !== null);
@@ -38,6 +48,5 @@ export function photographing({ match, you }) {
     { hidden: !match.photograph && !own.refusal && !own.busy },
     h("div.stack.tight", { hidden: !match.photograph }, shutter(t(game.label), { take, opened, busy: own.busy })),
     progressAndRefusal(own),
-    match.photograph && h("small.muted", t(game.advice), " ", t("page_read_with", box)),
   );
 }
