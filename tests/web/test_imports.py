@@ -167,6 +167,8 @@ SAVED_AGAIN = {
     "sorted": lambda data: resaved(data, lambda rows: sorted(rows, key=lambda row: row["player"])).encode(),
     "titled": lambda data: b"Our games,,\n\n" + data.removeprefix(codecs.BOM_UTF8) + b",,,\n\n",
     "capitals": lambda data: resaved(data, lambda rows: [{f" {k.upper()}": r[k] for k in r} for r in rows]).encode(),
+    "accounts": lambda data: data.replace(b",-9,-9,", b",(9),9-,").replace(b",1800,", b',"1,800",'),
+    "day counts": lambda data: data.replace(b"2024-05-01 20:15:00", b"45413.84375"),
     "twice": lambda data: data + data.removeprefix(codecs.BOM_UTF8),
 }
 

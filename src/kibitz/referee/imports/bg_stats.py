@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
 from itertools import count
 from typing import Annotated, Any
 
@@ -12,6 +11,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
 from kibitz.inputs import MAX_NAME_LENGTH, MAX_TITLE_LENGTH, Model, validated
+from kibitz.referee.imports.dates import Dates
 from kibitz.referee.imports.play import (
     MAX_PLAYS,
     Found,
@@ -20,7 +20,6 @@ from kibitz.referee.imports.play import (
     id_for,
     one_line,
     printable,
-    seconds_since_1970,
     shortened,
 )
 from kibitz.rules.match import Points, require_score
@@ -88,9 +87,10 @@ def bg_stats_plays(document: Any) -> Iterator[Found]:
     if len(export.plays) > MAX_PLAYS:
         raise Refusal("import_too_many", most=MAX_PLAYS)
     games, names = _by_id(export.games), _names(_by_id(export.players))
+    dates = Dates(str(given.get("playDate")) for given in export.plays if isinstance(given, dict))
     for number, given in enumerate(export.plays, 1):
         try:
-            play: Play | Message = _play(validated(_Play, given), games, names)
+            play: Play | Message = _play(validated(_Play, given), games, names, dates)
         except Refusal as refusal:
             play = refusal.message
         yield Found(_label(number, given, games), play)
@@ -135,7 +135,7 @@ def _label(number: int, given: Any, games: Mapping[str, Json]) -> Message:
     return say("import_play", number=number, details=details) if details else say("import_bare_play", number=number)
 
 
-def _play(play: _Play, games: Mapping[str, Json], names: Mapping[str, str | None]) -> Play:
+def _play(play: _Play, games: Mapping[str, Json], names: Mapping[str, str | None], dates: Dates) -> Play:
     if play.ignored:
         raise Refusal("import_ignored")
     if play.game_ref_id not in games:
@@ -157,7 +157,7 @@ def _play(play: _Play, games: Mapping[str, Json], names: Mapping[str, str | None
     }
     return Play(
         id=id_for(f"BG Stats {play.uuid.strip().lower() or json.dumps([title, play.model_dump()])}"),
-        started_at=_date(play.play_date),
+        started_at=dates.read(play.play_date),
         options=options,
         seats=seats,
         seconds=play.duration_min * 60,
@@ -188,10 +188,3 @@ def _score(typed: str, changes: list[Message]) -> Points | None:
         changes.append(say("import_score_blank", cause=refusal.message.as_json()))
         return None
     return score
-
-
-def _date(text: str) -> float:
-    try:
-        return seconds_since_1970(datetime.fromisoformat(text.strip()))
-    except ValueError as error:
-        raise Refusal("import_bad_date", date=one_line(text, SHOWN_LENGTH)) from error

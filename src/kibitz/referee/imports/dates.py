@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import product
 
 from kibitz.inputs import tidy
@@ -17,6 +17,8 @@ PLAIN_DAYS = ("%d.%m.%Y", "%d.%m.%y", "%Y/%m/%d", "%Y-%m-%d", "%d-%b-%Y", "%d-%b
 DAY_FIRST, MONTH_FIRST = ("%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y"), ("%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y")
 EITHER_WAY = re.compile(r"\s*(\d\d?)[/-](\d\d?)[/-]")
 MONTHS = 12
+DAY_COUNT = re.compile(r"[0-9]{5}([.,][0-9]+)?")  # what a date cell shows once it has lost its format
+DAY_ZERO = datetime(1899, 12, 30)
 
 
 class Dates:
@@ -33,6 +35,8 @@ class Dates:
 
     def read(self, text: str) -> float:
         text = tidy(text)
+        if DAY_COUNT.fullmatch(text):
+            return round(seconds_since_1970(DAY_ZERO + timedelta(days=float(text.replace(",", ".")))))
         with suppress(ValueError):  # it has one of the other forms
             return seconds_since_1970(datetime.fromisoformat(text))
         for form in self._forms:

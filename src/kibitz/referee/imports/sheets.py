@@ -22,6 +22,8 @@ NEEDED = ("match", "date", "game", "player", "points", "winner")
 SEPARATORS = ",;\t"
 LINES_ABOVE_HEADER = 20  # at most; people put a title there
 YES, NO = ("yes", "ja", "true", "wahr", "1", "y", "x"), ("no", "nein", "false", "falsch", "0", "n")
+ACCOUNTANTS_MINUS = re.compile(r"\(([0-9.,]+)\)|([0-9.,]+) ?-")  # as a sum, "(4)" and "4-" would both make 4
+WHOLE = re.compile(r"([0-9]{1,12}|[0-9]{1,3}(?:[.,'\s][0-9]{3}){1,3})(?:[.,]00?)?")  # 2700, 2,700 or 2700.0
 OF_THE_MATCH = ("date", "game", "status", "highest_wins", "no_points", "cooperative", "target", "rounds", "seconds")
 OF_THE_SEAT = ("player", "total", "rank", "winner", "team", "resigned")
 
@@ -48,7 +50,7 @@ class _Sheet:
         _take(self.cells, cells, (*OF_THE_MATCH, "note"))
         column = self.columns.setdefault(_whole(cells, "seat") or fold(cells.get("player", "")), _Column())
         _take(column.cells, cells, OF_THE_SEAT)
-        number, score = _whole(cells, "round") or 1, typed_score(cells.get("points", ""))
+        number, score = _whole(cells, "round") or 1, _score(cells, "points")
         if number > MAX_ROUNDS:
             raise Refusal("no_such_round", round=number)
         if column.scores.setdefault(number, score) != score:
@@ -133,7 +135,7 @@ def _play(match: str, sheet: _Sheet, dates: Dates) -> Play:
         "highest_wins": _flag(cells, "highest_wins", not _lowest_ranks_first(columns, seats)),
         "no_points": _flag(cells, "no_points", not has_points),
         "cooperative": _flag(cells, "cooperative"),
-        "target": typed_score(cells.get("target", "")),
+        "target": _score(cells, "target"),
         "rounds": _whole(cells, "rounds") or None,
         "rows": rows,
     }
@@ -153,7 +155,7 @@ def _seat(number: int, column: _Column, rounds: int) -> Seat:
     cells = column.cells
     name = one_line(cells.get("player", ""), MAX_NAME_LENGTH)
     scores = tuple(column.scores.get(number) for number in range(1, rounds + 1))
-    total = typed_score(cells.get("total", ""))
+    total = _score(cells, "total")
     if total is not None and total != exact_sum(score or 0 for score in scores):
         raise Refusal("import_total_differs", name=name, total=total)
     return Seat(
@@ -192,8 +194,15 @@ def _flag(cells: Cells, column: str, default: bool = False) -> bool:
     return fold(cells[column]) in YES if column in cells else default
 
 
+def _score(cells: Cells, column: str) -> Points | None:
+    text = cells.get(column, "")
+    if found := ACCOUNTANTS_MINUS.fullmatch(text):
+        text = f"-{found[1] or found[2]}"
+    return typed_score(text)
+
+
 def _whole(cells: Cells, column: str) -> int:
     """0 for an empty cell."""
-    if (found := re.fullmatch(r"([0-9]{1,12})([.,]0{1,2})?", cells.get(column, "0"))) is None:
+    if (found := WHOLE.fullmatch(cells.get(column, "0"))) is None:
         raise Refusal("import_bad_cell", column=column, text=one_line(cells[column], 40))
-    return int(found[1])
+    return int(re.sub("[^0-9]", "", found[1]))
