@@ -34,8 +34,9 @@ def test_a_guest_watches_until_invited_and_until_the_evening_ends(table_with_pan
 
 def test_a_backup_brings_back_what_was_deleted_behind_the_pin(table, phone):
     owner = phone(table)
-    owner.tap("Score pad", "Start", "Finish the match")
+    owner.tap("Score pad", "Start", "Finish the match", "Everyone", "Finish anyway")
     owner.says("A shared win")
+    owner.closed_dialog()
     owner.tap("Settings")
     owner.inspect("settings")
     backup = owner.download("Back up").read_bytes()

@@ -182,36 +182,29 @@ def test_mirror(table, phone):
     expect(guest.square("e5")).to_have_accessible_name("e5: blue master, yellow")
 
 
-def test_the_plain_pad(table, phone):
+def test_the_plain_pad_at_the_table(table, phone):
     one, other = phone(table), phone(table)
-    set_up(one, "Score pad")
-    one.fill("Game", "Golf")
-    one.page.get_by_label("The lowest total wins").check()
-    one.tap("Start")
-    other.page.get_by_role("spinbutton", name="Owl").fill("-3")
-    one.page.get_by_role("spinbutton", name="Fox").fill("7")
+    players = [{"name": "Fox"}, {"name": "Owl"}]
+    one.command({"do": "start", "game": "pad", "players": players, "options": {"highest_wins": False}})
+    other.tap("Round 1: Owl")
+    other.fill("Score of Owl", "-3")
+    one.tap("Round 1: Fox", "7", "Save", "Close")
     one.inspect("pad")
-    one.tap("Save")
     other.has_totals(7, 0)
     other.tap("Save")  # what was being typed has outlasted the other phone's entry
     one.has_totals(7, -3)
-    one.page.get_by_role("spinbutton", name="Owl").fill("0")
-    one.tap("Finish the match")
+    one.tap("Round 2: Owl", "0", "Close", "Finish the match", "Finish anyway")
     other.says("Owl wins!")
     expect(other.page.locator("tbody td")).to_have_text(["7", "−3", "…", "0"])
-    other.tap("7: correct round 1 for Fox")
-    other.fill("Score", "-3")
-    other.tap("Save")
+    other.tap("7: correct round 1 for Fox", "−", "3", "Save")
     one.says("A shared win: Fox, Owl!")
 
 
 @pytest.mark.parametrize("scores", [(6, -5, 12), (-1_000_000, 1_000_000, -999_999)])
 def test_a_score_is_never_parted_from_its_sign(table, phone, scores):
     one = phone(table)
-    one.tap("Score pad", "Add a player", "Start")
-    for seat, score in enumerate(scores):
-        one.page.get_by_role("spinbutton").nth(seat).fill(str(score))
-    one.tap("Save")
+    one.command({"do": "start", "game": "pad", "players": [{}] * 3})
+    one.command(*({"do": "score", "player": seat, "round": 1, "score": score} for seat, score in enumerate(scores)))
     one.has_totals(*scores)
     one.inspect(f"scores{scores[0]}")
 

@@ -41,11 +41,10 @@ def start(game, **fields):
         ([start("leaves"), *STOPS], WRONG, "Is the layout of Owl", "No"),
         ([start("leaves"), STOPS[0]], RIGHT, "Fox takes the card", "Stop!2Owl"),
         ([start("mirror", **FACING), ATTACK], {"do": "guess", "seal": "red"}, "show the seal", "red"),
-        ([start("pad")], SCORE, "Total", "Finish the match"),
         ([start("pad"), SCORE, SCORE | {"player": 1}], {"do": "undo"}, "Taken back", "Undo"),
         ([start("pad"), SCORE], {"do": "finish"}, "Rematch", "Rematch"),
     ],
-    ids=["count", "side", "answer", "stop", "seal", "finish", "undo", "rematch"],
+    ids=["count", "side", "answer", "stop", "seal", "undo", "rematch"],
 )
 def test_a_button_that_has_just_changed_its_meaning_takes_no_tap(table, phone, before, change, text, label):
     one = phone(table)
@@ -57,6 +56,17 @@ def test_a_button_that_has_just_changed_its_meaning_takes_no_tap(table, phone, b
     assert one.page.evaluate("commandsSent") == 0
     with one.page.expect_request("**/commands"):
         one.page.locator("main button", has_text=label).first.tap()
+
+
+def test_finishing_takes_no_tap_when_a_score_has_just_changed_the_winner(table, phone):
+    one = phone(table)
+    one.command(start("pad"), SCORE)
+    one.tap("Finish the match")
+    one.page.evaluate(LATE_FINGER.replace('"main"', '"dialog"'), ["One score is missing", "Finish anyway"])
+    one.command(SCORE | {"player": 1, "score": 9})
+    assert one.page.evaluate("commandsSent") == 0
+    one.tap("Finish anyway")
+    one.says("Owl wins!")
 
 
 def test_the_last_verdict_shows_the_claim_that_its_button_overrules(table, phone):

@@ -80,7 +80,6 @@ class Referee:
         match event:
             case Order():
                 self._dispatcher.carry_out(event)
-                self._refiled += event.match not in (None, table.match and table.match.record.id)
             case Edge():
                 self._controls.edge(event)
             case Tick():
@@ -121,6 +120,7 @@ class Referee:
     def _refile(self) -> None:
         table, match = self.table, self.table.match
         self._refiled += 1
+        table.matches.beside.forget_all()
         if match is None:
             return
         try:
@@ -170,5 +170,6 @@ class Referee:
             camera_fault=table.camera_fault,
             faults=(*self._faults(), *filter(None, [table.trouble])),
             knocking=self._controls.admission.knocking,
-            refiled=self._refiled,
+            refiled=self._refiled + self._dispatcher.refiled,
+            pad_changes=table.matches.beside.changes,
         )

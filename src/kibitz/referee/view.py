@@ -6,6 +6,7 @@ from itertools import islice
 
 from kibitz.referee.commands.order import Viewer
 from kibitz.referee.games.registry import game_named
+from kibitz.referee.matches.match import step_of
 from kibitz.referee.matches.seating import seat_of_phone
 from kibitz.referee.snapshot import Snapshot
 from kibitz.referee.texts.names import named
@@ -70,6 +71,7 @@ def view(
         "lacks": state.lacks,
         "faults": [fault.as_json() for fault in state.faults],
         "refiled": state.refiled,
+        "pad_changes": state.pad_changes,
         "match": None
         if record is None
         else match_view(record, state, viewer, LATEST_ENTRIES)
@@ -93,6 +95,7 @@ def summary(record: Record) -> Json:
         "started_at": record.started_at,
         "options": setup.options,
         "edition": setup.edition,
+        "parallel": setup.parallel,
         "players": [p.model_dump() | {"has_phone": seat in record.phones} for seat, p in enumerate(setup.players)],
         **record.standing.model_dump(exclude={"sheet"}),
         "played_at": record.played_at,
@@ -118,6 +121,15 @@ def match_view(record: Record, state: Snapshot, viewer: Viewer, latest: int | No
         }
 
     return summary(record) | {"sheet": record.standing.sheet, "log": list(map(logged, entries))}
+
+
+def pad_view(record: Record, state: Snapshot, viewer: Viewer) -> Json:
+    """As the view's `match`, from the stored log alone: no page that looks has to wait for the referee."""
+    actions = game_named(record.setup.game).actions
+    never_undone, undone = {"undo", *(kind.do for kind in actions if kind.role != "step")}, record.undone
+    steps = (entry.seq for entry in reversed(record.entries) if entry.command["do"] not in never_undone)
+    undo = next((seq for seq in steps if seq not in undone), None)
+    return match_view(record, state, viewer, LATEST_ENTRIES) | {"step": step_of(record, actions), "undo": undo}
 
 
 def recording_view(record: Record) -> Json:

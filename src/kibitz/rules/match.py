@@ -28,6 +28,8 @@ class Action:
     keywords: ClassVar[tuple[str, ...]] = ()
     # The keys of its command that list players, by seat or by name.
     seat_lists: ClassVar[tuple[str, ...]] = ()
+    # The keys of its command that take a score as text too, such as "7,5" or "12+7-3".
+    typed: ClassVar[tuple[str, ...]] = ()
     # The fields whose key in a command is another word, with that word.
     spelt: ClassVar[Mapping[str, str]] = {}
 

@@ -26,6 +26,7 @@ class Score(Action):
     do = "score"
     simultaneous = True
     corrects = True
+    typed = ("score",)
     player: Seat
     round: int
     score: Points | None
@@ -113,7 +114,8 @@ class Pad(State):
 
     @property
     def _decided(self) -> bool:
-        ends_by_itself = not (self.named_rows or self.cooperative)
+        # Elsewhere a full sheet is not yet the result: people check the totals, or say who won.
+        ends_by_itself = not (self.named_rows or self.cooperative or any(self.teams))
         is_last_round_begun = len(self.rounds) >= self.last_round
         return self.finished or (ends_by_itself and is_last_round_begun and self.round > self.last_round)
 
@@ -130,8 +132,6 @@ class Pad(State):
 
     def _is_full(self, row: Row) -> bool:
         """A team's score may stand with any one of its members."""
-        if not self.teams or self.cooperative:
-            return all(row[seat] is not None for seat in self.playing)
         return all(any(row[seat] is not None for seat in side) for side in self.sides)
 
     def _after(self, action: Action) -> Self:

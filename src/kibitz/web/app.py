@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from kibitz.referee.texts.words import words
 from kibitz.rules.message import Message, Refusal, say
-from kibitz.web import access, cards, demo, editions, history, imports, photos, play, statistics
+from kibitz.web import access, cards, demo, editions, history, imports, pads, photos, play, statistics
 from kibitz.web.guards import check_request, finish_response
 from kibitz.web.limits import MAX_COMMAND_BYTES
 from kibitz.web.services import Services
@@ -20,6 +20,7 @@ RULES_REFUSED = 409
 STATUSES = {
     400: (
         *("bad_value", "not_json", "unknown_command", "no_such_player", "newer_format"),
+        *("score_unreadable", "score_ambiguous", "pad_halves_only", "pad_note_too_long"),
         *("not_a_photo", "photo_damaged", "photo_heic_unsupported", "not_an_edition", "not_a_backup"),
         *("import_unknown_file", "import_is_zip", "import_not_csv", "import_column_missing", "import_date_ambiguous"),
     ),
@@ -55,7 +56,7 @@ def create_app(services: Services) -> Flask:
     app.after_request(finish_response)
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(HTTPException, _failed)
-    for part in (play, access, history, imports, statistics, editions, cards, photos, demo):
+    for part in (play, access, history, imports, statistics, editions, cards, photos, pads, demo):
         app.register_blueprint(part.routes, url_prefix=API)
     editions.add_sample_routes(app, API)
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))

@@ -10,14 +10,17 @@ from dataclasses import replace
 from flask import Blueprint, Response, jsonify, request
 
 from kibitz.inputs import bad_value
-from kibitz.referee.commands.order import Sit, Viewer, parse_order
+from kibitz.referee.commands.order import Order, Rematch, Sit, Viewer, parse_order
+from kibitz.referee.matches.open_matches import started_by
+from kibitz.referee.matches.setups import Start
 from kibitz.referee.snapshot import Snapshot
 from kibitz.referee.texts.words import LANGUAGES, catalogue, in_the_plural
-from kibitz.referee.view import view
+from kibitz.referee.view import pad_view, view
 from kibitz.referee.view_types import View
-from kibitz.rules.message import Refusal, say
+from kibitz.rules.message import Json, Refusal, say
+from kibitz.scorebook.records import new_id
 from kibitz.vision.photo import Image
-from kibitz.web.guards import gave_pin, json_body, phone, require_admitted, require_pictures
+from kibitz.web.guards import gave_pin, json_body, phone, require_admitted, require_pictures, viewer
 from kibitz.web.replies import picture
 from kibitz.web.services import Services, services
 
@@ -30,10 +33,9 @@ PING_EVERY = 3.0  # seconds; a page that has gone is noticed only by writing to 
 def current_view(parts: Services, own: str, snapshot: Snapshot | None = None) -> View:
     frame = parts.loop.feed.latest if parts.loop.feed else None
     size = None if frame is None else (frame.shape[1], frame.shape[0])
-    viewer = Viewer(own, parts.admissions.admitted(own))
     return view(
         snapshot or parts.loop.snapshot,
-        viewer,
+        Viewer(own, parts.admissions.admitted(own)),
         size,
         parts.demo.view() if parts.demo else None,
         parts.loop.recent.match,
@@ -78,14 +80,29 @@ def events() -> Response:
 
 
 @routes.post("/commands")
-def command() -> View:
+def command() -> Json:
     loop, asking = services().loop, require_admitted()
     at = loop.clock()
     order = parse_order(json_body(), at, asking)
     if isinstance(order.command, Sit) and order.command.take_over:
         order = replace(order, viewer=replace(asking, gave_pin=gave_pin()))
+    if order.id is None and isinstance(order.command, Start | Rematch):
+        order = replace(order, id=new_id())  # by which the new match is found
     loop.submit(order)
-    return get_view()
+    return {**get_view(), **_pad_of(order)}
+
+
+def _pad_of(order: Order) -> Json:
+    """The pad beside the table that a command has started or changed, which the view does not show."""
+    book, snapshot, command = services().store.book, services().loop.snapshot, order.command
+    names_another = order.match not in (None, snapshot.record and snapshot.record.id)
+    if not (command.parallel if isinstance(command, Start) else names_another):
+        return {}
+    is_new = isinstance(command, Start | Rematch)
+    record = started_by(book, order.id or "") if is_new else book.match(order.match or "")
+    if record is None or not record.setup.parallel:
+        return {}
+    return {"pad": pad_view(record, snapshot, viewer())}
 
 
 @routes.get("/messages")

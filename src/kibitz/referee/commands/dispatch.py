@@ -8,12 +8,13 @@ from typing import Any
 from kibitz.referee.commands.order import ChooseGame, Continue, LeaveSeat, NamePlayer, Order, Play, Rematch, Sit
 from kibitz.referee.commands.permissions import permitted
 from kibitz.referee.commands.seats import change_seat
-from kibitz.referee.matches.actions import seat_of
+from kibitz.referee.matches.actions import Undo, seat_of
 from kibitz.referee.matches.consent import next_to_allow
 from kibitz.referee.matches.match import Match
 from kibitz.referee.matches.seating import seat_of_phone
-from kibitz.referee.matches.setups import Start, identified
+from kibitz.referee.matches.setups import Start, identified, set_up
 from kibitz.referee.table import Table
+from kibitz.referee.texts.names import named
 from kibitz.rules.match import Abandon, Action, Seat
 from kibitz.rules.message import Refusal
 
@@ -24,6 +25,7 @@ class Dispatcher:
     def __init__(self, table: Table) -> None:
         self._table, self._matches = table, table.matches
         self._done: deque[str] = deque(maxlen=REMEMBERED)
+        self.refiled = 0  # counts the commands that have changed people or past matches
 
     def carry_out(self, order: Order) -> None:
         if order.viewer and not order.viewer.admitted:
@@ -31,12 +33,16 @@ class Dispatcher:
         command, match = order.command, self._matches.addressed(order.match)
         if self._is_repeated(order, match):
             return
-        if isinstance(command, Start):
+        if isinstance(command, Start) and command.parallel:
+            self._start_beside(command, order)
+        elif isinstance(command, Start):
             self._table.start(command, command_id=order.id)
         elif isinstance(command, ChooseGame):
             self._table.choose(command.game)
         elif match is None:
             raise Refusal("no_match")
+        elif match.record.setup.parallel:
+            self._beside_table(match, order)
         elif isinstance(command, NamePlayer):
             self._name(match, command)
         elif isinstance(command, Continue):
@@ -50,6 +56,8 @@ class Dispatcher:
             change_seat(self._table, match, command, order.viewer)
         else:
             self._play(match, command, order)
+        if order.match and match and match is not self._table.match and not match.record.setup.parallel:
+            self.refiled += 1
         if order.id:
             self._done.append(order.id)
 
@@ -66,6 +74,30 @@ class Dispatcher:
         renamed = players[seat].model_copy(update={"person": naming.person, "name": naming.name})
         [players[seat]] = identified([renamed], self._matches.book, others)
         match.change(match.record.with_players(tuple(players)))
+
+    def _start_beside(self, start: Start, order: Order) -> None:
+        setup = set_up(start, self._matches.book, self._matches.edition_store, has_camera=False)
+        self._matches.created(setup, {}, order.id)
+        self._matches.beside.changes += 1
+        self.refiled += 1
+
+    def _beside_table(self, match: Match[Any], order: Order) -> None:
+        command, was_over = order.command, match.state.over
+        self._matches.beside.take_up(match)
+        try:
+            if isinstance(command, Play):
+                _play_beside(match, match.parse(command.fields), order)
+            elif isinstance(command, NamePlayer):
+                self._name(match, command)
+            elif isinstance(command, Rematch):
+                again = self._matches.once_more(match.record.setup)
+                self._start_beside(again.model_copy(update={"parallel": True}), order)
+            else:
+                raise Refusal("pad_stays_beside")
+        except Refusal as refusal:  # or else the table's players would be named in it
+            raise Refusal(refusal.message.code, **named(refusal.message, match.names).values) from refusal
+        self._matches.beside.changes += 1
+        self.refiled += was_over or match.state.over or isinstance(command, NamePlayer)
 
     def _away_from_table(self, match: Match[Any], order: Order) -> None:
         """Such a match can be corrected or ended. Questions are put at the table, so it comes there for a consent."""
@@ -99,6 +131,20 @@ class Dispatcher:
                 self._table.act(action, trusted=True)
         finally:
             match.command_id = None
+
+
+def _play_beside(match: Match[Any], action: Action, order: Order) -> None:
+    _require_current(match, action, order)
+    if order.viewer:
+        action = permitted(match, action, order.viewer, None)
+    match.command_id = order.id
+    if not isinstance(action, Undo):
+        match.do(action)
+    elif action.entry in (None, *(done.seq for done in match.last_step()[:1])):
+        match.undo()
+    else:
+        raise Refusal("page_outdated")
+    match.news.clear()  # they are in its log, and nobody speaks them
 
 
 def _sender(match: Match[Any], order: Order) -> frozenset[Seat]:

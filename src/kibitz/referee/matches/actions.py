@@ -8,8 +8,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from kibitz.inputs import bad_value, fold, tidy, validated
-from kibitz.rules.match import Abandon, Action, Resign, Seat
+from kibitz.rules.match import Abandon, Action, Points, Resign, Seat
 from kibitz.rules.message import Json, Refusal, say
+from kibitz.rules.typed_score import typed_score
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ def parse_command(command: Json, own: Sequence[type[Action]], names: Sequence[st
     fields |= {name: fields[spelt] for name, spelt in kind.spelt.items() if spelt in fields}
     if fields.get("player") is not None:
         fields["player"] = seat_of(fields["player"], names)
+    fields |= {key: _number_in(fields[key]) for key in kind.typed if isinstance(fields.get(key), str)}
     for key in kind.seat_lists:
         if isinstance(fields.get(key), list):
             fields[key] = [seat_of(player, names) for player in fields[key]]
@@ -83,6 +85,13 @@ def seat_of(player: object, names: Sequence[str | None]) -> Seat:
         if name and isinstance(player, str) and name.casefold() == tidy(player).casefold():
             return seat
     raise Refusal("no_such_player", name=str(player)[:40])
+
+
+def _number_in(text: str) -> Points:
+    """Only a null blanks a cell, so that a text with no number in it cannot wipe a score out."""
+    if (score := typed_score(text)) is None:
+        raise Refusal("score_unreadable", text=text[:40])
+    return score
 
 
 def _folded(value: Any) -> Any:

@@ -37,9 +37,7 @@ class Match(Generic[S]):
         self.state, self.history = self._fold((seq, action) for seq, action in standing if not isinstance(action, Undo))
         # Seconds into the match, which the referee keeps up. Corrections come later than its end.
         self.t = max([record.standing.duration, *(entry.t for entry in record.entries[-1:])])
-        # Changes whenever a command made on an older page could mean something else.
-        at_once = {kind.do for kind in game.actions if kind.simultaneous}
-        self.step = next((entry.seq for entry in reversed(record.entries) if entry.command["do"] not in at_once), 0)
+        self.step = step_of(record, game.actions)
         self.command_id: str | None = None  # of the order being carried out
         self.command_ids = {entry.command_id for entry in record.entries}
         self.news: list[News] = []
@@ -192,3 +190,9 @@ class Match(Generic[S]):
             history.append(Done(seq, action, state))
             state = state.after(action)
         return state, history
+
+
+def step_of(record: Record, actions: Iterable[type[Action]]) -> int:
+    """Changes whenever a command made on an older page could mean something else."""
+    at_once = {kind.do for kind in actions if kind.simultaneous}
+    return next((entry.seq for entry in reversed(record.entries) if entry.command["do"] not in at_once), 0)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kibitz.referee.games.registry import game_named
+from kibitz.referee.matches.beside import Beside
 from kibitz.referee.matches.match import KeepPhoto, Match
 from kibitz.referee.matches.setups import Editions, Start
 from kibitz.rules.match import Seat
@@ -28,12 +29,13 @@ class OpenMatches:
         self.book, self.edition_store = book, edition_store
         self._keep_photo, self._wall_clock, self._sheets = keep_photo, wall_clock, sheets
         self.at_table: Match[Any] | None = None
+        self.beside = Beside(wall_clock)
 
     def addressed(self, match_id: str | None) -> Match[Any] | None:
         """The match that a command names, and by default the table's. Any other is opened from its log."""
         if match_id is None or (self.at_table and self.at_table.record.id == match_id):
             return self.at_table
-        return self.opened(self.book.match(match_id))
+        return self.beside.recall(match_id) or self.opened(self.book.match(match_id))
 
     def opened(self, record: Record) -> Match[Any]:
         return Match(game_named(record.setup.game), record, self.book.save, self._keep_photo, self._sheets)
@@ -49,7 +51,7 @@ class OpenMatches:
         return match
 
     def was_started_by(self, command_id: str) -> bool:
-        return any(record.command_id == command_id for _, record in self.book.history())
+        return started_by(self.book, command_id) is not None
 
     def once_more(self, setup: Setup) -> Start:
         """How a rematch starts."""
@@ -63,3 +65,8 @@ class OpenMatches:
         """A stored match may come from elsewhere, so its hash is not trusted to name an edition of its game."""
         stored_edition = self.edition_store.get(setup.edition)
         return stored_edition if stored_edition and stored_edition.game == setup.game else None
+
+
+def started_by(book: Scorebook, command_id: str) -> Record | None:
+    """Among the latest matches, and without its entries."""
+    return next((record for _, record in book.history() if record.command_id == command_id), None)

@@ -32,12 +32,15 @@ class Start(Model):
     options: Json = Field(default_factory=dict)
     edition: str | None = None  # by default the one last used for the game
     camera: bool = True
+    parallel: bool = False  # beside the table, whatever is played there
 
 
 def set_up(start: Start, book: Scorebook, edition_store: Editions, has_camera: bool) -> Setup:
     game = game_named(start.game)
     if len(start.players) not in game.seats:
         raise Refusal("player_count", game=start.game, least=game.seats[0], most=game.seats[-1])
+    if start.parallel and not game.parallel:
+        raise Refusal("needs_the_table", game=start.game)
     stored_edition = None
     if start.edition:
         stored_edition = edition_store.find(start.edition)
@@ -48,12 +51,15 @@ def set_up(start: Start, book: Scorebook, edition_store: Editions, has_camera: b
     facts = game.facts_from(stored_edition.facts) if stored_edition else None
     options = game.options(start.options, facts)
     game.begin(len(start.players), options)  # what it refuses must not add anybody to the book
-    players = _with_buttons(start.players)
+    players = _without_buttons(start.players) if start.parallel else _with_buttons(start.players)
     if stored_edition:
         players = game.seated(players, facts)
         edition_store.prefer(stored_edition.id)
     edition = stored_edition.hash if stored_edition and start.camera else None
-    return Setup(game=start.game, players=identified(players, book), options=options.model_dump(), edition=edition)
+    players = identified(players, book)
+    return Setup(
+        game=start.game, players=players, options=options.model_dump(), edition=edition, parallel=start.parallel
+    )
 
 
 def identified(players: Sequence[Player], book: Scorebook, taken: Sequence[str | None] = ()) -> tuple[Player, ...]:
@@ -67,6 +73,10 @@ def identified(players: Sequence[Player], book: Scorebook, taken: Sequence[str |
         player.model_copy(update={"person": person.id, "name": name}) if person else player
         for player, person, name in zip(players, people, names, strict=True)
     )
+
+
+def _without_buttons(players: Sequence[Player]) -> tuple[Player, ...]:
+    return tuple(player.model_copy(update={"button": None}) for player in players)
 
 
 def _with_buttons(players: Sequence[Player]) -> tuple[Player, ...]:

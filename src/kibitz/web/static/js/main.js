@@ -5,6 +5,8 @@ import { boxScreen } from "./cards/box.js";
 import { galleryScreen } from "./cards/gallery.js";
 import { h, patch } from "./dom.js";
 import { connect, requestView } from "./live.js";
+import { padsScreen } from "./pad/list.js";
+import { padScreen } from "./pad/screen.js";
 import { closeDialog, dialog } from "./parts/dialog.js";
 import { icon } from "./parts/icons.js";
 import { followAttention, notices, warnings } from "./parts/notices.js";
@@ -25,6 +27,7 @@ const TEXTS_AGAIN_MS = 2000;
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 const TABS = {
   table: "page_tab_table",
+  pads: "page_tab_pads",
   history: "page_tab_history",
   editions: "page_tab_editions",
   settings: "page_tab_settings",
@@ -33,6 +36,8 @@ const SCREENS = new Map([
   ["table", [tableScreen, "table"]],
   ["tv", [televisionScreen, null]],
   ["check", [checkScreen, "table"]],
+  ["pads", [padsScreen, "pads"]],
+  ["pad", [padScreen, "pads"]],
   ["history", [historyScreen, "history"]],
   ["match", [matchScreen, "history"]],
   ["person", [personScreen, "history"]],
@@ -90,9 +95,9 @@ async function loadTexts() {
 }
 
 async function redeemInvite() {
-  const invite = location.hash.match(/^#invite=(.+)/)?.[1];
+  const [, invite, pad] = location.hash.match(/^#invite=([^&]+)(?:&pad=(\w+))?/) ?? [];
   if (!invite) return;
-  history.replaceState(null, "", "#/table");
+  history.replaceState(null, "", pad ? `#/pad/${pad}` : "#/table");
   await attempt(() => requestView("POST", "/admission", { invite }));
 }
 

@@ -33,11 +33,12 @@ export const words = (message) => t(message.code, message.values);
 export const word = (value) => texts[`word_${value}`] ?? String(value);
 export const nameOf = (match, seat) => match.players[seat].name ?? t("player_number", { number: seat + 1 });
 export const titleOf = (match) => match.options.title ?? word(match.game);
-export const signed = (number) => String(number).replace("-", "−");
+export const decimalSign = () => (document.documentElement.lang === "de" ? "," : ".");
+export const signed = (number) => String(number).replace("-", "−").replace(".", decimalSign());
 
 export function dateOf(match) {
   const style = { dateStyle: "medium", timeStyle: "short" };
-  return new Date(match.started_at * 1000).toLocaleString(document.documentElement.lang, style);
+  return new Date(match.played_at * 1000).toLocaleString(document.documentElement.lang, style);
 }
 
 export function outcomeOf(match) {
@@ -45,7 +46,8 @@ export function outcomeOf(match) {
   if (!match.over) return t("page_unfinished");
   if (match.abandoned) return t("abandoned");
   if (names.length > 1) return t("win_shared", { players: names });
-  return names.length ? t("wins", { player: names[0] }) : t("drawn");
+  if (names.length) return t("wins", { player: names[0] });
+  return match.game === "pad" ? t("pad_nobody_wins") : t("drawn");
 }
 
 function spell(value, translate) {

@@ -14,6 +14,7 @@
  * @property {string[]} [rows]
  * @property {string} [back_of]
  * @property {string | null} [name]
+ * @property {number | null} [points]
  */
 
 /** @typedef {Card & {known?: string | null, doubts?: Point[], covered?: boolean}} Proposal */
@@ -27,6 +28,7 @@
  * @property {Point[]} doubts those that the owner has not settled yet
  * @property {Point | null} selected
  * @property {{field: "corners" | "axes", work: any} | null} marking while corners or lines are being moved
+ * @property {string} [typedPoints]
  * @property {object[]} [past]
  * @property {string} [gesture]
  */

@@ -9,7 +9,7 @@ import { icon } from "../parts/icons.js";
 import { button, iconButton, link } from "../parts/widgets.js";
 import { go, scratch } from "../state.js";
 import { busily, progressAndRefusal } from "../teach/refusals.js";
-import { t } from "../words.js";
+import { signed, t } from "../words.js";
 import { draftOf } from "./card.js";
 import { cardEditor, editionNamed } from "./editor.js";
 
@@ -51,13 +51,14 @@ function thumbnails({ id }, { cards, hash, undoable }, visit) {
       tell(t("undone"));
     });
   /** @type {(card: Learnt, index: number) => unknown} */
-  const thumbnail = ({ id: cardId, picture, width, height, name }, index) => {
+  const thumbnail = ({ id: cardId, picture, width, height, name, points }, index) => {
     const [src, alt] = [
       `${API}/editions/${id}/cards/${picture}`,
       name ? "" : t("page_card_number", { number: index + 1 }),
     ];
     const image = h("img", { loading: "lazy", width, height, alt, src });
-    return h("li", { key: cardId }, h("a", { href: `#/cards/${id}/${cardId}` }, image, name));
+    const worth = typeof points === "number" && name !== signed(points) && ` (${signed(points)})`;
+    return h("li", { key: cardId }, h("a", { href: `#/cards/${id}/${cardId}` }, image, name, worth));
   };
   return [
     h("p.large", { role: "status" }, t("page_cards_known", { count: cards.length })),

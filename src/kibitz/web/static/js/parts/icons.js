@@ -2,6 +2,8 @@ import { h } from "../dom.js";
 
 const PATHS = {
   table: "M7 4h10a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3zM8.5 8.5h.1M12 12h.1M15.5 15.5h.1",
+  pads: "M5 5v14M9.5 5v14M14 5v14M18.5 5v14M2.5 16l19-8",
+  qr: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2M20 14v.1M14 20h.1M18 20h2v-2",
   history: "M6 3h12v18H6zM9 8h6M9 12h6M9 16h3",
   editions: "M3 8l9-4 9 4v9l-9 4-9-4zM3 8l9 4 9-4M12 12v9",
   settings: "M4 7h16M4 17h16M9 4v6M15 14v6",

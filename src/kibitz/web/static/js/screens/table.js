@@ -4,6 +4,7 @@ import { cardCheck, misreadButton } from "../cards/in-play.js";
 import { send, sending } from "../commands.js";
 import { h } from "../dom.js";
 import { GAMES } from "../games/index.js";
+import { openPads } from "../pad/list.js";
 import { doorCard } from "../parts/admission.js";
 import { banner } from "../parts/banner.js";
 import { demoCard, demoPicture, demoVisitor } from "../parts/demo.js";
@@ -17,6 +18,7 @@ import { button, link, section } from "../parts/widgets.js";
 import { quickCheckLink } from "../photos/check.js";
 import { photoAdvice, photographing } from "../photos/in-match.js";
 import { matchReport } from "../photos/report.js";
+import { go } from "../state.js";
 import { t, word } from "../words.js";
 import { startForm } from "./start.js";
 
@@ -100,7 +102,7 @@ function afterTheEnd(match) {
 }
 
 function gamePicker() {
-  const tile = ([name, game]) =>
-    button([game.art(), h("strong", word(name))], () => send({ do: "choose", game: name }), "tile");
-  return [quickCheckLink(), h("div.tiles.games", Object.entries(GAMES).map(tile))];
+  const pick = (name, game) => () => (game.startsAt ? go(game.startsAt) : send({ do: "choose", game: name }));
+  const tile = ([name, game]) => button([game.art(), h("strong", word(name))], pick(name, game), "tile");
+  return [quickCheckLink(), h("div.tiles.games", Object.entries(GAMES).map(tile)), openPads()];
 }
