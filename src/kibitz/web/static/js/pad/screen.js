@@ -75,6 +75,7 @@ function afterTheEnd(pad) {
 /** @param {Pad} pad */
 function tools(pad) {
   const last = pad.log.at(-1);
+  const namesRowByNumber = last?.do === "score" && Boolean(pad.options.rows?.length);
   return [
     h(
       "div.choices",
@@ -84,7 +85,7 @@ function tools(pad) {
       }),
       button([icon("more"), t("page_more")], () => openDialog(t("page_more"), () => menu(latest(pad)))),
     ),
-    !pad.over && last && h("p.muted", { "aria-live": "polite" }, entryText(last)),
+    !pad.over && last && !namesRowByNumber && h("p.muted", { "aria-live": "polite" }, entryText(last)),
   ];
 }
 
