@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from kibitz.vision.base.geometry import Array, size_of
-from kibitz.vision.base.light import BURNT_LEVEL, CONTRAST_RANGE, Light, brightness, fit_light, log_levels, tones
+from kibitz.vision.base.light import BURNT_LEVEL, CONTRAST_RANGE, brightness, fit_light, log_levels, tones
 from kibitz.vision.photo import Image
 
 State = Literal["same", "covered", "unclear"]
@@ -35,19 +35,11 @@ class Comparison:
     """All arrays are [y, x] over the picture. In `colour`, `shade` and `detail`, 1 is the limit of being the same."""
 
     seen: Image  # straightened, as the camera gave it
-    light: Light
-    blurs: tuple[float, float]  # px that made the picture and what was seen equally sharp
-    expected: Array  # tones of the picture in that light
-    found: Array  # tones of what was seen, equally sharp
+    expectation: Expectation
     colour: Array  # how far hue and saturation differ
     shade: Array  # how much lighter it is, or if negative darker
     detail: Array  # how far the fine print differs, whatever the brightness
     unclear: Array  # under glare, in the dark or outside the frame
-
-    @cached_property
-    def relit(self) -> Image:
-        """What was seen, in the light of the picture: the colours in which to name what covers it."""
-        return np.asarray(np.clip(self.light.removed_from(self.seen), 0, 255).astype(np.uint8))
 
     @cached_property
     def difference(self) -> Array:
@@ -76,34 +68,68 @@ class Comparison:
         return self.state(disc > 0)
 
 
+@dataclass(frozen=True, eq=False)
+class Expectation:
+    """How the picture should look in one light and focus, which hold from frame to frame."""
+
+    blur: float  # px that make what is seen equally sharp
+    layers: list[Ranged]
+    too_dark: Array  # [y, x], as is the next
+    washed_out: Array
+
+    @classmethod
+    def fitted(cls, picture: Image, seen: Image, in_frame: Array | None) -> tuple[Expectation, Image]:
+        """And what was seen, equally sharp."""
+        picture_blur, blur = _blurs(picture, seen)
+        known, found = _softened(picture, picture_blur), _softened(seen, blur)
+        light = fit_light(known, found, in_frame)
+        levels = cv2.threshold(light.shining_on(known), 255, 0, cv2.THRESH_TRUNC)[1]
+        washed_out = cv2.resize(light.contrast, size_of(picture)) < WASHED_OUT
+        return cls(blur, _layers(levels), brightness(levels) < MIN_LEVEL, washed_out), found
+
+
+@dataclass(frozen=True, eq=False)
+class Ranged:
+    """[y, x]: values, with the lowest and the highest that a shift by a pixel would bring to each place."""
+
+    values: Array
+    low: Array
+    high: Array
+
+    @classmethod
+    def of(cls, values: Array) -> Ranged:
+        return cls(values, cv2.erode(values, SLACK), cv2.dilate(values, SLACK))
+
+
 def compare(picture: Image, seen: Image, in_frame: Array | None = None, like: Comparison | None = None) -> Comparison:
     """Both are straightened to one size and aligned. The limits suit print whose thinnest lines are a pixel wide.
 
-    It takes half as long with the light and the focus of an earlier comparison, which they are known to be `like`.
+    It takes a third as long with the light and the focus of an earlier comparison, which they are known to be `like`.
     """
-    pair = equally_burnt(picture, seen)
-    blurs = like.blurs if like else _blurs(*pair)
-    known, found = (cv2.GaussianBlur(one, (0, 0), blur) for one, blur in zip(pair, blurs, strict=True))
-    light = like.light if like else fit_light(known, found, in_frame)
-    levels = np.minimum(light.shining_on(known), 255)
-    expected, found_tones = tones(log_levels(levels)), tones(log_levels(found))
-
-    gap, span = gap_between(expected, found_tones)
-    (lighter, warmer, pinker), (bright_span, warm_span, pink_span) = cv2.split(gap), cv2.split(span)
+    if like:
+        expectation, found = like.expectation, _softened(_burnt_like(seen, picture), like.expectation.blur)
+    else:
+        expectation, found = Expectation.fitted(*equally_burnt(picture, seen), in_frame)
+    gaps, spans = zip(*map(gap_between, expectation.layers, _layers(found)), strict=True)
+    (lighter, warmer, pinker, detail_gap), (bright_span, warm_span, pink_span, detail_span) = gaps, spans
     colour_slack = PRINT_SLACK * (cv2.magnitude(warm_span, pink_span) + bright_span / 2)
     colour = cv2.magnitude(warmer, pinker) / (COLOUR_LIMIT + colour_slack)
     shade = lighter / (BRIGHTNESS_LIMIT + PRINT_SLACK * bright_span)
-    detail_gap, detail_span = gap_between(detail_of(expected[..., 0]), detail_of(found_tones[..., 0]))
     detail = np.abs(detail_gap) / (DETAIL_LIMIT + PRINT_SLACK * detail_span)
 
-    should_be = brightness(levels)
-    burnt = (brightness(found) >= BURNT_LEVEL) & (lighter > BRIGHTNESS_LIMIT / 2)
-    washed_out = cv2.resize(light.contrast, size_of(picture)) < WASHED_OUT
-    lost = np.maximum(should_be, brightness(found)) < MIN_LEVEL
-    unclear = burnt | lost | (washed_out & (colour <= 1))
+    level = brightness(found)
+    burnt = (level >= BURNT_LEVEL) & (lighter > BRIGHTNESS_LIMIT / 2)
+    lost = expectation.too_dark & (level < MIN_LEVEL)
+    unclear = burnt | lost | (expectation.washed_out & (colour <= 1))
     if in_frame is not None:
         unclear |= in_frame == 0
-    return Comparison(seen, light, blurs, expected, found_tones, colour, shade, detail, unclear)
+    return Comparison(seen, expectation, colour, shade, detail, unclear)
+
+
+def _layers(levels: Array) -> list[Ranged]:
+    """The three tones, and the detail of the first."""
+    planes = cv2.split(tones(log_levels(levels)))
+    return [Ranged.of(plane) for plane in (*planes, detail_of(planes[0]))]
 
 
 def equally_burnt(picture: Image, seen: Image) -> tuple[Image, Image]:
@@ -112,6 +138,8 @@ def equally_burnt(picture: Image, seen: Image) -> tuple[Image, Image]:
 
 def _burnt_like(picture: Image, other: Image) -> Image:
     """Cuts off the highlights that the other picture has lost to overexposure, channel by channel."""
+    if max(cv2.mean(cv2.threshold(other, BURNT_LEVEL - 1, 1, cv2.THRESH_BINARY)[1])) < OVEREXPOSED:
+        return picture
     own, others = (one[::3, ::3].reshape(-1, 3).T for one in (picture, other))
     burnt = others >= BURNT_LEVEL
     excess = burnt.mean(axis=1) - (own >= BURNT_LEVEL).mean(axis=1)
@@ -131,19 +159,25 @@ def detail_of(logs: Array) -> Array:
     return np.asarray(logs - cv2.blur(logs, (DETAIL_REACH,) * 2))
 
 
-def gap_between(expected: Array, found: Array) -> tuple[Array, Array]:
+def gap_between(expected: Ranged, found: Ranged) -> tuple[Array, Array]:
     """How far found lies above expected, beyond what a shift by a pixel explains; and the contrast that both show."""
-    low, high = cv2.erode(expected, SLACK), cv2.dilate(expected, SLACK)
-    found_low, found_high = cv2.erode(found, SLACK), cv2.dilate(found, SLACK)
-    above = np.maximum(np.maximum(found - high, found_low - expected), 0)
-    below = np.maximum(np.maximum(low - found, expected - found_high), 0)
-    return above - below, cv2.min(high - low, found_high - found_low)
+    above = cv2.max(found.values - expected.high, found.low - expected.values)
+    below = cv2.max(expected.low - found.values, expected.values - found.high)
+    for gap in (above, below):
+        cv2.threshold(gap, 0, 0, cv2.THRESH_TOZERO, gap)
+    return above - below, cv2.min(expected.high - expected.low, found.high - found.low)
 
 
 def equally_sharp(picture: Image, seen: Image) -> tuple[Image, Image]:
     """Blurs the sharper one, so that a soft or small photo does not lack the picture's fine print."""
     blurs = _blurs(picture, seen)
-    return cv2.GaussianBlur(picture, (0, 0), blurs[0]), cv2.GaussianBlur(seen, (0, 0), blurs[1])
+    return _softened(picture, blurs[0]), _softened(seen, blurs[1])
+
+
+def _softened(picture: Image, blur: float) -> Image:
+    """OpenCV's `GaussianBlur` is exact to the bit on bytes, and takes twice as long for it."""
+    bell = cv2.getGaussianKernel(round(6 * blur + 1) | 1, blur, cv2.CV_32F)
+    return cv2.sepFilter2D(picture, -1, bell, bell)
 
 
 def _blurs(picture: Image, seen: Image) -> tuple[float, float]:

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from kibitz.vision.base.anchors import RIM_PX
-from kibitz.vision.base.comparison import detail_of, equally_burnt, equally_sharp, gap_between
+from kibitz.vision.base.comparison import Ranged, detail_of, equally_burnt, equally_sharp, gap_between
 from kibitz.vision.base.geometry import Array, size_of
 from kibitz.vision.base.light import brightness, log_levels, tones
 from kibitz.vision.base.sampling import halved, resized
@@ -72,7 +72,7 @@ def unlikeness(picture: Image, seen: Image) -> Unlikeness:
     gain = np.clip(sheen, contrast / SHEEN_RANGE, contrast * SHEEN_RANGE)
 
     shading = (weights * np.abs(found_print[..., 0] - gain * known_print[..., 0])).sum() / (found_ink.sum() + 1e-3)
-    gap, _ = gap_between(known_detail * resized(gain, size_of(known)), found_detail)
+    gap, _ = gap_between(Ranged.of(known_detail * resized(gain, size_of(known))), Ranged.of(found_detail))
     strongest = _high(cv2.blur(np.abs(found_detail), SPOT), 0.99)
     shape = cv2.blur(np.abs(gap), SPOT).max() / max(strongest, FAINT)
     known_colourful, found_colourful = (_colourfulness(one, weights) for one in (known_print, found_print))

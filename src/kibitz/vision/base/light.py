@@ -14,6 +14,7 @@ from kibitz.vision.photo import Image
 NOISE_LEVELS = 12  # grey levels added before the logarithm, which would otherwise blow up the noise in black
 BURNT_LEVEL = 251  # grey levels; JPEG leaves a clipped white a little below 255
 DARK_LEVEL = 20  # grey level of a frame's brightest parts, below which nothing would be made out
+MANY_VALUES = 1000  # from which OpenCV's logarithm, four times as fast as numpy's, is worth its call
 
 CELLS = 32  # along the picture's mean side: the light is fitted to a picture of that size
 BRIGHTNESS_REACH = 7  # cells over which brightness and sheen are taken to be even
@@ -32,6 +33,10 @@ def log_levels(levels: Array) -> Array:
     """In logarithms a shadow shifts the levels and keeps the contrast."""
     if levels.dtype == np.uint8 and levels.ndim in (2, 3) and levels.size:
         return cv2.LUT(levels, _LOG_LEVELS).reshape(levels.shape)
+    if levels.dtype == np.float32 and levels.ndim in (2, 3) and levels.size >= MANY_VALUES:
+        rows = cv2.threshold(levels.reshape(len(levels), -1), 0, 0, cv2.THRESH_TOZERO)[1]
+        rows += NOISE_LEVELS
+        return cv2.log(rows, rows).reshape(levels.shape)
     return np.asarray(np.log(np.maximum(levels, 0, dtype=np.float32) + np.float32(NOISE_LEVELS)))
 
 
@@ -46,7 +51,7 @@ def brightness(picture: Image) -> Array:
 
 
 def too_dark(frame: Image) -> bool:
-    return bool(np.percentile(frame[::16, ::16], 99) < DARK_LEVEL)
+    return bool((frame[::16, ::16] >= DARK_LEVEL).mean() < 0.01)
 
 
 def evened(picture: Image, reach: int) -> Image:

@@ -15,13 +15,13 @@ from kibitz.vision.base.geometry import (
     Array,
     Size,
     extent_of,
+    grid,
     lengths,
     outline_of,
     pose_between,
     projected,
     size_of,
 )
-from kibitz.vision.base.light import brightness
 from kibitz.vision.base.sampling import Pyramid, sampled
 from kibitz.vision.photo import Image
 
@@ -29,6 +29,7 @@ OWN_FEATURES = 250
 FEATURES_PER_PIXEL = 1 / 150  # of the part of a frame that is searched
 UNCHANGED = 0.03  # of the picture's brightness, by which two frames of a still scene differ
 STILL_ANCHORS = 0.2  # of the anchors; a hand and its shadow may change the rest
+AROUND_ANCHOR = grid(range(-2, 3), range(-2, 3)).reshape(-1, 2).astype(np.float32)  # px, where that is looked at
 SETTLED_PX = 1.5  # a pose that moved less is not refined again
 RIM_PX = 3  # of the picture, where loose corners may have let the table in
 
@@ -85,9 +86,9 @@ class Reference:
     def compare_again(self, frame: Pyramid, pose: Array, earlier: Comparison) -> Comparison | None:
         """Quicker than following and comparing. None unless some of its print is where it was, and lit as it was."""
         seen = frame.straightened(pose, self.size)
-        change = cv2.blur(brightness(cv2.absdiff(seen, earlier.seen)), (5, 5))
-        noise = UNCHANGED * float(cv2.mean(brightness(earlier.seen))[0]) + 2
-        at_anchors = sampled(change, self._anchors.points)
+        around_anchors = self._anchors.points.reshape(-1, 1, 2) + AROUND_ANCHOR
+        at_anchors = sampled(cv2.absdiff(seen, earlier.seen), around_anchors).mean(axis=(1, 2))
+        noise = UNCHANGED * sum(cv2.mean(earlier.seen)) / 3 + 2
         if (at_anchors < noise).sum() <= STILL_ANCHORS * len(at_anchors):
             return None
         return compare(self.picture, seen, self._in_frame(frame, pose), earlier)

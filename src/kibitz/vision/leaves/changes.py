@@ -8,16 +8,20 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from kibitz.vision.base.geometry import Array
+from kibitz.vision.base.geometry import Array, grid, ringed
 from kibitz.vision.base.light import log_levels
-from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.base.sampling import Pyramid, sampled
 from kibitz.vision.photo import Image
 
 LEAF_RADIUS_PX = 2.0  # the least for a pattern card's leaf in the picture that is compared
 CHANGED = 0.09  # in the logarithm of any channel: above the noise, and below what tells any two kinds apart
 DARK_LEVELS = 30  # added first, since JPEG's noise is strong in the dark channel of a bright leaf
 MOST_OF_IT = 0.5  # of the picture; when more has changed, the camera or the light has
+SAME_PRINT = 0.3  # of a leaf's contrast; a shift by a fifth of its radius changes more
 
+_SQUARE = grid(*[np.linspace(-1, 1, 7)] * 2).reshape(-1, 2)
+_SLOPES = np.c_[_SQUARE, np.ones(len(_SQUARE))]
+_EVEN_LIGHT = (_SLOPES @ np.linalg.pinv(_SLOPES)).astype(np.float32)  # takes a square's levels to their best plane
 _STEPS_PER_LOG = 44  # fits the logarithms into a byte
 _LOG_BYTES = (_STEPS_PER_LOG * log_levels(np.arange(256) + DARK_LEVELS)).round().astype(np.uint8)
 
@@ -49,7 +53,7 @@ class Changes:
             width, height
         ) / 2 / self.factor + margin
 
-    def near(self, points: Array, reach: float) -> Array:
+    def near(self, points: Array, reach: Array | float) -> Array:
         """Whether anything has changed in the square within `reach` of each point."""
         if self.changed is None or self.everywhere:
             return np.ones(points.shape[:-1], bool)
@@ -57,6 +61,14 @@ class Changes:
         corners = np.array([(points - reach) * self.factor, np.ceil((points + reach) * self.factor)])
         (left, right), (top, bottom) = np.minimum(np.maximum(corners, 0), size).astype(int).transpose(2, 0, 1)
         return np.asarray(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] > 0)
+
+    def same_print(self, earlier: Changes, points: Array, reach: float) -> Array:
+        """Whether the print within `reach` of each point has not moved, though a shadow may have come over it."""
+        squares = ringed((points + 0.5) * self.factor - 0.5, reach * self.factor, _SQUARE)
+        then, now = (sampled(one.picture, squares).astype(np.float32) for one in (earlier, self))
+        # In logarithms a shadow adds the same to all of a square, and its soft edge a slope.
+        own, change = (levels - _EVEN_LIGHT @ levels for levels in (then, now - then))  # [point, place, channel]
+        return np.asarray(np.square(change).sum((1, 2)) < SAME_PRINT**2 * np.square(own).sum((1, 2)))
 
     @cached_property
     def _sums(self) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -54,11 +55,13 @@ class PatternCard:
         return float(np.sqrt(abs(area_of(self.corners))) / style.side)
 
 
-def pattern_card_near(frame: Pyramid, box: Box, middle: Array, style: Print) -> PatternCard | None:
-    """By its grid of leaves. `style` has the size to look for."""
+def pattern_card_near(
+    frame: Pyramid, box: Box, middle: Array, style: Print, can_wait: Callable[[], bool] = lambda: False
+) -> PatternCard | None:
+    """By its grid of leaves. `style` has the size to look for. One that is hard to find is left if it `can_wait`."""
     patch = _grid_near(frame, style, middle, FIRST_REACH)
     if not (patch and (patch.whole or _is_placed(patch, middle))):
-        patch = _grid_near(frame, style, middle, SEARCH_REACH)
+        patch = None if can_wait() else _grid_near(frame, style, middle, SEARCH_REACH)
     if patch is None or (patch.whole and box.design.plain and patch.clutter(frame) > DIVIDED):
         return None
     leaves = named_grid(frame, patch, style)
@@ -104,8 +107,17 @@ def _could_be_the_card(corners: Array, middle: Array, style: Print) -> bool:
     return is_sized and has_shape_of(corners, style) and _lies_in_middle(corners.mean(0), middle, style)
 
 
+def _inner_half(style: Print) -> Array:
+    """Points from the middle."""
+    return np.asarray((CELLS - MIDDLE) * SIZE * style.pitch[1] / 6)
+
+
+def is_under_arm(table: TableView, middle: Array, style: Print) -> bool:
+    return bool(table.is_arm(middle + _inner_half(style)).mean() > MAX_COVERED)
+
+
 def is_bare(table: TableView, middle: Array, style: Print) -> bool:
-    inner_half = (CELLS - MIDDLE) * SIZE * style.pitch[1] / 6
+    inner_half = _inner_half(style)
     is_taken = (~table.is_bare(middle + inner_half)).mean() > MAX_COVERED
     # The back of a hand can be just the colour of the table, while its fingers or its shadow show.
     return not is_taken and not table.is_arm(middle + HAND_REACH * inner_half).any()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -15,12 +15,28 @@ from kibitz.vision.leaves.changes import Changes
 from kibitz.vision.leaves.design import Design
 from kibitz.vision.leaves.heaps import loose_cards
 from kibitz.vision.leaves.lattice import LAST, MIDDLE, MISSING, Lattice, nearest
-from kibitz.vision.leaves.layouts import find_layouts
-from kibitz.vision.leaves.middle import MIDDLE_REACH, PatternCard, is_bare, pattern_card_by_outline, pattern_card_near
+from kibitz.vision.leaves.layouts import CLEARLY_FRAMED, find_layouts
+from kibitz.vision.leaves.middle import (
+    MIDDLE_REACH,
+    PatternCard,
+    is_bare,
+    is_under_arm,
+    pattern_card_by_outline,
+    pattern_card_near,
+)
 from kibitz.vision.leaves.naming import named_grid
 from kibitz.vision.leaves.reading import Leaves
 from kibitz.vision.leaves.recognition import settled_layout, shows_fifth_card
-from kibitz.vision.leaves.search import PLAIN, Patch, Print, beyond_doubt, leaves_among, spots_at
+from kibitz.vision.leaves.search import (
+    PLAIN,
+    SURE_RESEMBLANCE,
+    Patch,
+    Print,
+    beyond_doubt,
+    least_costs,
+    leaves_among,
+    spots_at,
+)
 from kibitz.vision.leaves.spots import REACH, Spots, compass, peaks
 from kibitz.vision.leaves.table import TableView, survey_table
 
@@ -56,6 +72,7 @@ class Scene:
     strays: Spots  # the leaves among them that are part of no layout
     loose: list[Array]
     table: TableView
+    middle_put_off: bool = False  # an arm was moving over it, so a card there was not looked for closely
     scale_known: bool = False  # cards have borne it out, in this frame or an earlier one
     last_clear: Scene | None = None  # of the frames before, unless this one is clear itself
 
@@ -87,20 +104,27 @@ def scene_at(frame: Pyramid, box: Box, outlook: Outlook, changes: Changes, befor
     def beside(card: PatternCard | None) -> Spots:
         return leaves[~card.covers(leaves.at)] if card and not card.guessed else leaves
 
+    @cache
     def surveyed(card: PatternCard | None) -> TableView:
         on_cards = beside(card) + card.spots if card and card.spots else beside(card)
         return survey_table(frame, large.side, on_cards, before.table.brightness if before else None)
 
-    clear = kept.card if kept and kept.card and kept.card.leaves.certain else None
-    if kept and _middle_stays(kept, changes, small):
+    middle_moved = bool(kept and not _middle_stays(kept, changes, small))
+
+    def can_wait() -> bool:
+        """Until the arm has gone or come to rest."""
+        return middle_moved and is_under_arm(surveyed(None), outlook.middle, small)
+
+    clear, put_off = kept.card if kept and kept.card and kept.card.leaves.certain else None, False
+    if kept and not middle_moved and not kept.middle_put_off:
         card, table = kept.card, surveyed(kept.card)
-    elif clear and not clear.reached_into and _is_reached_into(clear, changes, small):
+    elif kept and clear and not clear.reached_into and _is_reached_into(clear, kept.changes, changes, small):
         card = replace(clear, reached_into=True)  # it is the same card, and there is nothing new to read
         table = surveyed(card)
     else:
-        card = pattern_card_near(frame, box, outlook.middle, small)
-        table = surveyed(card)
-        if not (card.leaves.anchored if card else is_bare(table, outlook.middle, small)):
+        card = pattern_card_near(frame, box, outlook.middle, small, can_wait)
+        table, put_off = surveyed(card), card is None and can_wait()
+        if not (card.leaves.anchored if card else put_off or is_bare(table, outlook.middle, small)):
             card = pattern_card_by_outline(frame, box, outlook.middle, small, card)
     bare = card is None and is_bare(table, outlook.middle, small)
     leaves = beside(card)
@@ -108,11 +132,7 @@ def scene_at(frame: Pyramid, box: Box, outlook: Outlook, changes: Changes, befor
     layouts = [one for one in (kept.layouts if kept else ()) if _is_untouched(one, changes, large)]
     for layout in layouts:
         leaves = leaves[~layout.lattice.covers(leaves.at)]
-    # Leaves that were part of no layout still are, unless something has changed within a layout's reach.
-    settled = np.zeros(len(leaves), bool)
-    if kept:
-        was_stray = nearest(leaves.at, kept.strays.at, large.radius) != MISSING
-        settled = was_stray & ~changes.near(leaves.at, LAST * large.pitch[1])
+    settled = _still_astray(leaves, kept.strays, changes, large) if kept else np.zeros(len(leaves), bool)
     patches, strays = find_layouts(frame, large, leaves[~settled], table)
     strays += leaves[settled]
     for patch in patches:
@@ -121,7 +141,7 @@ def scene_at(frame: Pyramid, box: Box, outlook: Outlook, changes: Changes, befor
             layouts.append(Layout(patch.lattice, settled_layout(frame, read, box.puzzles, large, table)))
     loose = loose_cards(strays.at[beyond_doubt(strays, large)], large.pitch)
     layouts = [_with_fifth_card(frame, one, box, loose) for one in layouts]
-    return Scene(box, outlook, changes, card, bare, layouts, spots, strays, loose, table)
+    return Scene(box, outlook, changes, card, bare, layouts, spots, strays, loose, table, put_off)
 
 
 def _middle_stays(before: Scene, changes: Changes, style: Print) -> bool:
@@ -130,9 +150,9 @@ def _middle_stays(before: Scene, changes: Changes, style: Print) -> bool:
     return not changes.near(before.outlook.middle[None], MIDDLE_REACH * style.card[1]).any()
 
 
-def _is_reached_into(card: PatternCard, changes: Changes, style: Print) -> bool:
+def _is_reached_into(card: PatternCard, earlier: Changes, changes: Changes, style: Print) -> bool:
     """Whether some of its leaves have not moved by a pixel, while a change runs on past its edge, as a hand's does."""
-    unmoved = ~changes.near(card.places, style.radius)
+    unmoved = ~changes.near(card.places, style.radius) | changes.same_print(earlier, card.places, style.pitch[0] / 2)
     beyond = projected(pose_between(outline_of((SIZE, SIZE)), card.corners), BEYOND_EDGE)
     return bool(unmoved.sum() >= MIN_UNMOVED and changes.near(beyond, style.radius).any())
 
@@ -146,6 +166,18 @@ def _spots(frame: Pyramid, style: Print, changes: Changes, kept: Scene | None) -
     # A peak lies beside its leaf's middle, so some leaves are both kept and measured again, and none is neither.
     unchanged = kept.spots[~changes.near(kept.spots.at, style.radius)]
     return unchanged + spots_at(frame, style, at[changes.near(at, REACH * style.radius)])
+
+
+def _still_astray(leaves: Spots, strays: Spots, changes: Changes, style: Print) -> Array:
+    """Leaves that were part of no layout still are, unless something has changed within a layout's reach.
+
+    One that is hardly a leaf, as the corners of a cloth's checks are, has to have changed itself. If it is a leaf
+    after all, the layout that grows around it looks for it again.
+    """
+    was_stray = nearest(leaves.at, strays.at, style.radius) != MISSING
+    is_poor = (leaves.framed < CLEARLY_FRAMED) & (least_costs(leaves, style) > SURE_RESEMBLANCE)
+    reach = np.where(is_poor, style.radius, LAST * style.pitch[1])
+    return np.asarray(was_stray & ~changes.near(leaves.at, reach[:, None]))
 
 
 def _is_untouched(layout: Layout, changes: Changes, style: Print) -> bool:

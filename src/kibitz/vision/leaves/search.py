@@ -145,6 +145,11 @@ def beyond_doubt(spots: Spots, style: Print) -> Array:
     return _sure(spots, style, _costs(spots, style.palette, style.radius))
 
 
+def least_costs(spots: Spots, style: Print) -> Array:
+    """Of each spot as the kind of leaf that it is most like."""
+    return np.asarray(_costs(spots, style.palette, style.radius).min(1))
+
+
 def _sure(spots: Spots, style: Print, costs: Array) -> Array:
     oversize = np.log(spots.radius / style.radius / style.palette.sizes[costs.argmin(1)])
     return np.asarray((costs.min(1) < SURE_RESEMBLANCE) & (oversize > -SURE_SIZE) & (spots.framed > SURE_FRAMED))
@@ -208,7 +213,7 @@ def _fingers(pyramid: Pyramid, spots: Spots, style: Print) -> Array:
     """Which spots are poor leaves whose colour runs on and on: the tip of a finger, or the gap between two."""
     poor = np.flatnonzero(spots.framed < OPEN_SIDED)
     if len(poor):
-        poor = poor[_costs(spots, style.palette, style.radius).min(1)[poor] > MAX_SHAPE_COST]
+        poor = poor[least_costs(spots, style)[poor] > MAX_SHAPE_COST]
     if not len(poor):
         return poor
     poor = poor[runs_on(pyramid, spots[poor])]

@@ -70,6 +70,7 @@ def lit_colour(samples: Array) -> Array:
 
 def extents(colours: Array, colour: Array) -> Array:
     """How many radii the token's colour goes on along each spoke; `colours` are taken at BODY."""
-    other = np.pad(~same_surface(colours, colour), ((0, 0), (0, 2)), constant_values=True)
+    other = np.ones((len(colours), len(BODY) + 2), bool)
+    other[:, :-2] = ~same_surface(colours, colour)
     other = other[:, :-1] & other[:, 1:]  # a crease or a glint does not end it
     return np.asarray(BODY[other.argmax(axis=1) - 1] * ~other[:, 0])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Generic, TypeVar
 
+import cv2
 import numpy as np
 
 from kibitz.vision.base.geometry import Array, lengths
@@ -28,12 +29,22 @@ SURFACE = np.array([0.5, 0.25, 0.2], np.float32)  # the most that each part of t
 
 def tone(colours: Array) -> Array:
     """Brightness, warm against cool and magenta against green, for BGR colours in which white is 1."""
-    return tones(np.log(colours + FLOOR))
+    lifted = colours + FLOOR
+    return tones(cv2.log(lifted) if lifted.ndim == 3 and lifted.size else np.log(lifted))
 
 
 def unlikeness(colours: Array, taught: Array, sheens: Array = SHEENS) -> Array:
     """How far each of `colours` is from the taught one, under whichever sheen suits best."""
-    gap = tone(colours)[..., None, :] - tone(np.hypot(taught[..., None, :], sheens[:, None]))
+    return _nearest_sheen(colours, _under(sheens, taught), sheens)
+
+
+def _under(sheens: Array, taught: Array) -> Array:
+    """[..., sheen]: tones."""
+    return tone(np.hypot(taught[..., None, :], sheens[:, None]))
+
+
+def _nearest_sheen(colours: Array, under_sheens: Array, sheens: Array) -> Array:
+    gap = tone(colours)[..., None, :] - under_sheens
     gap[..., 0] = BRIGHTNESS_WEIGHT * np.maximum(np.abs(gap[..., 0]) - SHADE, 0)
     return np.asarray((lengths(gap) + SHEEN_COST * sheens).min(axis=-1))
 
@@ -62,10 +73,12 @@ class Palette(Generic[Name]):
     def __init__(self, colours: Mapping[Name, Array]) -> None:
         self.colours = colours
         self._names, self._taught = list(colours), np.array(list(colours.values()))
+        self._under_sheens = _under(SHEENS, self._taught)
 
-    def names(self, colours: Array, sheens: Array = SHEENS) -> list[tuple[Name | None, float]]:
+    def names(self, colours: Array, with_sheen: bool = True) -> list[tuple[Name | None, float]]:
         """For each, the taught colour that is near and clearly the nearest, or None; and how near it is."""
-        gaps = unlikeness(colours[:, None], self._taught, sheens)
+        sheens = slice(None if with_sheen else 1)
+        gaps = _nearest_sheen(colours[:, None], self._under_sheens[:, sheens], SHEENS[sheens])
         return [self._named(row) for row in gaps.tolist()]
 
     def nearest(self, colour: Array) -> Name:

@@ -119,10 +119,11 @@ def recognised(frame: Pyramid, lying: Lying | None, token_set: TokenSet, lay_the
     is_other = covers.has_foreign_print or not _has_lines(face, comparison, covers.mask)
     # Beside a hand or the mirror, shadows and reflections pass for print.
     overlaid |= lay_there and is_other and covers.into_field > MIRROR_AREA * token_area
-    if is_other and not (overlaid and seen.sum() > MOST_SEEN * len(seen)):
-        return None
     # Another card with a picture of its own differs all over too, but it shows its numbers.
     under_hand = lay_there and overlaid and (~placed.legible).sum() > len(token_set.palette.colours)
+    enough_seen = seen.sum() > MOST_SEEN * len(seen) or (under_hand and seen.sum() >= TELLING)
+    if is_other and not (overlaid and enough_seen):
+        return None
     if seen.sum() < min(TELLING, len(seen)) and not under_hand:
         return None
 

@@ -11,7 +11,7 @@ import numpy as np
 from kibitz.rules.message import Json, Refusal, say
 from kibitz.rules.reflection.card import SIDES
 from kibitz.vision.base.comparison import compare
-from kibitz.vision.base.geometry import Array, overlap, projected
+from kibitz.vision.base.geometry import Array, lengths, overlap, projected
 from kibitz.vision.base.light import too_dark
 from kibitz.vision.base.outlines import each_outline
 from kibitz.vision.base.sampling import Pyramid
@@ -34,6 +34,7 @@ STILL_THERE = 2  # numerals that confirm a card where the frame before had it
 MOST_ACROSS = 12  # cards along a photo's longer side
 OTHER_SIZES = (1, 0.7, 1.4, 0.5, 2)  # of laid-out cards, against the lesson's
 SECOND_OPINIONS = 2  # leads that are tried for one
+UNMOVED = 0.03  # card sides by which the corners of a card that lies still differ between readings
 SAME_CARD = 0.3  # of the smaller of two outlines, that they share
 
 
@@ -54,7 +55,9 @@ class ReflectionReader:
             corners = np.array(previous.corners) if previous.corners or not last else last.corners
             search = Search(photo, middle, side_of(corners), size_is_known=bool(previous.corners))
             found = self._where_it_was(photo, corners, last)
-        if found := self.read_within(photo, search, found):
+        if not (found and last and _coincide(found.corners, last.corners)):
+            found = self.read_within(photo, search, found)
+        if found:
             return found if found.lying else replace(found, lying=last)
         if too_dark(frame):
             return ReflectionReading(status="unsure", doubt=say("reflection_too_dark"))
@@ -120,6 +123,9 @@ class ReflectionReader:
                     return verdict(seen, face)
                 partly_seen = partly_seen or seen
         if found := _by_numerals(photo, poses, least):
+            has_moved = lead.is_earlier and not _coincide(found[0].corners, lead.corners)
+            if has_moved and (~found[0].legible).sum() > len(self.tokens.palette.colours):
+                return None  # a few numerals agree with a wrong pose too, so a search is quicker than reading it
             seen = survey(photo, *found, self.tokens)
             if not partly_seen or (len(seen.doubts) < len(partly_seen.doubts) and _accounts_for(seen, partly_seen)):
                 return replace(verdict(seen), lying=_as_known(seen, found[1]))
@@ -135,9 +141,8 @@ class ReflectionReader:
             seen = recognised(photo, lying, self.tokens, lay_there=True)
             if seen and (seen.overlaid or not seen.doubts):
                 return replace(verdict(seen, last.face), lying=None if seen.overlaid else lying)
-        return self.read_at(
-            photo, Lead(corners, turned=True), STILL_THERE if len(self.artworks) == 1 else MIN_CONFIRMING
-        )
+        least = STILL_THERE if len(self.artworks) == 1 else MIN_CONFIRMING
+        return self.read_at(photo, Lead(corners, turned=True, is_earlier=True), least)
 
     def cards_in(self, photo: Image, outlines: Sequence[Quad] | None = None) -> list[SeenCard]:
         pyramid = Pyramid(photo)
@@ -201,6 +206,10 @@ def _accounts_for(read: Survey, learnt: Survey) -> bool:
     onto_read = np.linalg.inv(read.placed.pose) @ learnt.placed.pose
     unseen = [projected(onto_read, ball.circle.centre) for ball in learnt.spheres if not ball.sure]
     return all(any(ball.circle.holds(centre) for ball in read.spheres) for centre in unseen)
+
+
+def _coincide(corners: Quad | Array | None, others: Array) -> bool:
+    return corners is not None and bool(lengths(corners - others).max() < UNMOVED * side_of(others))
 
 
 def _is_reached_over(seen: Survey) -> bool:

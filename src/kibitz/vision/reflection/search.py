@@ -48,6 +48,7 @@ class Lead:
     corners: Array
     turned: bool = False  # it is known which corner is the first
     stretch: float = MAX_STRETCH
+    is_earlier: bool = False  # the frame before had a card there
 
     def turns(self, card: Box) -> Iterator[Array]:
         """The corners in each order that suits a card of that shape."""

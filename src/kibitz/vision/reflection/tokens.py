@@ -25,7 +25,7 @@ from kibitz.vision.reflection.circles import (
     radii_of,
     traced,
 )
-from kibitz.vision.reflection.colours import ALIKE, SHEENS, Palette, same_surface, tone, without_sheen
+from kibitz.vision.reflection.colours import ALIKE, Palette, same_surface, tone, without_sheen
 from kibitz.vision.reflection.layout import Placed
 from kibitz.vision.reflection.numerals import INNER
 
@@ -171,8 +171,8 @@ class TokenSet:
         colours = np.array([spot.colour, without_sheen(spot.colour, *map(nearest_rank, spot.beside))])
         names = {name for name, _ in self.palette.names(colours) if name}
         # With no sheen, this is white in shade, not black in a sheen.
-        if not names and np.allclose(*colours):
-            names = {name for name, gap in self.palette.names(colours[:1], SHEENS[:1]) if name and gap < ALIKE}
+        if not names and np.abs(colours[0] - colours[1]).max() < 1e-5:
+            names = {name for name, gap in self.palette.names(colours[:1], with_sheen=False) if name and gap < ALIKE}
         return names.pop() if len(names) == 1 else None
 
     def _likely_name(self, spot: _Spot) -> str | None:
