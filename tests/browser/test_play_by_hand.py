@@ -71,8 +71,8 @@ def test_reflection(table, phone):
     link = other.page.get_by_role("link", name="BG Stats").get_attribute("href")
     assert [player["score"] for player in json.loads(unquote(link.partition("data=")[2]))["players"]] == [4, 10]
 
-    other.tap("Scores", FORMULA)
-    expect(other.page.locator("tbody td")).to_have_text(["1", "1", "10"])
+    other.tap("Scores", "People", FORMULA)
+    expect(other.page.locator(".facts span")).to_have_text(["1 match", "1 win", "Average 10", "Record 10"])
 
 
 def test_leaves(table, phone):

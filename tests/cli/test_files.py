@@ -118,7 +118,7 @@ def test_a_bad_edition_gets_one_line(kibitz, files, change, cause):
         ({"events": [{"t": 1, "do": "stop"}]}, "player: is missing"),
         ({"events": [{"t": 1, "do": "fly\naway"}]}, "fly away"),
         ({"events": [FRAME]}, "--edition"),
-        ({"version": 2}, "Upgrade"),
+        ({"version": 3}, "Upgrade"),
     ],
 )
 def test_a_bad_recording_gets_one_line_and_the_others_are_still_played(kibitz, change, cause):

@@ -6,6 +6,7 @@ import pytest
 
 from kibitz.inputs import Model, validated
 from kibitz.referee.effects import News
+from kibitz.referee.games.figure import Figure
 from kibitz.referee.games.game import Game
 from kibitz.referee.games.registry import GAMES, register
 from kibitz.referee.panel.gestures import HOLD
@@ -57,6 +58,7 @@ class RaceGame(Game):
     seats = range(2, 3)
     actions = (Hop,)
     texts = TEXTS
+    figures = (Figure("hops_made", "share", lambda record: {0: (1, record.standing.sheet["hops"])}),)
 
     def options(self, given, facts):
         return validated(RaceOptions, given)

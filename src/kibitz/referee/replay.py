@@ -16,7 +16,7 @@ from kibitz.scorebook.records import MAX_PLAYERS, Player
 from kibitz.vision.edition import Edition
 from kibitz.vision.photo import MAX_MEGAPIXELS, Image, load_reduced
 
-VERSION = 1
+VERSION = 2
 MAX_RECORDING_BYTES = 10 * MEGABYTE
 MAX_EVENTS = 20_000
 MAX_SECONDS = 365 * 24 * 3600

@@ -145,7 +145,8 @@ def recording_view(record: Record) -> Json:
             given = {key: value for key, value in entry.command.items() if value is not None or key == "score"}
             events.append({"t": entry.t, **given})
     players = [player.model_dump(include={"name", "token", "place"}, exclude_none=True) for player in setup.players]
-    return {"version": 1, "game": setup.game, "players": players, "options": setup.options, "events": events}
+    version = game_named(setup.game).recording_version(record)
+    return {"version": version, "game": setup.game, "players": players, "options": setup.options, "events": events}
 
 
 def nameless_recording(record: Record) -> tuple[Json, list[Json]]:

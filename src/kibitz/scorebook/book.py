@@ -202,7 +202,7 @@ class Scorebook:
             self._unmerged(person)
             namesake = self._named(name)
             if namesake and namesake.id != person and namesake.name.casefold() == name.casefold():
-                raise Refusal("name_taken", name=name)
+                raise Refusal("name_taken", name=name, person=namesake.id)
             self._change_people(lambda db: people.rename(db, person, name))
 
     def merge(self, person: str, into: str) -> None:

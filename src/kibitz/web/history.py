@@ -20,6 +20,7 @@ from kibitz.rules.message import Json, Refusal
 from kibitz.scorebook.backup import MAX_BACKUP_BYTES, restore_backup, stream_backup
 from kibitz.scorebook.book import NEWEST
 from kibitz.scorebook.exports import bg_stats_link, csv_lines
+from kibitz.scorebook.plays import title_id
 from kibitz.scorebook.records import Id, Record
 from kibitz.scorebook.statistics import person_page
 from kibitz.web.guards import json_body, limit_body, require_admitted, require_owner, require_pictures, viewer
@@ -52,7 +53,7 @@ def matches() -> Json:
 @routes.get("/matches/<match>")
 def one_match(match: str) -> Json:
     seen = match_view(services().store.book.match(match), services().loop.snapshot, viewer())
-    return seen | {"bg_stats": bg_stats_link(seen)}
+    return seen | {"bg_stats": bg_stats_link(seen), "title_id": title_id(seen["game"], seen["options"])}
 
 
 @routes.delete("/matches/<match>")

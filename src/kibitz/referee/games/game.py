@@ -16,7 +16,7 @@ from kibitz.referee.texts.prompt import Prompt
 from kibitz.referee.texts.words import Texts
 from kibitz.rules.match import Action, Points, Seat
 from kibitz.rules.message import Json, Message, say
-from kibitz.scorebook.records import Player
+from kibitz.scorebook.records import Player, Record
 
 Options = TypeVar("Options", bound=Model)
 
@@ -95,6 +95,10 @@ class Game(ABC, Generic[S, Options, Facts]):
     @abstractmethod
     def result(self, state: S, names: Sequence[str]) -> Json:
         """The game's own keys in the output of `kibitz replay`."""
+
+    def recording_version(self, record: Record) -> int:
+        """The oldest version of the format that holds this match, so that an earlier kibitz replays what it can."""
+        return 1
 
     @abstractmethod
     def announce(self, before: S, action: Action, after: S) -> list[News]:

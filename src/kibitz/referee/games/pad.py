@@ -10,12 +10,13 @@ from pydantic import AfterValidator, Field, model_validator
 from kibitz.inputs import Model, Name, Title, bad_value, validated
 from kibitz.referee.effects import News
 from kibitz.referee.games.game import Game
+from kibitz.referee.games.pad_recordings import recording_version
 from kibitz.referee.matches.so_far import MatchSoFar
 from kibitz.referee.texts.prompt import Prompt
 from kibitz.rules.match import MAX_SCORE, Action, Points, Seat
 from kibitz.rules.message import Json, Message, Refusal, say
 from kibitz.rules.pad import MAX_ROUNDS, Describe, Finish, Pad, Score, exact_sum
-from kibitz.scorebook.records import MAX_PLAYERS
+from kibitz.scorebook.records import MAX_PLAYERS, Record
 
 MAX_ROWS = 50  # that have names
 
@@ -94,6 +95,9 @@ class PadGame(Game[Pad, PadOptions, None]):
 
     def result(self, state: Pad, names: Sequence[str]) -> Json:
         return {"rounds": [dict(zip(names, row, strict=True)) for row in state.rounds]}
+
+    def recording_version(self, record: Record) -> int:
+        return recording_version(record)
 
     def announce(self, before: Pad, action: Action, after: Pad) -> list[News]:
         if isinstance(action, Describe):

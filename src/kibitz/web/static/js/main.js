@@ -4,6 +4,8 @@ import { attempt, dismissRefusal, request } from "./api.js";
 import { boxScreen } from "./cards/box.js";
 import { galleryScreen } from "./cards/gallery.js";
 import { h, patch } from "./dom.js";
+import { personScreen } from "./history/person.js";
+import { titleScreen } from "./history/title.js";
 import { connect, requestView } from "./live.js";
 import { padsScreen } from "./pad/list.js";
 import { padScreen } from "./pad/screen.js";
@@ -12,7 +14,7 @@ import { icon } from "./parts/icons.js";
 import { followAttention, notices, warnings } from "./parts/notices.js";
 import { checkScreen } from "./photos/check.js";
 import { editionsScreen } from "./screens/editions.js";
-import { historyScreen, personScreen } from "./screens/history.js";
+import { historyScreen } from "./screens/history.js";
 import { matchScreen } from "./screens/match.js";
 import { settingsScreen } from "./screens/settings.js";
 import { tableScreen } from "./screens/table.js";
@@ -41,6 +43,7 @@ const SCREENS = new Map([
   ["history", [historyScreen, "history"]],
   ["match", [matchScreen, "history"]],
   ["person", [personScreen, "history"]],
+  ["title", [titleScreen, "history"]],
   ["editions", [editionsScreen, "editions"]],
   ["teach", [wizardScreen, "editions"]],
   ["trial", [trialScreen, "editions"]],

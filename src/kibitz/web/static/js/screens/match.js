@@ -35,7 +35,12 @@ export function matchScreen(view, id) {
         section(t("page_sheet"), game.sheet(match, admitted)),
         match.points.length > 0 && section(t("page_running_totals"), plot(match)),
       ),
-      h("div.stack.unprinted", review(match, game), exports(view, match, game)),
+      h(
+        "div.stack.unprinted",
+        review(match, game),
+        link(t("page_title_statistics", { title: titleOf(match) }), `#/title/${match.title_id}`, "chip"),
+        exports(view, match, game),
+      ),
     ),
   ];
 }
@@ -49,7 +54,9 @@ function unfinished(match) {
     (await confirm(t("page_abandon_sure"), t("page_abandon"))) && send({ do: "abandon" }, match);
   return h(
     "div.choices.unprinted",
-    button(t("page_continue_match"), resume, "primary"),
+    match.parallel
+      ? link(t("page_continue_match"), `#/pad/${match.id}`, "primary")
+      : button(t("page_continue_match"), resume, "primary"),
     button(t("page_abandon"), abandon, "danger"),
   );
 }

@@ -3,6 +3,7 @@
 
 import { h } from "../dom.js";
 import { GAMES } from "../games/index.js";
+import { televisionLadder } from "../history/ladder.js";
 import { banner } from "../parts/banner.js";
 import { scaledToFit } from "../parts/fit.js";
 import { warnings } from "../parts/notices.js";
@@ -26,6 +27,7 @@ function idleScreen(view) {
       "div.emblems",
       Object.values(GAMES).map((game) => game.art()),
     ),
+    televisionLadder(view),
   ];
   return h("div.stage", warnings(view), banner(view), scaledToFit(beside));
 }
@@ -36,7 +38,7 @@ function matchScreen(view) {
   const game = /** @type {any} */ (GAMES)[match.game];
   const picture = hasPodium(view) ? podium(match) : game.picture?.(view);
   const sheet = game.latest?.(match, LATEST_ROUNDS) ?? sheetTable(match, null, undefined, LATEST_ROUNDS);
-  const beside = [picture && !hasPodium(view) && scoreboard(view), section(null, sheet)];
+  const beside = [picture && !hasPodium(view) && scoreboard(view), section(null, sheet), televisionLadder(view)];
   return [
     h("div.stage", warnings(view), banner(view), !question?.picture && (picture || scaledToFit(scoreboard(view)))),
     scaledToFit(beside),
