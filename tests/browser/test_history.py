@@ -45,13 +45,13 @@ def test_titles_and_people_fit_a_small_phone_in_german(cafe, phone):
     one = phone(cafe, **SMALL)
     one.tap("Punkte", "Titel")
     one.page.get_by_role("link", name="ACQUIRE").tap()
-    expect(one.page.locator(".tiles dd")).to_have_text(["2", "2,8", "1000000"])
+    expect(one.page.locator(".headline-numbers dd")).to_have_text(["2", "2,8", "1000000"])
     expect(one.page.get_by_role("img", name="24.12.2022: −999999,5 · 1000000")).to_be_visible()
     assert one.page.evaluate(CUT_OR_OVERLAPPING) == []
     one.inspect("title")
-    one.page.locator(".result", has_text=LONG_NAME).tap()
+    one.page.locator(".reached", has_text=LONG_NAME).tap()
     one.says(LONG_NAME)
-    expect(one.page.locator(".duel .number")).to_have_text(["1 : 1", "0 : 0"])
+    expect(one.page.locator(".duel .unbroken")).to_have_text(["1 : 1", "0 : 0"])
     assert one.page.locator("b").count() == 0
     one.tap("Punkte", "Personen", "Guest 1")
     expect(one.page.get_by_role("img", name="Oktober 2025")).to_be_visible()
@@ -60,7 +60,7 @@ def test_titles_and_people_fit_a_small_phone_in_german(cafe, phone):
     one.inspect("person")
     one.tap("Punkte", "Titel")
     one.page.get_by_role("link", name="Bunte Blätter").tap()
-    expect(one.page.locator(".tiles div").last).to_have_text("Schnellstes richtiges Stopp20 s")
+    expect(one.page.locator(".headline-numbers div").last).to_have_text("Schnellstes richtiges Stopp20 s")
 
 
 def test_the_history_is_searched_filtered_and_paged(cafe, phone):
@@ -98,7 +98,7 @@ def test_a_taken_name_leads_to_a_merge_which_the_television_follows(cafe, phone)
     one.inspect("merge")
     one.tap("Merge")
     one.shows("Also spelt Zoe")
-    expect(one.page.locator(".tiles dd")).to_have_text(["3", "2", "67%"])
+    expect(one.page.locator(".headline-numbers dd")).to_have_text(["3", "2", "67%"])
     expect(television.page.locator(".ladder tbody tr").first.locator("> *")).to_have_text(["1.", "Zoë", "2", "2"])
     television.inspect("television-ladder")
     one.tap("Merge")

@@ -112,6 +112,7 @@ def test_it_is_played_to_its_end_by_phone_and_panel_and_outlasts_a_restart(stati
     station.press("seat2")
     [match] = phone.ok("GET", "/matches")["matches"]
     assert (match["game"], match["over"], match["winners"]) == ("race", True, [1])
+    assert phone.ok("GET", "/titles/race")["figures"] == [{"name": "hops_made", "kind": "share", "value": 0.5}]
     station.press("blue")
     assert (phone.view["match"]["game"], phone.view["match"]["sheet"]) == ("race", {"hops": 0})
 

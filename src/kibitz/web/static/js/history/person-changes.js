@@ -15,7 +15,7 @@ import { progress } from "./plays.js";
 /** @type {(view: any, person: Person) => unknown} */
 export const personButtons = (view, person) =>
   h(
-    "div.choices.small",
+    "div.choices.person-changes",
     button(t("page_rename"), () => rename(person)),
     button(t("page_merge"), () => chooseOther(view, person)),
     button(t("page_delete"), () => forget(person), "danger"),

@@ -118,7 +118,7 @@ const level = (from, y, kind) => h("line", { class: kind, x1: from, x2: WIDTH, y
 /** @param {[kind: string, label: string][]} keys */
 const legend = (...keys) =>
   h(
-    "p.legend.muted",
+    "p.chart-key.muted",
     { "aria-hidden": true },
     keys.map(([kind, label]) => h("span", h("i", { class: kind }), label)),
   );

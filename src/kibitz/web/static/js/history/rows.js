@@ -32,7 +32,7 @@ export function shortList(name, items, row, first = FIRST_ROWS) {
 /** @param {([label: string, value: unknown] | false)[]} given */
 export function tiles(...given) {
   const tile = (/** @type {[string, unknown]} */ [label, value]) => h("div", h("dt.muted", label), h("dd", value));
-  return h("dl.tiles", given.filter((one) => one !== false).map(tile));
+  return h("dl.headline-numbers", given.filter((one) => one !== false).map(tile));
 }
 
 /** @param {Figure} figure */
@@ -55,12 +55,12 @@ export function resultRow(name, href, reached) {
     "li",
     { key: href },
     h(
-      "a.result",
+      "a.reached",
       { href },
       h(
         "div.row.spread",
         h("strong", name),
-        h("strong.number", h("span.unseen", `${t("page_win_rate")} `), percent(rate)),
+        h("strong.unbroken", h("span.unseen", `${t("page_win_rate")} `), percent(rate)),
       ),
       bar(["won", rate]),
       h(
@@ -80,7 +80,7 @@ export function duelsSection(duels) {
     return h(
       "li.duel",
       { key: `${person?.id} ${opponent.id}` },
-      h("div.row.spread", pair, h("strong.number", `${ahead} : ${behind}`)),
+      h("div.row.spread", pair, h("strong.unbroken", `${ahead} : ${behind}`)),
       bar(["won", ahead / plays], ["level", level / plays], ["lost", behind / plays]),
       level > 0 && h("small.muted", t("page_level_count", { level })),
     );
