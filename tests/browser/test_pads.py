@@ -138,7 +138,7 @@ def test_a_blank_is_asked_about_a_tie_is_broken_and_the_title_is_remembered(tabl
     expect(other.button("Birds: Cy")).to_be_visible()
 
 
-def test_a_team_wins_a_game_without_points(table, phone):
+def test_a_team_or_everyone_wins_a_game_without_points(table, phone):
     one = phone(table)
     set_up_pad(one, "Codenames", ("Cy", "Di", "Ed", "Flo"))
     one.page.get_by_label("In teams").check()
@@ -147,10 +147,27 @@ def test_a_team_wins_a_game_without_points(table, phone):
     one.tap("Start", "Finish the match")
     expect(one.page.get_by_role("dialog").get_by_role("button", name="Finish the match")).to_be_disabled()
     one.tap("Team 2", "Finish the match")
-    one.says("Di, Flo")
+    one.says("Team 2 wins!")
     one.closed_dialog()
     one.tap("Rematch")
     one.says("Codenames")
+
+    set_up_pad(one, "Pandemic")
+    one.page.get_by_label("We all play together").check()
+    one.tap("No points", "Start", "Finish the match", "Everyone", "Finish the match")
+    one.says("You have won together!")
+
+
+def test_a_score_that_did_not_get_through_stays_in_its_cell(table, phone):
+    one = phone(table)
+    open_pad(one, players=1)
+    one.page.route("**/commands", lambda route: route.fulfill(body="A hotspot's page"))
+    write(one, "Round 1: Player 1", "42")
+    expect(one.page.locator(".notice")).to_be_visible()
+    expect(one.button("Round 1: Player 1, 42, not saved")).to_be_visible()
+    one.page.unroute("**/commands")
+    one.tap("Finish the match")
+    one.has_totals(42)
 
 
 def test_twenty_players_fit_a_small_phone_and_a_cell_is_corrected_and_blanked(table, phone):

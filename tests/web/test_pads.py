@@ -37,9 +37,19 @@ def test_pads_leave_the_table_as_it_is(phone, game):
     score(phone, one, 0, 5), score(phone, other, "ed", 7)
     assert phone.do("finish", match=other)["pad"]["winners"] == [1]
     assert phone.ok("GET", f"/pads/{one}")["totals"] == [5, 0]
-    assert table_of(phone.view) == table_of(before) and phone.view["pad_changes"] != before["pad_changes"]
+    assert table_of(phone.view) == table_of(before)
     assert open_ids(phone) == [one]
     assert "pad" not in (answer := phone.do("abandon")) and answer["match"]["id"] == before["match"]["id"]
+
+
+def test_a_score_tells_only_the_pages_of_its_own_pad_to_look_again(phone):
+    one, other = start_pad(phone), start_pad(phone)
+    score(phone, one, 0, 1), score(phone, other, 0, 1)
+    before = phone.view
+    score(phone, one, 1, 1)
+    assert (phone.view["pad_changes"], phone.view["refiled"]) == ({other: 2, one: 3}, before["refiled"])
+    phone.do("finish", match=one)
+    assert phone.view["refiled"] != before["refiled"]
 
 
 def test_a_command_without_a_match_never_reaches_a_pad_beside_the_table(phone):

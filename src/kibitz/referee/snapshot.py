@@ -68,4 +68,4 @@ class Snapshot:
     faults: tuple[Message, ...]
     knocking: str | None
     refiled: int  # counts changes to people, editions and past matches
-    pad_changes: int  # counts changes to the pads beside the table
+    pad_changes: Mapping[str, int]  # of the pads beside the table that changed last

@@ -71,7 +71,7 @@ def view(
         "lacks": state.lacks,
         "faults": [fault.as_json() for fault in state.faults],
         "refiled": state.refiled,
-        "pad_changes": state.pad_changes,
+        "pad_changes": dict(state.pad_changes),
         "match": None
         if record is None
         else match_view(record, state, viewer, LATEST_ENTRIES)

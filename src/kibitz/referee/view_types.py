@@ -59,6 +59,6 @@ class View(TypedDict):
     lacks: tuple[Equipment, ...]
     faults: list[Json]
     refiled: int
-    pad_changes: int
+    pad_changes: dict[str, int]
     match: Json | None
     demo: Json | None

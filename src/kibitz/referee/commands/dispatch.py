@@ -78,11 +78,10 @@ class Dispatcher:
     def _start_beside(self, start: Start, order: Order) -> None:
         setup = set_up(start, self._matches.book, self._matches.edition_store, has_camera=False)
         self._matches.created(setup, {}, order.id)
-        self._matches.beside.changes += 1
         self.refiled += 1
 
     def _beside_table(self, match: Match[Any], order: Order) -> None:
-        command, was_over = order.command, match.state.over
+        command, before = order.command, match.record
         self._matches.beside.take_up(match)
         try:
             if isinstance(command, Play):
@@ -96,8 +95,10 @@ class Dispatcher:
                 raise Refusal("pad_stays_beside")
         except Refusal as refusal:  # or else the table's players would be named in it
             raise Refusal(refusal.message.code, **named(refusal.message, match.names).values) from refusal
-        self._matches.beside.changes += 1
-        self.refiled += was_over or match.state.over or isinstance(command, NamePlayer)
+        self._matches.beside.note_change(match.record.id)
+        # A score on an open pad is news only to the pages that show it.
+        is_listed_otherwise = (match.record.setup, match.record.played_at) != (before.setup, before.played_at)
+        self.refiled += before.standing.over or match.state.over or is_listed_otherwise
 
     def _away_from_table(self, match: Match[Any], order: Order) -> None:
         """Such a match can be corrected or ended. Questions are put at the table, so it comes there for a consent."""

@@ -45,13 +45,23 @@ export function outcomeOf(match) {
   const names = match.winners.map((seat) => nameOf(match, seat));
   if (!match.over) return t("page_unfinished");
   if (match.abandoned) return t("abandoned");
+  if (names.length > 1 && winningTeam(match)) return t("wins", { player: winningTeam(match) });
+  if (names.length > 1 && allWonTogether(match)) return t("page_pad_all_win");
   if (names.length > 1) return t("win_shared", { players: names });
   if (names.length) return t("wins", { player: names[0] });
   return match.game === "pad" ? t("pad_nobody_wins") : t("drawn");
 }
 
+function winningTeam({ options: { teams }, winners }) {
+  const team = teams?.[winners[0]];
+  return team && teams.every((own, seat) => (own === team) === winners.includes(seat)) && team;
+}
+
+const allWonTogether = ({ options, players, winners }) => options.cooperative && winners.length === players.length;
+
 function spell(value, translate) {
   if (Array.isArray(value)) return value.map((one) => spell(one, translate)).join(", ");
   if (value?.code) return words(value);
+  if (typeof value === "number" && !Number.isInteger(value)) return signed(value);
   return translate ? word(value) : String(value);
 }

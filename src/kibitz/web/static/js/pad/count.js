@@ -93,6 +93,13 @@ function counted(count, photo, deck, take) {
     ringed(photo, cards),
     h("p", { role: "status", class: open > 0 && "warning" }, cards.length ? status : t("page_pad_no_cards")),
     asked.map((card) => question(count, card, deck)),
+    cards.length > 0 &&
+      !open &&
+      h(
+        "div.choices",
+        sum > 0 && button(t("page_pad_enter_sum", { sum: signed(-sum) }), () => take(-sum)),
+        button(t("page_pad_enter_sum", { sum: signed(sum) }), () => take(sum), "primary"),
+      ),
     h(
       "div.chips",
       known.map((card) => button([card.name !== card.text && card.name, h("strong", card.text)], doubt(card), "chip")),
@@ -102,13 +109,6 @@ function counted(count, photo, deck, take) {
       button([icon("plus"), t("page_pad_add_card")], addCard),
       button(t("page_another_photo"), () => change(count, freshCount())),
     ),
-    cards.length > 0 &&
-      !open &&
-      h(
-        "div.choices.decision",
-        sum > 0 && button(t("page_pad_enter_sum", { sum: signed(-sum) }), () => take(-sum)),
-        button(t("page_pad_enter_sum", { sum: signed(sum) }), () => take(sum), "primary"),
-      ),
   ];
 }
 

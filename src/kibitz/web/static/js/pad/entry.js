@@ -2,6 +2,7 @@
 // The round that is being written: each player's cell and total.
 
 import { h } from "../dom.js";
+import { icon } from "../parts/icons.js";
 import { badge, button, iconButton } from "../parts/widgets.js";
 import { change, scratch } from "../state.js";
 import { nameOf, signed, t } from "../words.js";
@@ -71,7 +72,7 @@ function playerLine(pad, cell, writes) {
   return h(
     "li.row",
     { key: seat },
-    badge(seat),
+    pad.winners.includes(seat) ? icon("crown") : badge(seat),
     h("span.name", nameOf(pad, seat)),
     writes && cellButton(pad, cell),
     pad.totals && h("strong.sum", h("span.unseen", `${t("page_total")} `), hasScored ? signed(pad.totals[seat]) : "–"),

@@ -7,10 +7,10 @@ import { closeDialog, openDialog } from "../parts/dialog.js";
 import { steady } from "../parts/steady.js";
 import { badge, button, chip } from "../parts/widgets.js";
 import { change } from "../state.js";
-import { signed, t } from "../words.js";
+import { nameOf, signed, t } from "../words.js";
 import { typedIn } from "./kept.js";
 import { openKeypad, saveScore } from "./keypad.js";
-import { blankCells, cellName, lastRound, latest, playing, scoreIn, sidesOf } from "./pad.js";
+import { blankCells, lastRound, latest, playing, rowName, scoreIn, sidesOf } from "./pad.js";
 import { objectionTo, sumOf, typedNumber } from "./typed-score.js";
 
 /** @import { Cell, Pad, Side } from "./pad.js" */
@@ -95,6 +95,8 @@ function totalOf({ points }, seats) {
 
 /** @type {(pad: Pad, blanks: Cell[]) => string} */
 function blanksText(pad, blanks) {
-  const cells = blanks.slice(0, BLANKS_NAMED).map((cell) => cellName(pad, cell));
+  const whose = (/** @type {number} */ seat) =>
+    pad.options.cooperative ? t("page_pad_everyone") : (pad.options.teams?.[seat] ?? nameOf(pad, seat));
+  const cells = blanks.slice(0, BLANKS_NAMED).map(({ round, seat }) => `${rowName(pad, round)}: ${whose(seat)}`);
   return t("page_pad_blanks", { count: blanks.length, cells: blanks.length > BLANKS_NAMED ? [...cells, "…"] : cells });
 }

@@ -10,7 +10,7 @@ import { change } from "../state.js";
 import { decimalSign, nameOf, signed, t, words } from "../words.js";
 import { counting, freshCount } from "./count.js";
 import { keepTyped, typedIn } from "./kept.js";
-import { latest, playing, rowName, scoreIn } from "./pad.js";
+import { latest, rowName, scoreIn, sidesOf } from "./pad.js";
 import { MAX_TYPED, objectionTo, typedNumber } from "./typed-score.js";
 
 /** @import { Cell, Pad, Typing } from "./pad.js" */
@@ -146,7 +146,10 @@ async function save(pad, keypad, score) {
 /** @type {(pad: Pad, keypad: Keypad) => void} */
 function goOn(pad, keypad) {
   const { round, seat: done } = keypad.cell;
-  const seat = playing(pad).find((other) => other > done && scoreIn(pad, { round, seat: other }) === null);
+  const asListed = sidesOf(pad).flatMap(({ seats }) => seats);
+  const seat = asListed
+    .slice(asListed.indexOf(done) + 1)
+    .find((other) => scoreIn(pad, { round, seat: other }) === null);
   if (keypad.corrects || seat === undefined) closeDialog();
   else change(keypad, { cell: { round, seat }, text: typedIn(pad, { round, seat }) });
 }

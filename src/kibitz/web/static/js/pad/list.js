@@ -1,14 +1,13 @@
 // @ts-check
 // The pads that are open beside the table.
 
-import { loading } from "../api.js";
+import { loading, resource } from "../api.js";
 import { h } from "../dom.js";
 import { doorCard } from "../parts/admission.js";
 import { icon } from "../parts/icons.js";
 import { link, section } from "../parts/widgets.js";
 import { dateOf, nameOf, t, titleOf } from "../words.js";
 import { lastUsed } from "./kept.js";
-import { followed } from "./pad.js";
 
 /** @import { Pad } from "./pad.js" */
 
@@ -16,7 +15,7 @@ const ON_START_SCREEN = 5; // pads
 
 /** @type {(view: any, before?: string) => unknown} */
 export function padsScreen(view, before) {
-  const page = followed(before ? `/pads?before=${before}` : "/pads");
+  const page = resource(before ? `/pads?before=${before}` : "/pads");
   return [
     h("h1", t("page_pad_open_pads")),
     view.you.admitted && link([icon("plus"), t("page_pad_new")], "#/pad", "primary big"),
@@ -30,7 +29,7 @@ export function padsScreen(view, before) {
 /** For the start screen. */
 export function openPads() {
   /** @type {Pad[]} */
-  const pads = followed("/pads").data?.pads ?? [];
+  const pads = resource("/pads").data?.pads ?? [];
   const more = pads.length > ON_START_SCREEN && link(t("page_pad_all"), "#/pads");
   return pads.length > 0 && section(t("page_pad_open_pads"), list(pads, ON_START_SCREEN), more);
 }

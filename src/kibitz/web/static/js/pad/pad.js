@@ -45,13 +45,16 @@ import { nameOf, t } from "../words.js";
 export const MAX_ROUNDS = 200;
 
 /** @type {() => any} */
-export const currentView = () => state.view;
+const currentView = () => state.view;
 
 /**
- * A route whose answer is asked for again whenever a pad beside the table has changed.
- * @type {(path: string) => {data?: any, error?: string | null}}
+ * It is asked for again when it has changed, or may have: the view lists only the pads that changed last.
+ * @type {(id: string) => {data?: Pad, error?: string | null}}
  */
-export const followed = (path) => resource(path, currentView().pad_changes);
+export function followed(id) {
+  const changes = currentView().pad_changes;
+  return resource(`/pads/${id}`, String(changes[id] ?? Math.min(...Object.values(changes))));
+}
 
 /**
  * The pad as it is now, for a dialog that stays open while other phones write.
@@ -59,7 +62,7 @@ export const followed = (path) => resource(path, currentView().pad_changes);
  */
 export function latest(pad) {
   const { match } = currentView();
-  return match?.id === pad.id ? match : (followed(`/pads/${pad.id}`).data ?? pad);
+  return match?.id === pad.id ? match : (followed(pad.id).data ?? pad);
 }
 
 /** @type {(pad: Pad, cell: Cell) => number | null} */

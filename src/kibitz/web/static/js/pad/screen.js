@@ -22,11 +22,13 @@ import { startForm, startPad } from "./start.js";
 
 /** @import { Pad } from "./pad.js" */
 
+const LONG_HEADING = 30; // characters
+
 /** @type {(view: any, id?: string) => unknown} */
 export function padScreen(view, id) {
   const { admitted } = view.you;
   if (!id) return admitted ? startForm() : [h("h1", word("pad")), doorCard(view)];
-  const found = followed(`/pads/${id}`);
+  const found = followed(id);
   if (!found.data || (found.error && state.online)) return [h("h1", loading(found)), link(t("page_pad_all"), "#/pads")];
   const pad = latest(found.data);
   noteUse("pad", pad.id);
@@ -46,6 +48,7 @@ function heading(pad, admitted) {
   const reached = !pad.over && players.length > 0;
   const invite = () =>
     attempt(async () => showInvite(await request("GET", `/pads/${pad.id}/invite`), t("page_pad_scan")));
+  const isLong = (pad.over ? outcomeOf(pad) : titleOf(pad)).length > LONG_HEADING;
   const lines = pad.over
     ? [h("p.context", titleOf(pad)), h("h1", outcomeOf(pad))]
     : [
@@ -56,7 +59,7 @@ function heading(pad, admitted) {
       ];
   return h(
     "section.waiting.pad-heading",
-    { class: [pad.over && "ended", reached && "asks"] },
+    { class: [pad.over && "ended", reached && "asks", isLong && "long"] },
     h("div.stack.tight", { "aria-live": "polite" }, lines),
     admitted && iconButton("qr", t("page_pad_share"), invite),
   );

@@ -71,7 +71,7 @@ export function startForm() {
   };
   return [
     h(
-      "div.row.lesson",
+      "div.row",
       iconButton("west", t("page_back"), () => go("/pads")),
       h("h1", word("pad")),
     ),
