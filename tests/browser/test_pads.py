@@ -185,6 +185,7 @@ def test_twenty_players_fit_a_small_phone_and_a_cell_is_corrected_and_blanked(ta
     has_sums(one, "8,5")
     open_cell(one, "Runde 1: Spieler 19")
     one.tap("Feld leeren")
+    one.closed_dialog()
     expect(one.button("Runde 1: Spieler 19")).to_be_visible()
 
 
