@@ -52,6 +52,8 @@ def test_a_backup_brings_back_what_was_deleted_behind_the_pin(table, phone):
         owner.shows("for good?")
         owner.tap("Delete")
         give(owner, "The owner's PIN", pin)
+        if pin == "1111":
+            owner.page.locator(".notice.bad").tap()  # the refusal stays until it has been seen
     owner.shows("No match has been played yet.")
     assert ["status of 403" in error for error in owner.errors] == [True]
     owner.errors.clear()
