@@ -3,10 +3,12 @@
 from playwright.sync_api import expect
 
 from tests.browser.checking import check_photo
+from tests.browser.conftest import PATIENCE_MS
 from tests.browser.phone import FETCH
 from tests.browser.test_play_by_camera import abandon
 from tests.browser.test_teaching import mark
 from tests.hands import STRANGER, photo_of_hand, taught_cards
+from tests.station import until
 
 SMALL_GERMAN = {"viewport": {"width": 360, "height": 640}, "locale": "de-DE"}
 CUT_OFF = """() => [...document.querySelectorAll(".sum, .slot")]
@@ -48,6 +50,15 @@ def write(phone, first_cell, *scores, save="Save"):
         phone.tap(*score, save)
 
 
+def log_of(phone, match):
+    phone.page.wait_for_timeout(200)  # so that asking again and again leaves the server time to play
+    return phone.page.evaluate(FETCH, [f"matches/{match}", None])["log"]
+
+
+def is_verdict(entry):
+    return (entry["do"], entry["by"]) == ("judge", "camera")
+
+
 def has_sums(phone, *sums):
     expect(phone.page.locator(".pad-entry .sum")).to_contain_text(list(sums))
 
@@ -56,9 +67,8 @@ def test_two_pads_are_kept_beside_a_camera_match(serve, phone):
     demo = serve("demo", "--game", "leaves")
     player, host, neighbour = phone(demo), phone(demo), phone(demo)
     abandon(player)
-    player.tap("Bunte Blätter", "Fox", "Owl", "Start")
-    player.says("Fox")
-    player.page.locator("section", has_text="Simulated table").get_by_role("button", name="Fox").tap()
+    # The demo's own players go on under the camera, towards a target that they cannot reach in this test.
+    player.command({"do": "start", "game": "leaves", "players": [{}, {}], "options": {"target": 32}})
     match = player.view()["match"]["id"]
 
     set_up_pad(host, "Skat")
@@ -69,16 +79,14 @@ def test_two_pads_are_kept_beside_a_camera_match(serve, phone):
     host.tap("Close")
     set_up_pad(neighbour, "Golf", ("Ed", "Flo"))
     neighbour.tap("Lowest wins", "Start")
-    player.tap("Turn the next card")
 
     write(host, "Round 1: Cy", "12+7−3")
     host.tap("Close")
     write(neighbour, "Round 1: Ed", "7.5", "−2")
     write(guest, "Round 1: Di", "20")
     host.has_totals(16, 20)
-    player.tap("Build it with one card wrong")
-    player.page.locator(".arcade").first.click()
-    player.shows("Fox is out")  # the camera's verdict
+    logged = len(log_of(player, match))
+    until(lambda: any(map(is_verdict, log_of(player, match)[logged:])), PATIENCE_MS / 1000)
 
     neighbour.has_totals(7.5, -2)
     neighbour.tap("Finish the match", "Finish the match")
@@ -191,7 +199,7 @@ def test_twenty_players_fit_a_small_phone_and_a_cell_is_corrected_and_blanked(ta
 
 def test_typed_sums_are_read_as_meant_or_not_at_all(table, phone):
     read = {"7,5": "7.5", " 12 + 7 − 3 ": "16", "5+3+": "8", "-3×-2+1": "7", "5--3": "8", "5+-3": "2", "7½": "7.5"}
-    read |= {"0.1+0.2": "0.3", "-0": "0", "007": "7", "１２": "12", "": "null", "−": "null"}
+    read |= {"0.1+0.2": "0.3", "-0": "0", "007": "7", "１２": "12", "": "null", "−": "null", "4−": "-4", "5+4−": "9"}
     read |= dict.fromkeys(["1,500", "1.000", "1 000", "1e3", "7..5", "1,5,5", "×2", "ten"], "NaN")
     assert dict(zip(read, phone(table).page.evaluate(TYPED, list(read)), strict=True)) == read
 

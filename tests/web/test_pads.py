@@ -126,7 +126,8 @@ def test_a_refusal_names_the_player_of_the_pad_and_not_of_the_table(phone):
 
 
 @pytest.mark.parametrize(
-    ("given", "stored"), [(7.5, "7.5"), ("7,5", "7.5"), (7.0, "7"), ("12+7-3", "16"), (" −4 ", "-4"), ("5+3+", "8")]
+    ("given", "stored"),
+    [(7.5, "7.5"), ("7,5", "7.5"), (7.0, "7"), ("12+7-3", "16"), (" −4 ", "-4"), ("5+3+", "8"), ("4-", "-4")],
 )
 def test_scores_come_as_numbers_or_as_typed_and_whole_ones_stay_integers(phone, given, stored):
     pad = score(phone, start_pad(phone), 0, given)

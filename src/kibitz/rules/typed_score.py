@@ -17,6 +17,7 @@ SIGNS = str.maketrans({",": ".", "−": "-", "–": "-", "x": "*", "X": "*", "×
 NUMBER = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+")
 # 1,250 and 1.250 are over a thousand in one country and less than two in the next. Nobody ends a fraction with 0.
 PERHAPS_THOUSANDS = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}(,[0-9]{3}|\.[0-9]{2}0)(?![0-9])")
+ACCOUNTANTS_MINUS = re.compile(r"\(([0-9.,]+)\)|([0-9.,]+) ?[-−]")  # as a sum, "(4)" and "4-" would both make 4
 OPERATIONS: dict[type[ast.operator], Callable[[Fraction, Fraction], Fraction]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -45,6 +46,12 @@ def typed_score(typed: str) -> int | float | None:
         raise Refusal("score_unreadable", text=shown) from error
     rounded = round(exact, DECIMALS)
     return int(rounded) if rounded.denominator == 1 else float(rounded)
+
+
+def with_minus_first(typed: str) -> str:
+    """For where one number in brackets, or with a minus after it, is below zero and not a sum that breaks off."""
+    found = ACCOUNTANTS_MINUS.fullmatch(typed.strip())
+    return f"-{found[1] or found[2]}" if found else typed
 
 
 def _value(part: ast.expr) -> Fraction:

@@ -15,14 +15,13 @@ from kibitz.referee.imports.play import MAX_PLAYS, Found, Play, Seat, id_for, on
 from kibitz.rules.match import Points
 from kibitz.rules.message import Message, Refusal, say
 from kibitz.rules.pad import LAST_DATE, MAX_ROUNDS, exact_sum
-from kibitz.rules.typed_score import typed_score
+from kibitz.rules.typed_score import typed_score, with_minus_first
 from kibitz.scorebook.exports import from_cell, guest_name
 
 NEEDED = ("match", "date", "game", "player", "points", "winner")
 SEPARATORS = ",;\t"
 LINES_ABOVE_HEADER = 20  # at most; people put a title there
 YES, NO = ("yes", "ja", "true", "wahr", "1", "y", "x"), ("no", "nein", "false", "falsch", "0", "n")
-ACCOUNTANTS_MINUS = re.compile(r"\(([0-9.,]+)\)|([0-9.,]+) ?-")  # as a sum, "(4)" and "4-" would both make 4
 WHOLE = re.compile(r"([0-9]{1,12}|[0-9]{1,3}(?:[.,'\s][0-9]{3}){1,3})(?:[.,]00?)?")  # 2700, 2,700 or 2700.0
 OF_THE_MATCH = ("date", "game", "status", "highest_wins", "no_points", "cooperative", "target", "rounds", "seconds")
 OF_THE_SEAT = ("player", "total", "rank", "winner", "team", "resigned")
@@ -195,10 +194,7 @@ def _flag(cells: Cells, column: str, default: bool = False) -> bool:
 
 
 def _score(cells: Cells, column: str) -> Points | None:
-    text = cells.get(column, "")
-    if found := ACCOUNTANTS_MINUS.fullmatch(text):
-        text = f"-{found[1] or found[2]}"
-    return typed_score(text)
+    return typed_score(with_minus_first(cells.get(column, "")))
 
 
 def _whole(cells: Cells, column: str) -> int:

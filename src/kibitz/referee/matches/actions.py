@@ -10,7 +10,7 @@ from typing import Any
 from kibitz.inputs import bad_value, fold, tidy, validated
 from kibitz.rules.match import Abandon, Action, Points, Resign, Seat
 from kibitz.rules.message import Json, Refusal, say
-from kibitz.rules.typed_score import typed_score
+from kibitz.rules.typed_score import typed_score, with_minus_first
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def seat_of(player: object, names: Sequence[str | None]) -> Seat:
 
 def _number_in(text: str) -> Points:
     """Only a null blanks a cell, so that a text with no number in it cannot wipe a score out."""
-    if (score := typed_score(text)) is None:
+    if (score := typed_score(with_minus_first(text))) is None:
         raise Refusal("score_unreadable", text=text[:40])
     return score
 

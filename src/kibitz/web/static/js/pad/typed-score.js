@@ -26,6 +26,7 @@ export function typedNumber(typed) {
     .replace(/[−–]/g, "-")
     .replace(/[×x·]/gi, "*")
     .replace(/\s*([+*-])\s*/g, "$1")
+    .replace(/^\s*([\d.]+)-$/, "-$1") // as on a calculator, the minus may follow its number
     .replace(/[\s+*=-]+$/, "")
     .trim();
   if (!text) return null;
