@@ -8,12 +8,18 @@ import pytest
 
 from kibitz.referee.texts.report import reading_report
 from kibitz.rules.message import Refusal
+from kibitz.simulator.cards.art import card_picture
 from kibitz.simulator.cards.design import INKS
 from kibitz.simulator.cards.setups import laid_out
 from kibitz.simulator.optics import Optics
 from kibitz.simulator.rig import Rig
 from kibitz.simulator.table import random_table
 from kibitz.simulator.things import Pose
+from kibitz.vision.base.geometry import outline_of
+from kibitz.vision.base.identity import unlikeness
+from kibitz.vision.base.reference import size_for
+from kibitz.vision.base.sampling import resized
+from kibitz.vision.cards.reader import CARD_PX
 from kibitz.vision.edition import decode_edition, teach
 from kibitz.vision.lesson import Photo
 from kibitz.vision.photo import encode_jpeg
@@ -77,6 +83,22 @@ def test_one_symbol_of_several_in_any_other_ink_makes_another_card(plain, camera
     for face in [one for one in plain.design.taught if one.count > 2][:2]:
         twins = [replace(face, odd_colour=ink) for ink in INKS if ink != face.colour]
         assert plain.names(twins, [*PLACES, Pose((0, -62), 90)], CAMERAS[camera]) == [None] * 4
+
+
+@pytest.mark.parametrize(
+    ("seed", "name", "ink"), [(23003, "2-orange-hollow-cross", "red"), (6, "1-black-hollow-triangle", "green")]
+)
+def test_a_thin_symbol_in_another_ink_makes_another_card_on_a_faint_picture_too(seed, name, ink):
+    design = random_table("cards", seed, illustrated=True).design
+    face = next(face for face in design.all_faces if face.name == name)
+    size = size_for(outline_of(design.size), CARD_PX)
+    own, twin = (resized(card_picture(design, one), size) for one in (face, replace(face, odd_colour=ink)))
+
+    def in_warm_light(picture):
+        return (picture * (0.7, 0.85, 1)).astype(np.uint8)
+
+    assert unlikeness(own, in_warm_light(own)).worst < 0.5
+    assert unlikeness(own, in_warm_light(twin)).worst > 1.3
 
 
 def test_cards_that_touch_are_found_by_their_features():

@@ -26,6 +26,10 @@ REFERENCES_KEPT = 80  # ready for use; the others are made again when they are a
 VOTERS = 2000  # features of the whole deck
 VOTING_BITS = 50  # of 256; a feature votes for its card by how much closer than this it is to one that was seen
 
+_FINGERPRINT_PX = THUMBNAIL_PX - 2 * THUMBNAIL_RIM
+_PLACES = np.arange(3 * _FINGERPRINT_PX**2).reshape(_FINGERPRINT_PX, _FINGERPRINT_PX, 3)
+_TURNS = np.array([np.rot90(_PLACES, turns).ravel() for turns in range(4)])  # [quarter turns, place in a fingerprint]
+
 
 @dataclass(frozen=True, eq=False)
 class Match:
@@ -72,7 +76,7 @@ class Deck:
             return []
         size = (2 * THUMBNAIL_PX,) * 2
         seen = _fingerprint(frame.straightened(pose_between(outline_of(size), corners), size))
-        turned = np.array([np.rot90(seen, turns).ravel() for turns in range(4)])
+        turned = seen.take(_TURNS)
         likeness = self._fingerprints @ turned.T  # [card, quarter turns]
         width, height = extent_of(corners)
         stretch = self._shapes[:, None] * np.array([width / height, height / width] * 2)

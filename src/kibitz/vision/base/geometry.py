@@ -71,8 +71,8 @@ def ringed(centres: Array, radii: Array | float, offsets: Array) -> Array:
 
 def side_lengths(corners: ArrayLike) -> Array:
     """From each corner to the next."""
-    points = np.asarray(corners, float)
-    return lengths(points[[1, 2, 3, 0]] - points)
+    points = np.asarray(corners, float).tolist()
+    return np.array(list(map(math.dist, points, points[1:] + points[:1])))
 
 
 def extent_of(corners: ArrayLike) -> tuple[float, float]:

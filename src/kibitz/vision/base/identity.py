@@ -29,6 +29,7 @@ GREY = 0.12  # of the print's brightness: a weaker tint is a lamp's on black ink
 SPOT = (3, 3)  # px: the smallest difference that counts
 SHADOW_TINT = 0.08  # in tone: allowed for on bare card, since a shadow is lit by another lamp
 FAINT = 0.02  # in tone: less is noise
+CLEAR_PRINT = 0.03  # in tone: from here on, a spot tells as much about the camera as any other
 
 # What the same card reaches in another light and camera; twins lie beyond.
 SHADING_LIMIT = 0.19  # of the print's brightness, over all of it: a hatched symbol against a hollow one
@@ -100,7 +101,7 @@ def _colourfulness(print_tones: Array, weights: Array) -> float:
 
 def _colour_difference(known: Array, found: Array, weights: Array) -> float:
     """How far the print's colour is off in the worst spot, once the camera's way with all colours is taken out."""
-    found_tint, trust = _tint(found), weights
+    found_tint, trust = _tint(found), (votes := _by_area(known, found, weights))
     least = 2 * GREY * np.abs(found[..., 0]) + FAINT + SHADOW_TINT * (1 - weights)
     is_ink = -np.sign(known[..., 0] + found[..., 0])  # 1 where darker than around it, and -1 where lighter
     for _ in range(2):  # the second time without what stood out, so that an odd symbol cannot pull the others along
@@ -111,19 +112,29 @@ def _colour_difference(known: Array, found: Array, weights: Array) -> float:
             _blurred(np.dstack([error.real, error.imag, strength]).astype(np.float32), SYMBOL_BLUR)
         )
         off = cv2.magnitude(warmer, pinker) / whole
-        trust = weights * (1.01 - off / (off.max() + 1e-6)) ** 2
+        trust = votes * (1.01 - off / (off.max() + 1e-6)) ** 2
     return float(off.max())
+
+
+def _by_area(known: Array, found: Array, weights: Array) -> Array:
+    """Weights that count faint print like bold print. Or else one bold symbol would say how this camera shows inks."""
+    energy = _blurred(brightness(known**2 + found**2), 1.5)
+    return np.asarray(np.cbrt(weights) * energy / (energy + CLEAR_PRINT**2) ** 2)
 
 
 def _as_this_camera_shows(known: Array, found_tint: Array, trust: Array) -> Array:
     """The known print's tints. A camera turns and scales all of them alike, and a lamp tints dark ink."""
     causes = np.stack([_tint(known).ravel(), known[..., 0].ravel()])
     weighted = causes.conj() * trust.ravel()
-    normal = weighted @ causes.T
-    normal += np.diag([1e-3, 1]) * (normal[1, 1].real + 1e-6) * LAMP_ON_INK
-    return np.asarray(np.linalg.solve(normal, weighted @ found_tint.ravel()).astype(causes.dtype) @ causes).reshape(
-        trust.shape
-    )
+    (tint_tint, tint_ink), (ink_tint, ink_ink) = (weighted @ causes.T).tolist()
+    by_tint, by_ink = (weighted @ found_tint.ravel()).tolist()
+    reluctance = (ink_ink.real + 1e-6) * LAMP_ON_INK
+    tint_tint, ink_ink = tint_tint + 1e-3 * reluctance, ink_ink + reluctance
+    # Cramer's rule, since numpy's solver takes longer to start than all the rest.
+    determinant = tint_tint * ink_ink - tint_ink * ink_tint
+    turn = (by_tint * ink_ink - tint_ink * by_ink) / determinant
+    lamp = (tint_tint * by_ink - by_tint * ink_tint) / determinant
+    return np.asarray(turn * causes[0] + lamp * causes[1]).reshape(trust.shape)
 
 
 def _tint(print_tones: Array) -> Array:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import cv2
 import numpy as np
 
-from kibitz.vision.base.geometry import Array, area_of, is_convex_clockwise, lengths, projected, side_lengths, size_of
+from kibitz.vision.base.geometry import Array, area_of, is_convex_clockwise, lengths, projected, side_lengths
 from kibitz.vision.base.light import log_levels, tones
 from kibitz.vision.base.sampling import Pyramid, sampled
 from kibitz.vision.photo import Image
@@ -53,7 +53,7 @@ def each_outline(
     for contour in sorted(_contours(part, least, most), key=cv2.contourArea, reverse=True):
         left, top, width, height = cv2.boundingRect(contour)
         box = np.array([left, top, left + width, top + height])
-        is_background = (box == (0, 0, *size_of(part))).sum() > 1
+        is_background = (left, top, part.shape[1] - left - width, part.shape[0] - top - height).count(0) > 1
         if is_background or (is_taken and is_taken(projected(pose, (box[:2] + box[2:]) / 2))):
             continue
         if len(boxes) and np.abs(boxes - box).max(axis=1).min() <= SAME_BOX * max(width, height) + 1:
