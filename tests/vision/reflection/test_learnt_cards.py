@@ -79,6 +79,12 @@ def test_a_learnt_sphere_half_under_a_pale_fingertip_is_asked_about_and_not_left
     assert (reading.status, reading.doubt.code) == ("unsure", "reflection_covered")
 
 
+def test_a_pale_fingertip_in_the_field_of_an_unlearnt_card_is_asked_about():
+    table = random_table("reflection", 21003).with_deck()
+    reading = taught(table.lessons()).reader.read(decode_photo(random_scene(table, 11).jpeg))
+    assert (reading.status, reading.doubt.code, reading.card) == ("unsure", "reflection_covered", None)
+
+
 @pytest.mark.parametrize("one_less", [True, False])
 def test_a_card_with_one_sphere_more_or_less_is_another(box, unlearnt, one_less):
     whole = box.design.card(1)

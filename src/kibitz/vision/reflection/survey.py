@@ -18,6 +18,7 @@ from kibitz.vision.reflection.backdrop import LIKE_INK, STRIDE, field_colours
 from kibitz.vision.reflection.bodies import Token
 from kibitz.vision.reflection.circles import Circle, Edges
 from kibitz.vision.reflection.colours import FAR, tone
+from kibitz.vision.reflection.fingers import reaching_in
 from kibitz.vision.reflection.layout import Layout, Placed
 from kibitz.vision.reflection.lines import Line, without_lines
 from kibitz.vision.reflection.spheres import AROUND, CONTRAST, Ball, colours_of, named
@@ -134,6 +135,7 @@ def _patches(placed: Placed, plain: Image, artwork: Artwork, explained: Image) -
     for ink in artwork.backdrop.has_among(artwork.palette):
         blank = tone(artwork.blank[field.slices][::STRIDE, ::STRIDE] / np.float32(255))
         strange |= (lengths(tone(colours) - tone(ink)) < LIKE_INK) & (lengths(tone(colours) - blank) > CONTRAST)
+    strange |= reaching_in(plain, placed.layout)[field.slices][::STRIDE, ::STRIDE]
     strange &= open_field
     solid = cv2.morphologyEx(strange.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     _, _, stats, centres = cv2.connectedComponentsWithStats(solid)
