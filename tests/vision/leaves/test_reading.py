@@ -203,6 +203,37 @@ def test_a_pattern_card_that_a_hand_reaches_into_is_kept_and_is_not_for_learning
     assert not square.reader.read(square.rig.frame(things), touched).in_play.covered
 
 
+def test_in_the_hands_shadow_too_but_not_if_another_card_lies_there(square):
+    design, hand = square.design, Arm().reaching((18, 0), 0, 12)
+    clear = read(square, stage(design, design.pattern(1)))
+
+    def in_shadow(pattern):
+        frame = square.rig.frame([*stage(design, pattern), hand])
+        x, y = np.round(clear.pattern.centre).astype(int)
+        shaded = frame[y - 200 : y + 200, x - 200 : x + 200]
+        shaded[:] = shaded * 0.7
+        return square.reader.read(frame, clear)
+
+    assert in_shadow(design.pattern(1)).pattern == clear.pattern
+    kinds = list(square.reader.design.kinds)
+    other = tuple(tuple(kinds[kinds.index(kind) - 1] for kind in row) for row in design.pattern(1))
+    assert in_shadow(other).pattern != clear.pattern
+
+
+def test_a_card_beside_an_arm_on_the_middle_is_read_once_the_arm_rests(square):
+    design = square.design
+    aside = Pose((-0.7 * max(design.pattern_size), 0))
+    things = [*stage(design, design.pattern(1), pose=aside), Arm(rgb("4e3024")).reaching((42, -100), 90, 10)]
+    frame = square.rig.frame(things)
+    before_any_card = square.reader.read(frame, read(square, stage(design, None)))
+    assert matches(before_any_card.pattern.rows, design.pattern(1))
+    moving = square.reader.read(frame, read(square, stage(design, design.pattern(2))))
+    assert moving.doubt.code == "leaves_middle_covered"
+    far_off = puzzle_card(design, Side(4), 0, place(design, 1).then((0, 30)))
+    resting = square.reader.read(square.rig.frame([*things, far_off]), moving)
+    assert matches(resting.pattern.rows, design.pattern(1))
+
+
 def test_shaded_fingertips_of_a_leafs_colour_are_no_leaves():
     table = random_table("leaves", 21003).with_deck()
     reading = teach(table.lessons()[0]).reader.read(decode_photo(random_scene(table, 16).jpeg))

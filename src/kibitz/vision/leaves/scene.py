@@ -112,8 +112,8 @@ def scene_at(frame: Pyramid, box: Box, outlook: Outlook, changes: Changes, befor
     middle_moved = bool(kept and not _middle_stays(kept, changes, small))
 
     def can_wait() -> bool:
-        """Until the arm has gone or come to rest."""
-        return middle_moved and is_under_arm(surveyed(None), outlook.middle, small)
+        """Until the arm has gone or come to rest. Not while the card may still have to tell the scale."""
+        return bool(kept and kept.scale_known) and middle_moved and is_under_arm(surveyed(None), outlook.middle, small)
 
     clear, put_off = kept.card if kept and kept.card and kept.card.leaves.certain else None, False
     if kept and not middle_moved and not kept.middle_put_off:
