@@ -1,6 +1,7 @@
 """The routes for an edition's cards, on a deck of named pictures."""
 
 import json
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from kibitz.referee.camera import library
+from kibitz.referee.camera import card_history, library
 from kibitz.rules.message import Refusal
 from kibitz.scorebook import edition_store
 from kibitz.simulator.optics import Optics
@@ -88,8 +89,36 @@ def test_every_change_can_be_undone_in_turn(phone, ours):
     assert refusal(phone.post(f"{ours}/cards/undo", json={})) == (409, "nothing_to_undo")
 
 
+def test_a_change_can_be_undone_after_a_restart_and_a_damaged_history_costs_no_card(deck, tmp_path):
+    def restarted():
+        return library.Library(edition_store.EditionStore(tmp_path))
+
+    learnt = editions.teach({"game": "cards", "name": "Ours", **deck})
+    edition = restarted().add(learnt).id
+    for card in learnt.cards[:2]:
+        restarted().change_cards(edition, lambda old, card=card: old.without_card(card.id))
+    restarted().undo_cards(edition)
+    assert restarted().opened(edition)[1].cards == learnt.cards[1:]
+    assert restarted().can_undo_cards(edition)
+    [history] = tmp_path.glob("*.undo.json")
+    history.write_bytes(history.read_bytes()[:100])
+    assert not restarted().can_undo_cards(edition)
+    assert restarted().opened(edition)[1].cards == learnt.cards[1:]
+    restarted().edition_store.delete(edition)
+    assert not history.exists()
+
+
+def test_the_edition_that_the_camera_has_left_is_let_go(deck, tmp_path):
+    shelf = library.Library(edition_store.EditionStore(tmp_path))
+    first, second = (shelf.add(editions.teach({"game": "cards", "name": name, **deck})).id for name in "AB")
+    left = weakref.ref(shelf.reader_for_camera(first))
+    assert shelf.reader_for_camera(first) is left()
+    shelf.reader_for_camera(second)
+    assert left() is None
+
+
 def test_undo_holds_a_bounded_number_of_cards(phone, ours, monkeypatch):
-    monkeypatch.setattr(library, "MAX_CARDS", 2)
+    monkeypatch.setattr(card_history, "MAX_CARDS", 2)
     first = f"{ours}/cards/{cards_of(phone, ours)[0]['id']}"
     for name in "ABC":
         phone.ok("PATCH", first, json={"name": name})
@@ -125,7 +154,8 @@ def test_an_earlier_hash_finds_the_edition_and_its_name_stays(station, phone, ou
     assert len(cards_of(phone, f"/editions/{earlier}")) == 2
     [listed] = phone.ok("GET", "/editions")["editions"]
     assert listed["name"] == "Renamed"
-    assert {path.stem for path in (station.folder / "editions").iterdir()} == {"index", listed["hash"]}
+    files = {path.stem for path in (station.folder / "editions").iterdir()}
+    assert files == {"index", listed["hash"], f"{listed['id']}.undo"}
 
 
 def test_bad_cards_are_refused_with_their_cause_and_change_nothing(station, phone, ours, deck, monkeypatch):

@@ -85,7 +85,7 @@ def open_services(
         referee = Referee(table, clock(), faults, shut_down)
         loop: Loop = Loop(referee, Presenter(devices.panel, devices.speaker), clock, alive)
         if devices.camera:
-            loop.feed = CameraFeed(devices.camera, library.reader, loop.post)
+            loop.feed = CameraFeed(devices.camera, library.reader_for_camera, loop.post)
         if devices.panel:
             devices.panel.listen(loop.post)
         loop.start()

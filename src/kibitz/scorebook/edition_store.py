@@ -115,6 +115,15 @@ class EditionStore:
             old = self.find(edition)
             return self.put(data, old.game, old.name, facts, replacing=old.id)
 
+    def read_history(self, edition: str) -> bytes | None:
+        """What is kept of the changes to its cards, if anything."""
+        path = self._history_path(edition)
+        return path.read_bytes() if path.exists() else None
+
+    def write_history(self, edition: str, data: bytes) -> None:
+        with self._lock:
+            self._write(self._history_path(edition), data)
+
     def rename(self, edition: str, name: str) -> None:
         with self._lock:
             old = self.find(edition)
@@ -130,7 +139,9 @@ class EditionStore:
     def delete(self, edition: str) -> None:
         with self._lock:
             old = self.find(edition)
+            history = self._history_path(old.id)
             self._list(tuple(other for other in self.editions if other is not old))
+            history.unlink(missing_ok=True)
             self._discard(old.hash)
 
     def withdraw(self, editions: Collection[str]) -> None:
@@ -161,6 +172,9 @@ class EditionStore:
 
     def _path(self, digest: str) -> Path:
         return self._folder / f"{digest}.json"
+
+    def _history_path(self, edition: str) -> Path:
+        return self._folder / f"{self.find(edition).id}.undo.json"
 
     def _discard(self, digest: str) -> None:
         if all(stored_edition.hash != digest for stored_edition in self.editions):

@@ -62,7 +62,7 @@ def list_cards(edition: str) -> Json:
     require_admitted()
     card_kind(services().store.edition_store.find(edition).game)
     stored_edition, opened = services().library.opened(edition)
-    undoable = services().library.last_card_change(edition) is not None
+    undoable = services().library.can_undo_cards(edition)
     return {
         "cards": list(map(_listed, opened.cards)),
         "most": MAX_CARDS,

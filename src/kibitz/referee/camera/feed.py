@@ -110,7 +110,8 @@ class CameraFeed:
                 frame = self._frames.pop(0)
             try:
                 if opened is None or opened[0] != (aim.edition, aim.hash):
-                    opened, previous = ((aim.edition, aim.hash), self._open_reader(aim.edition)), None
+                    opened = previous = None  # first, so that the new reader can have the old one's memory
+                    opened = (aim.edition, aim.hash), self._open_reader(aim.edition)
                 previous = opened[1].read(frame.image, previous)
             except Refusal as refusal:
                 self._fail(refusal.message, frame)

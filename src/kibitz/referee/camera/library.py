@@ -5,35 +5,23 @@ from __future__ import annotations
 import json
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Any
 
 from kibitz.inputs import parse_json
+from kibitz.referee.camera.card_history import CardChange, card_changes, keep_card_changes
 from kibitz.rules.message import Refusal
 from kibitz.scorebook.edition_store import EditionStore, StoredEdition
-from kibitz.vision.deck_file import MAX_CARDS
 from kibitz.vision.edition import Edition, decode_edition
 from kibitz.vision.reading import Reader
-from kibitz.vision.taught_card import TaughtCard
 
 KEPT_OPEN = 2  # editions: the one in play, and one that is being taught
-UNDO_DEPTH = 50  # changes to cards, of all editions together; fewer where they displaced over MAX_CARDS cards
-
-
-@dataclass(frozen=True)
-class CardChange:
-    """What it takes to undo a change to an edition's cards."""
-
-    edition: str  # its id
-    order: tuple[str | None, ...]  # the cards' ids before
-    displaced: tuple[TaughtCard, ...]  # those that were replaced or deleted
 
 
 class Library:
     def __init__(self, edition_store: EditionStore) -> None:
         self.edition_store = edition_store
         self._open: dict[str, Edition] = {}  # by hash, the least recently used first
-        self._card_changes: list[CardChange] = []
+        self._at_camera: str | None = None  # the edition's id
         # Three locks, so that an edition which is open never waits for one that is being opened or changed.
         self._listing, self._opening, self._changing = threading.Lock(), threading.Lock(), threading.RLock()
 
@@ -52,6 +40,15 @@ class Library:
 
     def reader(self, edition: str) -> Reader[Any]:
         return self.opened(edition)[1].reader
+
+    def reader_for_camera(self, edition: str) -> Reader[Any]:
+        """Lets go of the edition that the camera read with before, whose pictures take up to 25 MB."""
+        stored_edition = self.edition_store.find(edition)
+        if (before := self.edition_store.get(self._at_camera)) and before.id != stored_edition.id:
+            with self._listing:
+                self._open.pop(before.hash, None)
+        self._at_camera = stored_edition.id
+        return self.reader(edition)
 
     def opened(self, edition: str) -> tuple[StoredEdition, Edition]:
         """The edition, with the store's entry for that very version of it."""
@@ -84,32 +81,27 @@ class Library:
         with self._changing:
             old, before = self.opened(edition)
             after = change(before)
+            changes = card_changes(self.edition_store, old)
             new = self.change(old.id, lambda _: after)
             if after.cards != before.cards:
-                now = {card.id: card for card in after.cards}
-                displaced = tuple(card for card in before.cards if now.get(card.id) != card)
-                self._remember(CardChange(old.id, tuple(card.id for card in before.cards), displaced))
+                changes.append(CardChange.between(before, after))
+            if changes and new.hash != old.hash:
+                keep_card_changes(self.edition_store, new, changes)
             return new
 
-    def last_card_change(self, edition: str) -> CardChange | None:
-        identity = self.edition_store.find(edition).id
-        return next((change for change in reversed(self._card_changes) if change.edition == identity), None)
+    def can_undo_cards(self, edition: str) -> bool:
+        return bool(card_changes(self.edition_store, self.edition_store.find(edition)))
 
     def undo_cards(self, edition: str, seen_hash: str | None = None) -> StoredEdition:
         with self._changing:
-            if seen_hash not in (None, self.edition_store.find(edition).hash):
+            old = self.edition_store.find(edition)
+            if seen_hash not in (None, old.hash):
                 raise Refusal("cards_changed")
-            if (last := self.last_card_change(edition)) is None:
+            if not (changes := card_changes(self.edition_store, old)):
                 raise Refusal("nothing_to_undo")
-            stored_edition = self.change(edition, lambda now: _before(last, now))
-            self._card_changes = [change for change in self._card_changes if change is not last]
-            return stored_edition
-
-    def _remember(self, change: CardChange) -> None:
-        changes = [*self._card_changes, change][-UNDO_DEPTH:]
-        while sum(len(one.displaced) for one in changes) > MAX_CARDS:
-            del changes[0]
-        self._card_changes = changes
+            new = self.change(old.id, changes.pop().undone_in)
+            keep_card_changes(self.edition_store, new, changes)
+            return new
 
     def _make_room(self) -> None:
         """Before another is opened and not after, since opening is when most memory is in use."""
@@ -126,8 +118,3 @@ class Library:
         with self._listing:
             others = [(key, other) for key, other in self._open.items() if key not in (digest, instead_of)]
             self._open = dict([*others, (digest, edition)][-KEPT_OPEN:])
-
-
-def _before(change: CardChange, now: Edition) -> Edition:
-    by_id = {card.id: card for card in (*now.cards, *change.displaced)}
-    return replace(now, cards=tuple(by_id[identity] for identity in change.order))

@@ -26,7 +26,7 @@ from kibitz.vision.reflection.survey import printed_over_lines
 from kibitz.vision.reflection.taps import TAP_SLOP
 from kibitz.vision.reflection.view import Box, view_of
 
-FACES_KEPT = 12  # ready for use, at nearly a megabyte each
+FACES_KEPT = 6  # ready for use, at a megabyte each: the card in play, and a shortlist
 THUMBNAIL_SIDE = 64  # px
 SHORTLIST = 4  # cards that are compared at the most
 NEAR_BEST = 0.08  # likeness below the best card's, within which a card may be its twin
