@@ -166,6 +166,15 @@ def test_a_team_or_everyone_wins_a_game_without_points(table, phone):
     one.says("You have won together!")
 
 
+def test_a_pad_that_its_last_round_ends_in_a_tie_offers_to_break_it(table, phone):
+    one = phone(table)
+    open_pad(one, rounds=1)
+    write(one, "Round 1: Player 1", "5", "5")
+    one.says("A shared win")
+    one.tap("Break the tie", "Player 1 5", "Save")
+    one.says("Player 2 wins!")
+
+
 def test_a_score_that_did_not_get_through_stays_in_its_cell(table, phone):
     one = phone(table)
     open_pad(one, players=1)

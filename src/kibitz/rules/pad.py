@@ -159,7 +159,7 @@ class Pad(State):
             score = exact_sum([score])
         may_grow = not self.over and len(self.rounds) < self.last_round
         index = require_round(number, len(self.rounds) + may_grow)
-        row = list(self.rounds[index]) if index < len(self.rounds) else [None] * self.seats
+        row: list[Points | None] = list(self.rounds[index]) if index < len(self.rounds) else [None] * self.seats
         row[player] = score
         rounds = [*self.rounds[:index], tuple(row), *self.rounds[index + 1 :]]
         while rounds and not (self.named_rows or self.over) and all(cell is None for cell in rounds[-1]):

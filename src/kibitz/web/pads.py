@@ -10,6 +10,7 @@ from kibitz.rules.message import Json, Refusal
 from kibitz.rules.pad import exact_sum
 from kibitz.scorebook.book import NEWEST, NoSuchMatch
 from kibitz.scorebook.records import Record
+from kibitz.vision.cards.hand import whole_hand
 from kibitz.vision.cards.reader import CardsReading
 from kibitz.vision.photo import MAX_PHOTO_BYTES, decode_photo, shrunk
 from kibitz.vision.points import scaled
@@ -62,7 +63,7 @@ def count(edition: str) -> Json:
                 "name": card.content["name"],
                 "points": card.content.get("points"),
             }
-            for card in reading.cards
+            for card in whole_hand(photo, reading.cards)
         ]
     points = [card["points"] for card in cards]
     total = exact_sum(points) if points and None not in points else None

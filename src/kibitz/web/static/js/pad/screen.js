@@ -14,8 +14,9 @@ import { badge, button, iconButton, link, section } from "../parts/widgets.js";
 import { state } from "../state.js";
 import { dateOf, nameOf, outcomeOf, signed, t, titleOf, word } from "../words.js";
 import { entry } from "./entry.js";
+import { chooseWinners } from "./finish.js";
 import { noteUse } from "./kept.js";
-import { followed, latest } from "./pad.js";
+import { followed, latest, sidesOf } from "./pad.js";
 import { inShort } from "./settings.js";
 import { padSheet } from "./sheet.js";
 import { startForm, startPad } from "./start.js";
@@ -68,8 +69,11 @@ function heading(pad, admitted) {
 /** @param {Pad} pad */
 function afterTheEnd(pad) {
   const again = () => startPad({ do: "rematch", match: pad.id });
+  const winning = sidesOf(pad).filter(({ seats }) => pad.winners.includes(seats[0]));
+  const isTie = winning.length > 1 && !pad.options.cooperative;
   return h(
     "div.choices",
+    isTie && button(t("page_pad_break_tie"), () => chooseWinners(pad)),
     pad.parallel && button(t("page_rematch"), again, "primary", steady("rematch", pad.id)),
     link(t("page_pad_new"), "#/pad"),
   );
