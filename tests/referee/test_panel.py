@@ -78,7 +78,10 @@ def test_the_menu_chooses_the_game_and_the_players(table, button, game):
     assert table.lights == {button: "slow", "seat2": "on", "seat4": "on"}
     table.tap(button)
     setup = table.snapshot.record.setup
-    assert (setup.game, [player.button for player in setup.players]) == (game, [2, 4])
+    assert (setup.game, [player.button for player in setup.players]) == (
+        game,
+        [4, 2] if game == "reflection" else [2, 4],
+    )
 
 
 def test_a_question_and_its_verdict_show_at_the_right_seat(leaves):

@@ -1,5 +1,6 @@
 """The kit is rasterised from its PDF, cut out at true size, laid on another table and read."""
 
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -18,8 +19,10 @@ from kibitz.rules.leaves.pattern import matches
 from kibitz.simulator import leaves, mirror, reflection
 from kibitz.simulator.conditions import random_light
 from kibitz.simulator.editions import built_in
-from kibitz.simulator.kit import IN_ASCII, kit_pdf
+from kibitz.simulator.kit import kit_pdf
+from kibitz.simulator.page import Page, font
 from kibitz.simulator.paint import rgb
+from kibitz.simulator.panel_pages import PIECE_HEIGHT, draw_card, draw_labels
 from kibitz.simulator.sheet import MARGIN_MM, PAGE_MM
 from kibitz.simulator.simulation import simulation_of
 from kibitz.simulator.surfaces import Surface
@@ -107,8 +110,25 @@ def test_everything_lies_within_a_home_printers_margins(game):
 
 
 def test_the_typeface_has_every_letter_of_the_notes():
-    notes = [text[language] for code, text in catalogue().items() if code.startswith("kit_") for language in LANGUAGES]
-    assert "".join(notes).translate(IN_ASCII).isascii()
+    printed = [texts for code, texts in catalogue().items() if code.startswith(("kit_", "guide_", "word_"))]
+    letters = {letter for texts in printed for language in LANGUAGES for letter in texts[language]} - set("{}|_")
+    assert set("äöüß„") <= letters
+    for typeface in (font(4), font(4, bold=True)):
+        missing = bytes(typeface.getmask("\N{SNOWMAN}"))
+        assert [letter for letter in letters - {" "} if bytes(typeface.getmask(letter)) == missing] == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_panels_cards_hold_their_lines(language):
+    page = Page(language)
+    assert max(draw_card(page, game, 0) for game in GAMES) <= PIECE_HEIGHT > draw_labels(page, 0)
+
+
+@needs_poppler
+def test_the_panels_pages_can_be_had_alone(tmp_path):
+    run = CliRunner().invoke(main, ["kit", "--panel", "--language", "de", "--out", str(tmp_path / "panel.pdf")])
+    assert run.exit_code == 0
+    assert re.search(r"Pages: +2\n", subprocess.check_output(["pdfinfo", tmp_path / "panel.pdf"], text=True))
 
 
 def test_a_place_that_cannot_be_written_is_named(tmp_path):

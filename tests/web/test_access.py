@@ -36,6 +36,7 @@ def guest_code(host):
 
 def test_every_route_is_documented_and_guarded_as_documented(stations, monkeypatch):
     monkeypatch.setattr(wiring, "practice_kit", lambda language: b"%PDF")
+    monkeypatch.setattr(wiring, "panel_cards", lambda language: b"%PDF")
     levels, found, phone = documented(), {}, (station := stations()).phone()
     phone.ok("PATCH", "/settings", json={"pin": "1234"})
     for method, rule, path in requests_of(station.app):

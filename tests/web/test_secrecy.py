@@ -23,7 +23,7 @@ DATE = re.compile(
     rb'"(?:started_at|played_at|last_played)": ?[\d.]+|\d{4}-\d\d-\d\d(?: |%20)\d\d(?::|%3A)\d\d(?::|%3A)\d\d'
 )
 PICTURE = re.compile(rb"\xff\xd8\xff|base64,/9j/|PK\x03\x04")  # a JPEG, one in a data URL, or a zip of them
-HARMLESS = ("/kit.pdf", "/invite", "/invite/printed")  # the same drawings for everyone, and a random code
+HARMLESS = ("/kit.pdf", "/panel.pdf", "/invite", "/invite/printed")  # the same drawings for everyone, and a random code
 
 
 def seated(station):

@@ -22,12 +22,26 @@ ENGLISH = re.compile(
 NOT_PROSE = re.compile(r"`[^`]*`|\{\w+(:word)?\}|sudo .*|--\w+|\(NO\)|\w+\.\w+")
 LIBRARIES = re.compile(r"Expecting|Input should|Tuple|String should|Errno|after validation|No such file|Not Found")
 # Values that count things and can be 1. Limits, such as `most`, and sizes in pixels never are.
-COUNTS = {"count", "seconds", "found", "fresh", "fronts", "limit", "rounds", "cards", "wins", "points"}
+COUNTS = {
+    "count",
+    "seconds",
+    "found",
+    "fresh",
+    "fronts",
+    "limit",
+    "rounds",
+    "cards",
+    "wins",
+    "points",
+    "plays",
+    "matches",
+}
 PANEL = {"en": r"(?i)\b(buttons?|panel|press\w*)\b", "de": r"(?i)\b(kn[oö]pfe?|pult|drück\w*|gedrückt)\b"}
 # Said only in answer to a press or a knock, of the panel's own hardware, or on paper that lies beside it.
 NEEDS_PANEL = re.compile(
     r"(doctor|panel|guide)_\w+|page_(knocking\w*|button\w*|use_panel|panel\w*)|button_\w+|cannot_shut_down"
-    r"|confirm_leave|phone_admitted|pin_was_removed|question_is_new|seat_not_playing"
+    r"|confirm_leave|oldest_joins_first"
+    r"|phone_admitted|pin_was_removed|question_is_new|seat_not_playing"
 )
 
 

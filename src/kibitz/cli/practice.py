@@ -27,6 +27,10 @@ def practice_kit(language: Language) -> bytes:
     return _apart(_kit, language)
 
 
+def panel_cards(language: Language) -> bytes:
+    return _apart(_panel_cards, language)
+
+
 def practice_editions(games: Sequence[str]) -> list[Drawn]:
     return _apart(_editions, games) if games else []
 
@@ -52,6 +56,12 @@ def _kit(language: Language) -> bytes:
     from kibitz.simulator.kit import kit_pdf
 
     return kit_pdf(GAMES, language)
+
+
+def _panel_cards(language: Language) -> bytes:
+    from kibitz.simulator.panel_pages import panel_pdf
+
+    return panel_pdf(GAMES, language)
 
 
 def _editions(games: Sequence[str]) -> list[Drawn]:

@@ -15,7 +15,7 @@ from pathlib import Path
 import click
 
 from kibitz.cli.invite import local_address, phone_addresses, print_invite
-from kibitz.cli.practice import practice_editions, practice_kit
+from kibitz.cli.practice import panel_cards, practice_editions, practice_kit
 from kibitz.cli.store import open_store
 from kibitz.device.power import shut_down
 from kibitz.device.settings import Settings
@@ -90,7 +90,7 @@ def open_services(
             devices.panel.listen(loop.post)
         loop.start()
         stack.callback(loop.stop)
-        yield Services(loop, store, library, admissions, practice_kit, host_names=settings.host_names)
+        yield Services(loop, store, library, admissions, practice_kit, panel_cards, host_names=settings.host_names)
 
 
 def _remove_pin(admissions: Admissions) -> Message:

@@ -61,6 +61,8 @@ class Snapshot:
     lights: Lights
     chosen: str | None
     joined: tuple[int, ...]  # the buttons whose players have joined on the panel
+    form: Json | None  # of the chosen game
+    goal: Message | None
     secret: bool
     has_camera: bool
     lacks: tuple[Equipment, ...]

@@ -17,10 +17,12 @@ from kibitz.referee.matches.confirmations import Confirmations
 from kibitz.referee.matches.consent import next_to_agree, next_to_allow
 from kibitz.referee.matches.match import Match
 from kibitz.referee.matches.open_matches import OpenMatches
+from kibitz.referee.matches.rematch import seats_for_rematch
 from kibitz.referee.matches.seating import Seating
 from kibitz.referee.matches.setups import Start, set_up
 from kibitz.referee.photos.open_photo import OpenPhoto
 from kibitz.referee.ports import Signal
+from kibitz.referee.setup_form import SetupForm
 from kibitz.referee.texts.prompt import Prompt, lit
 from kibitz.referee.texts.words import Equipment
 from kibitz.rules.match import Action, Seat
@@ -39,6 +41,7 @@ class Table:
         self.photo = OpenPhoto()
         self.cards = CardFixes(learn_card)
         self.chosen: str | None = None  # the game that is being set up
+        self.form = SetupForm()
         self.camera_fault: Message | None = None
         self.trouble: Message | None = None
         self.prompt = Prompt(say("choose_game"))
@@ -82,9 +85,10 @@ class Table:
     def choose(self, game: str | None, signal: Signal = "ask") -> None:
         """Putting a secret game aside opens the camera, so it cannot be done behind the table's back."""
         if game:
-            game_named(game)
+            chosen = game_named(game)
             if self.running:
                 raise Refusal("match_running")
+            self.form.open(chosen)
         was_secret, self.chosen = self.secret, game
         if was_secret and not self.secret and self.has_camera:
             self.news.append(News(say("camera_open_again"), signal))
@@ -95,12 +99,16 @@ class Table:
         setup = set_up(start, self.matches.book, self.matches.edition_store, self.has_camera)
         self.take_up(self.matches.created(setup, phones or self.seating.phones_for(setup, self.now), command_id))
         self.choose(None)
-        self.news.append(News(say("match_started", game=setup.game)))
+        self.form.clear()
+        goal = self.match.goal if self.match else None
+        self.news.append(News(say("match_started", game=setup.game, goal=goal.as_json() if goal else "")))
 
     def rematch(self, command_id: str | None = None) -> None:
         if self.match is None:
             raise Refusal("no_match")
-        self.start(self.matches.once_more(self.match.record.setup), self.match.record.phones, command_id)
+        record, seats = self.match.record, seats_for_rematch(self.match)
+        phones = {new: record.phones[old] for new, old in enumerate(seats) if old in record.phones}
+        self.start(self.matches.once_more(self.match), phones, command_id)
 
     def resume(self, match: Match[Any]) -> None:
         """Brings an unfinished match from the scorebook to the table."""

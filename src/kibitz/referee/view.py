@@ -61,6 +61,7 @@ def view(
         "chosen": state.chosen,
         "seats": (seats[0], seats[-1]) if seats else None,
         "joined": state.joined,
+        "form": state.form if viewer.admitted else None,
         "camera": {
             "present": state.has_camera,
             "fault": state.camera_fault.as_json() if state.camera_fault else None,
@@ -78,6 +79,7 @@ def view(
         | {
             "step": state.step,
             "undo": state.undo,
+            "goal": state.goal and state.goal.as_json(),
             "live": state.live,
             "photograph": state.photo_subject and state.photo_subject.model_dump(),
             "reportable": pictured == record.id and may_see_photos(record, state, viewer),

@@ -55,6 +55,7 @@ class View(TypedDict):
     chosen: str | None
     seats: tuple[int, int] | None  # the fewest and the most players of the chosen game
     joined: tuple[int, ...]
+    form: Json | None
     camera: CameraState
     lacks: tuple[Equipment, ...]
     faults: list[Json]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import zlib
-from typing import Annotated
+from dataclasses import asdict
+from typing import Annotated, cast
 
 from flask import Blueprint, Response
 from pydantic import Field
@@ -18,6 +19,8 @@ from kibitz.vision.edition import MAX_EDITION_BYTES, Edition, card_kind
 from kibitz.vision.lesson import LessonPhoto
 from kibitz.vision.photo import Quad
 from kibitz.vision.points import scaled, with_points_scaled
+from kibitz.vision.reflection.reader import ReflectionReader
+from kibitz.vision.reflection.reading import close_calls_of
 from kibitz.vision.taught_card import ID_LENGTH, TaughtCard
 from kibitz.web.guards import json_body, require_admitted, require_owner, require_pictures
 from kibitz.web.history import refiled
@@ -69,6 +72,18 @@ def list_cards(edition: str) -> Json:
         "hash": stored_edition.hash,
         "undoable": undoable,
     }
+
+
+@routes.get("/editions/<edition>/faces")
+def list_faces(edition: str) -> Json:
+    """For Reflection by hand: the learnt cards as the command `card` takes them."""
+    require_admitted()
+    if (game := services().store.edition_store.find(edition).game) != "reflection":
+        raise Refusal("edition_of_other_game", edition=game, game="reflection")
+    with services().heavy.turn():
+        cards = cast(ReflectionReader, services().library.reader(edition)).learnt_cards
+    faces = [{"id": key, "card": asdict(card), "close_calls": close_calls_of(card)} for key, card in cards.items()]
+    return {"faces": faces}
 
 
 @routes.post("/editions/<edition>/cards")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal
 
@@ -11,7 +12,7 @@ from kibitz.inputs import Model, Name, validated
 from kibitz.referee.games import registry
 from kibitz.referee.games.game import Game
 from kibitz.referee.texts.report import reading_report
-from kibitz.referee.texts.words import LANGUAGES
+from kibitz.referee.texts.words import LANGUAGES, Language
 from kibitz.rules import GAMES
 from kibitz.rules.message import Json, Refusal
 from kibitz.vision.edition import MAX_EDITION_BYTES, Edition, teach
@@ -155,12 +156,19 @@ def _sample(game: Game[Any, Any, Any], edition: str, index: int) -> Response:
 
 @routes.get("/kit.pdf")
 def kit() -> Response:
+    return _printable(services().kit, "kibitz-kit.pdf")
+
+
+@routes.get("/panel.pdf")
+def panel_cards() -> Response:
+    return _printable(services().panel_cards, "kibitz-panel.pdf")
+
+
+def _printable(draw: Callable[[Language], bytes], name: str) -> Response:
     require_admitted()
     language = request.args.get("language")
     with services().heavy.turn():
-        return download(
-            services().kit(language if language in LANGUAGES else "en"), "kibitz-kit.pdf", "application/pdf"
-        )
+        return download(draw(language if language in LANGUAGES else "en"), name, "application/pdf")
 
 
 def _given_or_seen() -> DecodedPhoto:

@@ -38,6 +38,7 @@ class Services:
     library: Library
     admissions: Admissions
     kit: Callable[[Language], bytes]  # the practice kit's PDF, in a language
+    panel_cards: Callable[[Language], bytes]  # the same for what lies beside the panel
     address: Callable[[], str | None] = lambda: None  # where phones reach the page, if they can
     host_names: Sequence[str] = ()
     demo: Demo | None = None

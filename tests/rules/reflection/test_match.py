@@ -127,3 +127,29 @@ def test_any_play_keeps_one_token_to_an_axis_and_scores_by_the_card(actions):
     for one in state.rounds:
         assert len({turn.axis for turn in one.turns}) == len({turn.player for turn in one.turns}) == len(one.turns)
         assert all(turn.score == (turn.side and CARD.score(turn.axis, turn.side)) for turn in one.turns)
+
+
+def test_by_hand_one_action_places_the_token_and_chooses_the_side():
+    assert played(Reveal(CARD), Choose(1, "left", axis=3), Choose(0, "left", axis=1)) == played(*ROUND)
+    assert played(Reveal(CARD), Choose(0, "left", axis=1), best_side=True).totals == (6, 0)
+
+
+@pytest.mark.parametrize(
+    ("actions", "code"),
+    [
+        ((Choose(0, "left", axis=1),), "no_card_yet"),
+        ((*ROUND, Choose(0, "left", axis=1)), "no_card_yet"),
+        ((Reveal(CARD), Choose(0, "left", axis=1), Choose(1, "left", axis=1)), "axis_taken"),
+        ((Reveal(CARD), Choose(0, "left", axis=1), Choose(0, "left", axis=2)), "already_scored"),
+        ((Reveal(CARD), Choose(0, "left", axis=1, cuts={-1: True})), "impossible_card"),
+    ],
+)
+def test_by_hand_a_side_needs_the_rounds_card_and_a_free_axis(actions, code):
+    with pytest.raises(Refusal, match=code):
+        played(*actions)
+
+
+def test_by_hand_the_table_rules_on_a_close_cut():
+    card = replace(CARD, spheres=(Sphere("green", (0.3 - 0.015, 0.5), 0.03),))
+    scores = [played(Reveal(card), Choose(0, "left", axis=1, cuts={0: cut})).totals[0] for cut in (True, False)]
+    assert scores == [1, 2]

@@ -13,6 +13,7 @@ from kibitz.referee.matches.consent import next_to_allow
 from kibitz.referee.matches.match import Match
 from kibitz.referee.matches.seating import seat_of_phone
 from kibitz.referee.matches.setups import Start, identified, set_up
+from kibitz.referee.setup_form import ChangeForm
 from kibitz.referee.table import Table
 from kibitz.referee.texts.names import named
 from kibitz.rules.match import Abandon, Action, Seat
@@ -39,6 +40,8 @@ class Dispatcher:
             self._table.start(command, command_id=order.id)
         elif isinstance(command, ChooseGame):
             self._table.choose(command.game)
+        elif isinstance(command, ChangeForm):
+            self._table.form.change(command)
         elif match is None:
             raise Refusal("no_match")
         elif match.record.setup.parallel:
@@ -89,7 +92,7 @@ class Dispatcher:
             elif isinstance(command, NamePlayer):
                 self._name(match, command)
             elif isinstance(command, Rematch):
-                again = self._matches.once_more(match.record.setup)
+                again = self._matches.once_more(match)
                 self._start_beside(again.model_copy(update={"parallel": True}), order)
             else:
                 raise Refusal("pad_stays_beside")

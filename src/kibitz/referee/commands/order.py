@@ -9,6 +9,7 @@ from pydantic import Field
 
 from kibitz.inputs import Model, Name, Word, fold, validated
 from kibitz.referee.matches.setups import Start
+from kibitz.referee.setup_form import ChangeForm
 from kibitz.rules.message import Json
 from kibitz.scorebook.records import Id
 
@@ -54,10 +55,11 @@ class Play:
     fields: Json
 
 
-Command = Start | ChooseGame | NamePlayer | Sit | LeaveSeat | Rematch | Continue | Play
+Command = Start | ChooseGame | ChangeForm | NamePlayer | Sit | LeaveSeat | Rematch | Continue | Play
 _TABLE_COMMANDS: dict[str, type[Command]] = {
     "start": Start,
     "choose": ChooseGame,
+    "form": ChangeForm,
     "name": NamePlayer,
     "sit": Sit,
     "leave_seat": LeaveSeat,

@@ -33,6 +33,7 @@ class Game(ABC, Generic[S, Options, Facts]):
     seats: ClassVar[range] = range(2, 5)
     menu_button: ClassVar[str | None] = None  # the colour that chooses it on the panel; with none, a page does
     texts: ClassVar[Texts] = {}  # its messages, unless they have a file in texts/catalogue/
+    oldest_starts: ClassVar[bool] = False
     secret: ClassVar[bool] = False  # the camera can see what the players must not
     parallel: ClassVar[bool] = False  # any number of its matches may be played beside the table
     required: ClassVar[tuple[str, ...]] = ()  # options that a recording without an edition has to give
@@ -55,6 +56,14 @@ class Game(ABC, Generic[S, Options, Facts]):
 
     def highest_wins(self, options: Options) -> bool:
         return True
+
+    def options_for(self, options: Json, seats: Sequence[Seat]) -> Json:
+        """The stored options, for a rematch of only these seats."""
+        return options
+
+    def goal(self, options: Options) -> Message | None:
+        """What wins, short enough for one line on a phone."""
+        return None
 
     def seated(self, players: Sequence[Player], facts: Facts) -> tuple[Player, ...]:
         """The players, checked and completed for this edition."""

@@ -7,7 +7,7 @@ from typing import Annotated, Self, TypedDict
 
 from pydantic import AfterValidator, Field, model_validator
 
-from kibitz.inputs import Model, Name, Title, bad_value, validated
+from kibitz.inputs import Invalid, Model, Name, Title, bad_value, validated
 from kibitz.referee.effects import News
 from kibitz.referee.games.game import Game
 from kibitz.referee.games.pad_recordings import recording_version
@@ -23,7 +23,7 @@ MAX_ROWS = 50  # that have names
 
 def _as_target(target: float) -> Points:
     if target == 0:
-        raise ValueError("cannot be 0, where every total starts")
+        raise Invalid("value_target_zero")
     return exact_sum([target])
 
 
@@ -40,7 +40,7 @@ class PadOptions(Model):
     @model_validator(mode="after")
     def _rows_or_rounds(self) -> Self:
         if self.rows and self.rounds:
-            raise ValueError("a pad has either `rows` or `rounds`")
+            raise Invalid("value_rows_or_rounds")
         return self
 
 
@@ -58,6 +58,10 @@ class PadGame(Game[Pad, PadOptions, None]):
 
     def options(self, given: Json, facts: None) -> PadOptions:
         return validated(PadOptions, given)
+
+    def options_for(self, options: Json, seats: Sequence[Seat]) -> Json:
+        teams = options.get("teams")
+        return options | {"teams": [teams[seat] for seat in seats]} if teams else options
 
     def highest_wins(self, options: PadOptions) -> bool:
         return options.highest_wins

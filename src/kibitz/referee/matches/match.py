@@ -47,6 +47,10 @@ class Match(Generic[S]):
     def names(self) -> list[str | None]:
         return [player.name for player in self.record.setup.players]
 
+    @property
+    def goal(self) -> Message | None:
+        return self.game.goal(self._options)
+
     def parse(self, command: dict[str, object]) -> Action:
         return parse_command(command, self.game.actions, self.names)
 
@@ -108,7 +112,9 @@ class Match(Generic[S]):
         if not (taken := self.last_step()):
             raise Refusal("nothing_to_undo")
         state, history = self._without(taken)
-        self._commit(Undo(), state, history, [News(say("undone"))], taken, "table", None)
+        told = self.record.entries[taken[0].seq - 1].outcome
+        what = told[0].model_dump() if told else say("last_step").as_json()
+        self._commit(Undo(), state, history, [News(say("undone", what=what))], taken, "table", None)
 
     def change(self, record: Record) -> None:
         """For what is no part of the log: names, phones, the edition."""

@@ -9,6 +9,7 @@ from typing import Any
 from kibitz.referee.games.registry import game_named
 from kibitz.referee.matches.beside import Beside
 from kibitz.referee.matches.match import KeepPhoto, Match
+from kibitz.referee.matches.rematch import seats_for_rematch
 from kibitz.referee.matches.setups import Editions, Start
 from kibitz.rules.match import Seat
 from kibitz.rules.pad import LAST_DATE
@@ -53,13 +54,16 @@ class OpenMatches:
     def was_started_by(self, command_id: str) -> bool:
         return started_by(self.book, command_id) is not None
 
-    def once_more(self, setup: Setup) -> Start:
+    def once_more(self, match: Match[Any]) -> Start:
         """How a rematch starts."""
+        setup, seats = match.record.setup, seats_for_rematch(match)
         edition = stored_edition.id if (stored_edition := self.edition_of(setup)) else None
         known = {person.id for person in self.book.people()}
-        players = tuple(p if p.person in known else p.model_copy(update={"person": None}) for p in setup.players)
+        staying = (setup.players[seat] for seat in seats)
+        players = tuple(p if p.person in known else p.model_copy(update={"person": None}) for p in staying)
+        options = match.game.options_for(setup.options, seats)
         camera = setup.edition is not None
-        return Start(game=setup.game, players=players, options=setup.options, edition=edition, camera=camera)
+        return Start(game=setup.game, players=players, options=options, edition=edition, camera=camera)
 
     def edition_of(self, setup: Setup) -> StoredEdition | None:
         """A stored match may come from elsewhere, so its hash is not trusted to name an edition of its game."""

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from kibitz.referee.texts.words import seat_values
 from kibitz.rules.message import Message, say
 
+LATER_VALUES = {"undone": {"what": say("last_step").as_json()}}  # for the logs of releases that did not store them
+
 
 def named(message: Message, names: Sequence[str | None]) -> Message:
     """Puts names in for the values that the message's text declares as seats, as in `{player:seat}`."""
@@ -24,5 +26,6 @@ def named(message: Message, names: Sequence[str | None]) -> Message:
             return named(Message(value.get("code", ""), value["values"]), names).as_json()
         return [within(one) for one in value] if isinstance(value, list) else value
 
-    values = {key: name(value) if key in seats else within(value) for key, value in message.values.items()}
+    given = {**LATER_VALUES.get(message.code, {}), **message.values}
+    values = {key: name(value) if key in seats else within(value) for key, value in given.items()}
     return Message(message.code, values)

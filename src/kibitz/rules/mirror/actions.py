@@ -63,7 +63,7 @@ class Register(Action):
 
 @dataclass(frozen=True)
 class Note(Action):
-    """What a player thinks that one of the opponent's pieces could carry."""
+    """What a player thinks that one of the opponent's pieces could carry, and what they call it."""
 
     do = "note"
     keywords = ("seals",)
@@ -74,6 +74,7 @@ class Note(Action):
     piece: str
     seals: tuple[Seal, ...] = ()
     text: str = ""
+    name: str | None = None  # the courtier's
 
 
 @dataclass(frozen=True)

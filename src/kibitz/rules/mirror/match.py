@@ -153,10 +153,10 @@ class Mirror(State):
                 return self._done(replace(self.attack, captured=captured))
             case Register():
                 return self._registered(action)
-            case Note(player, piece, _, text):
+            case Note(player, piece, _, text, name):
                 if piece not in {one.id for one in self.board.of(1 - player).values()}:
                     raise Refusal("note_on_opponent")
-                if len(text) > MAX_NOTE_LENGTH:
+                if max(len(text), len(name or "")) > MAX_NOTE_LENGTH:
                     raise Refusal("note_too_long", most=MAX_NOTE_LENGTH)
                 return replace(self, notes={**self.notes, piece: action})
             case SetPosition(rows, player, named):

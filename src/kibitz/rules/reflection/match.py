@@ -34,12 +34,16 @@ class Place(Action):
 
 @dataclass(frozen=True)
 class Choose(Action):
+    """With an `axis` it places the token too, so that one undo takes back both. That is for play by hand."""
+
     do = "side"
     keywords = ("side",)
     simultaneous = True
     player: Seat
     side: Side
     round: int | None = None
+    axis: int | None = None
+    cuts: dict[int, bool] | None = None  # with an axis: by a sphere's index, whether the table rules that it is cut
 
 
 @dataclass(frozen=True)
@@ -188,12 +192,29 @@ class Reflection(State):
 
     def _chosen(self, choose: Choose) -> Self:
         self._require_playing(choose.player)
+        if choose.axis is not None:
+            return self._placed_and_chosen(choose, choose.axis)
         for number, turn in self.open_turns:
             if turn.player == choose.player and turn.axis is not None and choose.round in (None, number):
                 return self._with(number, self._on_axis(number, turn.player, turn.axis, choose.side))
         if not self.rounds or choose.player in self.unplaced:
             raise Refusal("token_not_placed", player=choose.player)
         raise Refusal("already_scored", player=choose.player)
+
+    def _placed_and_chosen(self, choose: Choose, axis: int) -> Self:
+        number = self.round if choose.round is None else choose.round
+        if number > len(self.rounds):
+            raise Refusal("no_card_yet")
+        one = self.rounds[require_round(number, len(self.rounds))]
+        if one.scored(choose.player):
+            raise Refusal("already_scored", player=choose.player)
+        for index, is_cut in (choose.cuts or {}).items():
+            if one.card is None or index not in range(len(one.card.spheres)):
+                raise Refusal("impossible_card")
+            one = replace(one, card=one.card.ruled(axis, index, is_cut))
+        side = None if self.best_side else choose.side
+        state = replace(self, rounds=(*self.rounds[: number - 1], one, *self.rounds[number:]))
+        return state._with(number, state._on_axis(number, choose.player, axis, side))
 
     def _counted(self, count: Count) -> Self:
         self._require_playing(count.player)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from kibitz.rules.message import Json, Refusal, say
-from kibitz.rules.reflection.card import SIDES
+from kibitz.rules.reflection.card import SIDES, Card
 from kibitz.vision.base.comparison import compare
 from kibitz.vision.base.geometry import Array, lengths, overlap, projected
 from kibitz.vision.base.light import too_dark
@@ -171,6 +172,13 @@ class ReflectionReader:
             reading = verdict(replace(seen, doubts=[*numbers, *seen.doubts], tokens=[], overlaid=False))
         assert reading.in_play is not None
         return reading.in_play
+
+    @cached_property
+    def learnt_cards(self) -> dict[str, Card]:
+        """By id, as the rules score them."""
+        faces = (self.learnt.face(index) for index in range(len(self.learnt.cards)))
+        cards = (card_of(face.layout, face.spheres, face.lines) for face in faces)
+        return {str(taught.id): card for taught, card in zip(self.learnt.cards, cards, strict=True)}
 
     def check_cards(self, cards: Sequence[ReflectionCard]) -> None:
         indexes = {card.id: index for index, card in enumerate(self.learnt.cards)}

@@ -55,6 +55,9 @@ class LeavesGame(Game[Leaves, LeavesOptions, LeavesFacts]):
     def options(self, given: Json, facts: LeavesFacts | None) -> LeavesOptions:
         return validated(LeavesOptions, given)
 
+    def goal(self, options: LeavesOptions) -> Message:
+        return say("goal_cards", cards=options.target)
+
     def begin(self, seats: int, options: LeavesOptions) -> Leaves:
         return Leaves(seats=seats, target=options.target)
 
@@ -96,7 +99,7 @@ class LeavesGame(Game[Leaves, LeavesOptions, LeavesFacts]):
             case Judge():
                 return _verdict(after, len(after.claims))
             case Overrule(claim):
-                return [News(say("leaves_overruled")), *_verdict(after, claim or len(before.claims))]
+                return _overruled(before, after, claim or len(before.claims))
         return []
 
     def prompt(self, match: MatchSoFar[Leaves]) -> Prompt:
@@ -123,6 +126,20 @@ class LeavesGame(Game[Leaves, LeavesOptions, LeavesFacts]):
 
     def watch(self, match: MatchSoFar[Leaves], facts: LeavesFacts) -> LeavesWatch:
         return LeavesWatch(match, facts)
+
+
+def _overruled(before: Leaves, after: Leaves, claim: int) -> list[News]:
+    number = [number for number, one in enumerate(before.rounds, 1) for _ in one.claims][claim - 1]
+    giver, now = before.rounds[number - 1].taker, after.rounds[number - 1]
+    if now.taker is None and not now.done:
+        card = say("leaves_card_to_middle")
+    elif now.taker is None:
+        card = say("leaves_card_to_nobody", round=number)
+    elif giver in (None, now.taker):
+        card = say("leaves_card_to", round=number, player=now.taker)
+    else:
+        card = say("leaves_card_handed", round=number, giver=giver, player=now.taker)
+    return [News(say("leaves_overruled")), *_verdict(after, claim), News(card)]
 
 
 def _verdict(state: Leaves, number: int) -> list[News]:

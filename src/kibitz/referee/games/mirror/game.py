@@ -61,6 +61,9 @@ class MirrorGame(Game[Mirror, MirrorOptions, MirrorFacts]):
             Board.from_rows(usual).require_same_size(board)
         return MirrorOptions(start=tuple(board.rows))
 
+    def goal(self, options: MirrorOptions) -> Message:
+        return say("goal_red_letter")
+
     def begin(self, seats: int, options: MirrorOptions) -> Mirror:
         return Mirror(board=Board.from_rows(options.start or USUAL_START))
 
@@ -89,7 +92,7 @@ class MirrorGame(Game[Mirror, MirrorOptions, MirrorFacts]):
         notes = {piece: note for piece, note in state.notes.items() if note.player == seat and id(note) not in foreign}
         return {
             "seals": {piece: state.registered[piece] for piece in own if piece in state.registered},
-            "notes": {piece: {"seals": note.seals, "text": note.text} for piece, note in notes.items()},
+            "notes": {piece: _noted(note) for piece, note in notes.items()},
         }
 
     def result(self, state: Mirror, names: Sequence[str]) -> Json:
@@ -168,6 +171,10 @@ class MirrorGame(Game[Mirror, MirrorOptions, MirrorFacts]):
 
     def watch(self, match: MatchSoFar[Mirror], facts: MirrorFacts) -> MirrorWatch:
         return MirrorWatch(match, facts)
+
+
+def _noted(note: Note) -> Json:
+    return {"seals": note.seals, "text": note.text} | ({"name": note.name} if note.name else {})
 
 
 def _was_it_red() -> dict[str, Choice]:

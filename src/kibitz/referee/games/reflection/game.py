@@ -19,7 +19,7 @@ from kibitz.referee.games.reflection.watch import ReflectionWatch
 from kibitz.referee.matches.so_far import MatchSoFar
 from kibitz.referee.texts.prompt import Prompt, lit
 from kibitz.rules.match import Action, Seat
-from kibitz.rules.message import Json, Refusal, say
+from kibitz.rules.message import Json, Message, Refusal, say
 from kibitz.rules.reflection.card import SIDES, Card, Side
 from kibitz.rules.reflection.match import (
     DEFAULT_ROUNDS,
@@ -63,6 +63,7 @@ class ReflectionGame(Game[Reflection, ReflectionOptions, ReflectionFacts]):
     actions = (Reveal, Place, Choose, Count, Correct, CorrectCard)
     photos = ReflectionPhotos()
     under_camera = "token"
+    oldest_starts = True
 
     def facts_from(self, stored: Json) -> ReflectionFacts:
         return validated(ReflectionFacts, stored)
@@ -70,6 +71,13 @@ class ReflectionGame(Game[Reflection, ReflectionOptions, ReflectionFacts]):
     def options(self, given: Json, facts: ReflectionFacts | None) -> ReflectionOptions:
         options = validated(ReflectionOptions, given)
         return options.model_copy(update={"rounds": options.last_round})
+
+    def goal(self, options: ReflectionOptions) -> Message:
+        if options.target is None:
+            return say("goal_rounds", rounds=options.last_round)
+        if options.last_round < MAX_ROUNDS:
+            return say("goal_points_or_rounds", points=options.target, rounds=options.last_round)
+        return say("goal_points", points=options.target)
 
     def seated(self, players: Sequence[Player], facts: ReflectionFacts) -> tuple[Player, ...]:
         """A player with no token gets the one of their button: the first taught for button 1, and so on."""

@@ -26,6 +26,7 @@ export async function requestView(method, path, body, headers) {
   const before = received;
   const view = await request(method, path, body, headers);
   if (received === before || !stream || view.you.admitted !== state.view.you.admitted) show(view);
+  return view;
 }
 
 function show(view) {

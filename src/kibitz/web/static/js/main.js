@@ -6,18 +6,20 @@ import { galleryScreen } from "./cards/gallery.js";
 import { h, patch } from "./dom.js";
 import { personScreen } from "./history/person.js";
 import { titleScreen } from "./history/title.js";
+import { GAMES } from "./games/index.js";
 import { connect, requestView } from "./live.js";
 import { padsScreen } from "./pad/list.js";
 import { padScreen } from "./pad/screen.js";
 import { closeDialog, dialog } from "./parts/dialog.js";
 import { icon } from "./parts/icons.js";
 import { followAttention, notices, warnings } from "./parts/notices.js";
+import { tokenColours } from "./parts/seat-colours.js";
 import { checkScreen } from "./photos/check.js";
 import { editionsScreen } from "./screens/editions.js";
 import { historyScreen } from "./screens/history.js";
 import { matchScreen } from "./screens/match.js";
 import { settingsScreen } from "./screens/settings.js";
-import { tableScreen } from "./screens/table.js";
+import { showsMatch, tableScreen } from "./screens/table.js";
 import { televisionScreen } from "./screens/television.js";
 import { speech, toggleSpeech } from "./speech.js";
 import { drawWith, loadPreferences, preferences, redraw, state } from "./state.js";
@@ -62,7 +64,9 @@ function draw() {
   const [name, ...steps] = location.hash.match(/[\w-]+/g) ?? [];
   const [screen, tab] = SCREENS.get(name) ?? SCREENS.get("table");
   const atTable = [tableScreen, televisionScreen].includes(screen); // these make room for the warnings themselves
-  const content = [!atTable && warnings(state.view), screen(state.view, ...steps)];
+  const { match } = state.view;
+  const colours = atTable && showsMatch(state.view) && GAMES[match.game].hasTokens && tokenColours(match);
+  const content = [colours, !atTable && warnings(state.view), screen(state.view, ...steps)];
   patch(document.getElementById("app"), [
     header(tab),
     h("main", { key: location.hash, class: !tab && "television" }, content),

@@ -48,7 +48,7 @@ function thumbnails({ id }, { cards, hash, undoable }, visit) {
   const undo = () =>
     busily(visit, async () => {
       await request("POST", `/editions/${id}/cards/undo`, { hash });
-      tell(t("undone"));
+      tell(t("page_undone"));
     });
   /** @type {(card: Learnt, index: number) => unknown} */
   const thumbnail = ({ id: cardId, picture, width, height, name, points }, index) => {

@@ -36,13 +36,13 @@ export function pieceName(letter) {
   return t("page_piece", { side: SIDES[isGold(letter) ? 0 : 1], kind: KINDS[letter.toLowerCase()] ?? "?" });
 }
 
-/** `look(square)` may give that square's `marks` (classes), `seals`, `note` and `tap`. */
+/** `look(square)` may give that square's `marks` (classes), `seals`, `note`, `called` (its name) and `tap`. */
 export function board(rows, look = () => ({}), { flipped = false, a1Dark = true } = {}) {
   const [ranks, files] = [rows.length, rows[0].length];
   const square = (row, column) => {
     const [name, letter] = [String.fromCharCode(97 + column) + (ranks - row), rows[row][column]];
-    const { marks, seals = [], note, tap } = look(name, row, column);
-    const label = [`${name}: ${pieceName(letter)}`, ...seals.map(word), note].filter(Boolean).join(", ");
+    const { marks, seals = [], note, called, tap } = look(name, row, column);
+    const label = [`${name}: ${pieceName(letter)}`, called, ...seals.map(word), note].filter(Boolean).join(", ");
     const dark = (ranks - 1 - row + column) % 2 === (a1Dark ? 0 : 1);
     return h(
       tap ? "button.square" : "div.square",
@@ -55,7 +55,7 @@ export function board(rows, look = () => ({}), { flipped = false, a1Dark = true 
       },
       letter !== "." && piece(letter),
       h("span.seals", seals.map(seal)),
-      note && h("span.noted"),
+      called ? h("span.called", { class: note && "with-note" }, [...called][0]) : note && h("span.noted"),
     );
   };
   const order = (count) => (flipped ? range(count).reverse() : range(count));

@@ -10,13 +10,15 @@ import { nameOf, t, word } from "../words.js";
 import { SEALS, board, seal } from "./mirror-board.js";
 
 const MAX_NOTE_LENGTH = 60;
+const INITIALS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 
 /** The seals and the note to draw on a piece. A seal that an attack has shown is known to all. */
 export function knownOf({ you }, piece) {
   const own = preferences.hidesSecrets ? null : you.private;
   const note = own?.notes[piece.id];
   const certain = piece.seal ?? own?.seals[piece.id];
-  return { seals: certain ? [certain] : (note?.seals ?? []), note: note?.text, marks: [!certain && "guessed"] };
+  const seals = certain ? [certain] : (note?.seals ?? []);
+  return { seals, note: note?.text, called: note?.name, marks: [!certain && "guessed"] };
 }
 
 export function secretsCard(view, options) {
@@ -34,14 +36,19 @@ export function secretsCard(view, options) {
   const { registered, moves, attack } = match.sheet;
   const fixed = registered[you.seat] && (attack || moves.some((move) => "captured" in move));
   const withheld = registered[you.seat] && Object.keys(you.private.seals).length === 0;
-  const notes = Object.entries(match.sheet.pieces).filter(([, piece]) => knownOf(view, piece).note);
+  const notes = Object.entries(match.sheet.pieces)
+    .map(([square, piece]) => ({ square, ...knownOf(view, piece) }))
+    .filter(({ note, called }) => note || called)
+    .sort((one, other) => (one.called ?? "").localeCompare(other.called ?? ""));
   return section(
     t("page_private"),
     toggle(t("page_show_secrets"), !preferences.hidesSecrets, (open) => prefer({ hidesSecrets: !open })),
     withheld && h("p", t("seals_of_another_phone")),
     !fixed && !withheld && button(t("page_register_seals"), () => register(view, options)),
     h("p.muted", t("page_notes_about")),
-    notes.map(([square, piece]) => h("p", h("strong", `${square} `), knownOf(view, piece).note)),
+    notes.map(({ square, called, note, seals }) =>
+      h("p.note", h("strong", called ? `${called} (${square})` : square), " ", seals.map(seal), " ", note),
+    ),
     button(t("page_leave_seat"), () => leaveSeat(match)),
   );
 }
@@ -70,23 +77,43 @@ function register({ match, you }, options) {
 
 export function editNote({ match, you }, square) {
   const piece = match.sheet.pieces[square];
-  const draft = { seals: [], text: "", ...you.private.notes[piece.id] };
+  const draft = { seals: [], text: "", name: "", ...you.private.notes[piece.id] };
   const flip = (colour) =>
     change(draft, { seals: SEALS.filter((one) => draft.seals.includes(one) !== (one === colour)) });
-  const save = async ({ text }) =>
-    (await send({ do: "note", player: you.seat, piece: piece.id, seals: draft.seals, text }, match)) && closeDialog();
+  const save = async ({ text }) => {
+    const name = draft.name.trim();
+    const note = { do: "note", player: you.seat, piece: piece.id, seals: draft.seals, text, name: name || null };
+    if (!(await send(note, match))) return;
+    if (name.length > 1) prefer({ courtiers: { ...preferences.courtiers, [name[0].toUpperCase()]: name } });
+    closeDialog();
+  };
+  // The courtiers' names are alphabetical, so a letter is enough. A name that was typed once takes its letter's place.
+  const others = Object.entries(you.private.notes).flatMap(([id, { name }]) => (id !== piece.id && name) || []);
+  const offer = (letter) => {
+    const name = preferences.courtiers?.[letter] ?? letter;
+    const isTaken = others.includes(name);
+    const choose = () => change(draft, { name: draft.name === name ? "" : name });
+    return chip(letter, draft.name === name, choose, { disabled: isTaken, "aria-label": name });
+  };
+  const input = (name, oninput) =>
+    h("input", { name, value: draft[name], maxlength: MAX_NOTE_LENGTH, autocomplete: "off", oninput });
   openDialog(t("page_note_on", { kind: piece.kind, square }), () => [
     h("p", piece.seal ? t("page_seal_was_shown", piece) : t("page_could_be")),
     !piece.seal &&
       h(
-        "div.chips",
+        "div.choices.small",
         SEALS.map((colour) => chip([seal(colour), word(colour)], draft.seals.includes(colour), () => flip(colour))),
       ),
     form(
       save,
-      field(
-        t("page_note"),
-        h("input", { name: "text", value: draft.text, maxlength: MAX_NOTE_LENGTH, autocomplete: "off" }),
+      h("div.initials", { role: "group", "aria-label": t("page_courtier_initial") }, INITIALS.map(offer)),
+      h(
+        "div.row",
+        field(
+          t("page_courtier_name"),
+          input("name", (event) => change(draft, { name: event.target.value })),
+        ),
+        field(t("page_note"), input("text")),
       ),
       h("button.primary", t("page_save")),
     ),

@@ -93,6 +93,15 @@ export function halfCard(card, turn, side) {
   return picture(cornersOf(card), null, stock(card), card.spheres.map(sphere), behind, line(axis, "glass"), numbers);
 }
 
+/** The sphere with that index is ringed. */
+export function cutInDoubt(card, turn, index) {
+  const axis = axisOf(card, turn.axis);
+  const [cx, cy] = scaled(card.spheres[index].centre);
+  const ring = h("circle.in-doubt", { cx, cy, r: 1.7 * card.spheres[index].radius * WIDTH });
+  const numbers = card.axes.map((one) => number(one, one === axis ? turn.player : undefined));
+  return picture(cornersOf(card), null, stock(card), card.spheres.map(sphere), ring, line(axis, "axis"), numbers);
+}
+
 export function inTheMirror(card, turn, id) {
   const axis = axisOf(card, turn.axis);
   const front = half(card, axis, turn.side);

@@ -1,29 +1,18 @@
-// Reflection: choosing sides, counting by hand, verdicts and corrections.
+// Reflection: choosing sides, verdicts and corrections.
 
-import { send, sending } from "../commands.js";
+import { send } from "../commands.js";
 import { h } from "../dom.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
 import { fit, scaledToFit } from "../parts/fit.js";
 import { photo } from "../parts/pictures.js";
 import { sheetTable } from "../parts/sheet.js";
-import { expectChange, steady } from "../parts/steady.js";
-import {
-  badge,
-  button,
-  chip,
-  field,
-  form,
-  seatChips,
-  section,
-  select,
-  stepper,
-  swatch,
-  toggle,
-} from "../parts/widgets.js";
-import { change, scratch } from "../state.js";
+import { badge, button, chip, field, form, section, select, stepper, swatch, toggle } from "../parts/widgets.js";
+import { change } from "../state.js";
 import { nameOf, signed, t, word } from "../words.js";
-import { COLOURS, halfCard, inTheMirror, sphereSample, wholeCard } from "./reflection-card.js";
+import { byHand } from "./reflection-by-hand.js";
+import { halfCard, inTheMirror, wholeCard } from "./reflection-card.js";
 import { tally } from "./reflection-tally.js";
+import { enter, picked, whose } from "./reflection-turns.js";
 
 const SIDES = ["left", "right"];
 const MAX_SCORE = 1_000_000;
@@ -38,11 +27,10 @@ const EMBLEM = {
   ].map(([colour, ...centre]) => ({ colour, centre, radius: 0.13 })),
 };
 
-const picked = scratch(() => ({ seat: null, byHand: false }));
-const counted = scratch(() => ({ front: {}, cut: {} }));
-
 export const reflection = {
   taught: true,
+  hasTokens: true,
+  oldestStarts: true,
   rules: "page_rules_reflection",
   defaults: { rounds: 10, best_side: false },
   art: () => h("span.art", wholeCard(EMBLEM, [])),
@@ -88,7 +76,7 @@ export const reflection = {
   play(view, checking) {
     if (!view.you.admitted || view.question || checking) return null;
     const wantsCount = picked(view.match.id).byHand;
-    return (!wantsCount && sideChoice(view)) || (countsByHand(view) && countForm(view));
+    return (!wantsCount && sideChoice(view)) || (countsByHand(view) && byHand(view));
   },
 
   extras(view) {
@@ -128,25 +116,6 @@ function cardPhoto(match) {
   return section(title, photo(`/matches/${match.id}/photos/${entry.seq}.jpg`, title));
 }
 
-/** One of several open turns: the one picked, else this phone's own, else the first. */
-function whose(view, turns, control) {
-  const { match } = view;
-  const ownSeat = view.demo?.seat ?? view.you.seat;
-  const own = picked(match.id);
-  const turn =
-    turns.find(({ player }) => player === own.seat) ?? turns.find(({ player }) => player === ownSeat) ?? turns[0];
-  const seats = [...new Set(turns.map(({ player }) => player))];
-  const pick = (seat) => () => {
-    expectChange(control);
-    change(own, { seat });
-  };
-  return [turn, seatChips(match, seats, turn.player, pick), steady(control, match.id, turn.round, turn.player)];
-}
-
-async function enter(command, match, event) {
-  if (await sending(command, match)(event)) change(picked(match.id), { seat: null });
-}
-
 function openSides({ match, demo }) {
   const visitor = demo?.seat ?? null; // the demo's other players choose for themselves
   return match.sheet.open.filter(({ axis, player }) => axis !== null && [null, player].includes(visitor));
@@ -169,48 +138,7 @@ function sideChoice(view) {
       guard,
     );
   };
-  return h(
-    "section.sides",
-    h("h2.unseen", t("page_which_side", { round })),
-    chips,
-    h("div.tiles", SIDES.map(choice)),
-  );
-}
-
-function countForm(view) {
-  const { match } = view;
-  const { round, open, rounds } = match.sheet;
-  const everyone = match.players
-    .map((_, player) => ({ round, player }))
-    .filter(({ player }) => !match.resigned.includes(player));
-  const [turn, chips, guard] = whose(view, round > rounds.length ? [...everyone, ...open] : open, "count");
-  const count = counted(`${match.id} ${turn.round} ${turn.player}`);
-  const steppers = (part, label) =>
-    COLOURS.map((colour) => {
-      const set = (value) => change(count[part], { [colour]: value });
-      return stepper(label(colour), count[part][colour] ?? 0, set, { picture: [sphereSample(colour), word(colour)] });
-    });
-  const seen = Object.fromEntries(
-    COLOURS.map((colour) => [colour, 2 * (count.front[colour] ?? 0) + (count.cut[colour] ?? 0)]),
-  );
-  const command = { do: "count", player: turn.player, round: turn.round, ...count };
-  return section(
-    t("page_spheres_in_front", { round: turn.round }),
-    chips,
-    steppers("front", word),
-    h(
-      "details",
-      h("summary", t("page_cut_spheres")),
-      steppers("cut", (colour) => t("page_cut", { colour })),
-    ),
-    tally(seen, Math.abs(seen.red - seen.blue) + seen.green - seen.yellow),
-    button(
-      t("page_score_for", { player: nameOf(match, turn.player) }),
-      (event) => enter(command, match, event),
-      "primary big",
-      guard,
-    ),
-  );
+  return h("section.sides", h("h2.unseen", t("page_which_side", { round })), chips, h("div.tiles", SIDES.map(choice)));
 }
 
 function verdicts(match, number) {

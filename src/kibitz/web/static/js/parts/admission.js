@@ -3,7 +3,7 @@
 import { attempt, request } from "../api.js";
 import { h } from "../dom.js";
 import { requestView } from "../live.js";
-import { hasPanel, t } from "../words.js";
+import { hasPanel, t, words } from "../words.js";
 import { openDialog } from "./dialog.js";
 import { button, section } from "./widgets.js";
 
@@ -21,13 +21,30 @@ export function doorCard(view) {
   );
 }
 
-export function showInvite({ link, qr }, explanation) {
-  openDialog(t("page_invite"), () => [
+function code({ link, qr, fault }, explanation) {
+  if (fault) return h("p.warning", words(fault));
+  return [
     h("img.qr", { src: qr, alt: t("page_qr_code") }),
-    h("p", explanation),
+    explanation,
     new URL(link).hostname === HOTSPOT && h("p", t("hotspot_mobile_data")),
     h("p.muted.link", link),
-  ]);
+  ];
+}
+
+export function showInvite(invite, explanation) {
+  openDialog(t("page_invite"), () => code(invite, h("p", explanation)));
+}
+
+/** The code for the table. On paper it has the page to itself. */
+export function showPrintedCode(invite, remark) {
+  openDialog("kibitz", () =>
+    h(
+      "div.stack.printed-code",
+      code(invite, h("p.large", t("page_scan_to_play"))),
+      remark && h("p.unprinted", remark),
+      !invite.fault && button(t("page_print"), () => print(), "primary unprinted"),
+    ),
+  );
 }
 
 export const inviteGuest = () =>

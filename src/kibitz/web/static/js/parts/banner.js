@@ -14,6 +14,7 @@ import { button } from "./widgets.js";
 const LONG_TEXT = 80; // characters: three lines on a small phone
 const VERY_LONG_TEXT = 220;
 const FEW_CHOICES = 3;
+const MOVES_A_CARD = /^leaves_card_(to|handed)/; // after an overrule, that is what the table has to do
 
 /**
  * @param {any} view
@@ -65,7 +66,9 @@ function answers({ question, match, you, waiting }) {
  */
 function headline({ match, news }) {
   const recent = latestNews(news);
-  const told = recent.findLast(({ signal }) => signal === "right" || signal === "wrong") ?? recent.at(-1);
+  const verdict = recent.findLast(({ signal }) => signal === "right" || signal === "wrong");
+  const told = recent.find(({ message }) => MOVES_A_CARD.test(message.code)) ?? verdict ?? recent.at(-1);
+  if (told?.message.code === "match_started" && match.goal) return null; // the goal has a line of its own
   if (!told || (match.over && told.signal !== "ask")) return h("p.context", titleOf(match));
   return h("p.context", { class: `told-${told.signal}` }, newsText(told));
 }

@@ -7,6 +7,7 @@ import { GAMES } from "../games/index.js";
 import { confirm } from "../parts/dialog.js";
 import { nameSeat } from "../parts/menus.js";
 import { entryPhoto, entryText } from "../parts/pictures.js";
+import { tokenColours } from "../parts/seat-colours.js";
 import { plot } from "../parts/sheet.js";
 import { badge, button, download, iconButton, link, section } from "../parts/widgets.js";
 import { change, go, scratch } from "../state.js";
@@ -25,6 +26,7 @@ export function matchScreen(view, id) {
     button([badge(seat), nameOf(match, seat)], () => nameSeat(match, seat), "chip", { disabled: !admitted });
   const when = `${titleOf(match)} · ${dateOf(match)} · ${t("page_minutes", { minutes: Math.round(match.duration / 60) })}`;
   return [
+    match.players.some(({ token }) => token) && tokenColours(match),
     h("section.waiting.ended", h("p.context", when), h("h1", outcomeOf(match))),
     h("div.chips", match.players.map(player)),
     admitted && isSetAside(view, match) && unfinished(match),
@@ -78,7 +80,7 @@ function review(match, game) {
         disabled: shown.index === steps.length - 1,
       }),
     ),
-    h("p.muted", t("page_step", { number: shown.index + 1, of: steps.length }), entry.undone && ` · ${t("undone")}`),
+    h("p.muted", t("page_step", { number: shown.index + 1, of: steps.length }), entry.undone && ` · ${t("page_undone")}`),
     h("p.large", { "aria-live": "polite", class: entry.undone && "gone" }, entryText(entry)),
     entryPhoto(match, entry),
     !entry.undone && game.review?.(match, entry),

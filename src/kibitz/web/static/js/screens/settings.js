@@ -3,14 +3,14 @@
 import { attempt, requireSize, resource, tell } from "../api.js";
 import { asOwner } from "../commands.js";
 import { h } from "../dom.js";
-import { doorCard, inviteGuest, showInvite } from "../parts/admission.js";
+import { doorCard, inviteGuest, showPrintedCode } from "../parts/admission.js";
 import { askText, confirm } from "../parts/dialog.js";
 import { importCard } from "../parts/import.js";
 import { cameraPicture } from "../parts/pictures.js";
 import { button, download, filePicker, link, section, select, toggle } from "../parts/widgets.js";
 import { speech, toggleSpeech } from "../speech.js";
 import { prefer, preferences } from "../state.js";
-import { t } from "../words.js";
+import { hasPanel, t } from "../words.js";
 
 const MAX_BACKUP_MB = 1000;
 const LANGUAGES = [
@@ -36,6 +36,8 @@ export function settingsScreen(view) {
     doorCard(view),
     view.you.admitted && [
       access(),
+      hasPanel() &&
+        section(t("page_panel"), download(t("page_panel_cards"), `/panel.pdf?language=${preferences.language}`)),
       backups(view),
       importCard(),
       view.camera.present && section(t("page_camera"), cameraPicture(view)),
@@ -47,8 +49,12 @@ function access() {
   const hasPin = resource("/settings").data?.has_pin;
   const changeSettings = async (values, done) => {
     const answer = await asOwner("PATCH", "/settings", values);
-    if (answer?.invite) showInvite(answer.invite, done);
+    if (answer?.invite) showPrintedCode(answer.invite, done);
     else if (answer) tell(done);
+  };
+  const printCode = async () => {
+    const invite = await asOwner("GET", "/invite/printed");
+    if (invite) showPrintedCode(invite);
   };
   const setPin = async () => {
     const pin = await askText(t("page_new_pin"), { pin: true });
@@ -61,6 +67,7 @@ function access() {
   return section(
     t("page_who_may"),
     button(t("page_invite"), inviteGuest, "primary"),
+    button(t("page_print_code"), printCode),
     button(t("page_end_evening"), shutOut({ end_evening: true }, t("page_end_evening"), t("page_evening_ended"))),
     button(t("page_new_code"), shutOut({ new_invite: true }, t("page_new_code"), t("page_new_code_about"))),
     h("p.muted", t("page_pin_about")),

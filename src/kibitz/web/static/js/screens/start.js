@@ -7,29 +7,22 @@ import { GAMES } from "../games/index.js";
 import { icon } from "../parts/icons.js";
 import { peopleChips, showRules } from "../parts/menus.js";
 import { cameraPicture } from "../parts/pictures.js";
-import { badge, button, field, iconButton, section, select, swatch, toggle } from "../parts/widgets.js";
+import { seatColours } from "../parts/seat-colours.js";
+import { badge, button, chip, field, iconButton, section, select, swatch, toggle } from "../parts/widgets.js";
 import { PHOTO_GAMES } from "../photos/games.js";
-import { change, go, redraw, scratch } from "../state.js";
-import { t, word } from "../words.js";
+import { changeForm, formOf } from "../setup-form.js";
+import { change, go, scratch } from "../state.js";
+import { hasPanel, t, word } from "../words.js";
 
 const BUTTONS = [1, 2, 3, 4];
 const CHAIRS = { 1: [0.5, 0.87], 2: [0.15, 0.5], 3: [0.5, 0.13], 4: [0.85, 0.5] }; // as shares of the camera's picture
 
-const draftFor = scratch((game) => ({
-  players: [
-    { name: "", button: 1 },
-    { name: "", button: 2 },
-  ],
-  options: { ...GAMES[game].defaults },
-  edition: null,
-  camera: true,
-  placing: 0,
-  joined: "",
-}));
+const placing = scratch(() => ({ taps: 0 }));
 
 export function startForm(view) {
-  const [game, draft] = [GAMES[view.chosen], draftFor(view.chosen)];
-  if (game.taught) followPanel(draft, view.joined, view.seats);
+  const game = GAMES[view.chosen];
+  const form = formOf(view);
+  const draft = { ...form, options: { ...game.defaults, ...form.options }, set: (to) => changeForm(view.chosen, to) };
   const editions = (resource("/editions").data?.editions ?? []).filter((one) => one.game === view.chosen);
   const edition = editions.find((one) => one.id === draft.edition) ?? editions[0];
   const filmed = Boolean(view.camera.present && edition && draft.camera);
@@ -38,17 +31,18 @@ export function startForm(view) {
   const tokens = seen ? edition.facts.tokens : undefined;
   const start = () => send(startCommand(view.chosen, draft, edition, filmed, tokens, seen)).then(() => scrollTo(0, 0));
   return [
+    game.hasTokens && seatColours(draft.players.map((player) => tokens?.[tokenOf(player, draft, tokens)])),
     h(
       "div.row.spread",
       iconButton("west", t("page_back"), () => send({ do: "choose", game: null })),
       h("h1", word(view.chosen)),
       iconButton("rules", t("page_rules"), () => showRules(view.chosen)),
     ),
-    section(t("page_who_plays"), players(draft, game, tokens, view.seats)),
+    section(t("page_who_plays"), players(draft, game, tokens, view.seats, hasPanel() || filmed)),
     game.options &&
       section(
         t("page_options"),
-        game.options(draft.options, (values) => change(draft.options, values), seen),
+        game.options(draft.options, (options) => draft.set({ options }), seen),
       ),
     game.taught &&
       (view.camera.present || edition) &&
@@ -57,25 +51,10 @@ export function startForm(view) {
   ];
 }
 
-/** Those who have pressed their buttons take the places of the players who have no name yet. */
-function followPanel(draft, joined, [least, most]) {
-  if (draft.joined === String(joined)) return;
-  draft.joined = String(joined);
-  const players = draft.players.filter(({ name, button }) => name.trim() || joined.includes(button));
-  const seat = (button) => players.some((player) => player.button === button) || players.push({ name: "", button });
-  for (const button of joined) if (players.length < most) seat(button);
-  for (const button of BUTTONS) if (players.length < least) seat(button);
-  draft.players = players.sort((one, other) => one.button - other.button);
-  draft.placing = 0;
-}
-
 function startCommand(game, draft, edition, filmed, tokens, seen) {
-  // Play goes clockwise, as the buttons do, from the player who was named first.
-  const turn = ({ button }) => (button - draft.players[0].button + BUTTONS.length) % BUTTONS.length;
-  const seated = GAMES[game].taught ? [...draft.players].sort((one, other) => turn(one) - turn(other)) : draft.players;
-  const players = seated.map((player) => ({
+  const players = draft.players.map((player) => ({
     name: player.name.trim() || null,
-    button: player.button,
+    button: BUTTONS.includes(player.button) ? player.button : null,
     token: tokens && tokenOf(player, draft, tokens),
     place: filmed ? player.place : null,
   }));
@@ -83,24 +62,27 @@ function startCommand(game, draft, edition, filmed, tokens, seen) {
   return { do: "start", game, players, options: draft.options, edition: boxed ? edition?.id : null, camera: filmed };
 }
 
+/** Tokens that nobody chose go by the buttons, so that they stay with their players whoever starts. */
 function tokenOf(player, draft, tokens) {
   const free = Object.keys(tokens).filter((token) => draft.players.every((other) => other.token !== token));
   const lacking = draft.players.filter((other) => !Object.hasOwn(tokens, other.token));
+  lacking.sort((one, other) => one.button - other.button);
   return lacking.includes(player) ? free[lacking.indexOf(player)] : player.token;
 }
 
-function players(draft, game, tokens, [least, most]) {
+const setPlayer = (draft, button, values) => draft.set({ players: { [button]: values } });
+
+function players(draft, game, tokens, [least, most], seated) {
   const add = (name = "") => {
-    draft.players.push({ name, button: BUTTONS.find((one) => draft.players.every((player) => player.button !== one)) });
-    redraw();
+    let free = 1;
+    while (draft.players.some((player) => player.button === free)) free += 1;
+    setPlayer(draft, free, { name, token: null, place: null });
   };
   const pick = (name) => {
     const unnamed = draft.players.find((player) => !player.name.trim());
-    if (unnamed) change(unnamed, { name });
+    if (unnamed) setPlayer(draft, unnamed.button, { name });
     else if (draft.players.length < most) add(name);
   };
-  const remove = (player) => () =>
-    change(draft, { players: draft.players.filter((other) => other !== player), placing: 0 });
   const row = (player, seat) => {
     const label = t("player_number", { number: seat + 1 });
     const placeholder = game.seatName?.(seat) ?? label;
@@ -109,7 +91,10 @@ function players(draft, game, tokens, [least, most]) {
       placeholder,
       maxlength: 40,
       autocomplete: "off",
-      oninput: (event) => change(player, { name: event.target.value }),
+      oninput: (event) => setPlayer(draft, player.button, { name: event.target.value }),
+    });
+    const starts = chip(t("page_starts"), seat === 0, () => draft.set({ first: player.button }), {
+      "aria-label": t("page_player_starts", { player: player.name.trim() || label }),
     });
     return h(
       "div.player",
@@ -117,13 +102,20 @@ function players(draft, game, tokens, [least, most]) {
         "div.row",
         badge(seat),
         field(label, input, "unseen"),
-        draft.players.length > least && iconButton("close", t("page_remove", { what: label }), remove(player)),
+        draft.players.length > least &&
+          iconButton("close", t("page_remove", { what: label }), () => setPlayer(draft, player.button, null)),
       ),
       game.taught &&
-        h("div.row.details", buttonChoice(player, draft, label), tokens && tokenChoice(player, draft, tokens, label)),
+        h(
+          "div.row.details",
+          starts,
+          seated && buttonChoice(player, draft, label),
+          tokens && tokenChoice(player, draft, tokens, label),
+        ),
     );
   };
   return [
+    game.oldestStarts && h("p", t("page_oldest_starts")),
     draft.players.map(row),
     peopleChips(
       draft.players.map((player) => player.name.trim()),
@@ -134,40 +126,38 @@ function players(draft, game, tokens, [least, most]) {
   ];
 }
 
-/** Whoever had the chosen button or token gets this player's old one. */
-function trade(draft, player, key, wanted) {
-  const other = draft.players.find((one) => one[key] === wanted);
-  if (other) other[key] = player[key];
-  change(player, { [key]: wanted });
-}
-
+/** Whoever had the chosen button gets this player's old one. */
 function buttonChoice(player, draft, label) {
   const options = BUTTONS.map((number) => [number, t("page_button", { number })]);
-  return select(
-    t("page_button_of", { player: label }),
-    options,
-    player.button,
-    (number) => trade(draft, player, "button", number),
-    "unseen",
-  );
+  const entered = ({ name, token = null, place = null }) => ({ name, token, place });
+  const choose = (wanted) => {
+    const other = draft.players.find((one) => one.button === wanted);
+    const first = draft.players[0];
+    draft.set({
+      players: { [player.button]: other ? entered(other) : null, [wanted]: entered(player) },
+      first: first === player ? wanted : first === other ? player.button : first.button,
+    });
+  };
+  return select(t("page_button_of", { player: label }), options, player.button, choose, "unseen");
 }
 
+/** Whoever had the chosen token gets this player's old one. */
 function tokenChoice(player, draft, tokens, label) {
   const own = tokenOf(player, draft, tokens);
-  const choose = (token) => {
-    const all = draft.players.map((one) => tokenOf(one, draft, tokens));
-    draft.players.forEach((one, seat) => (one.token = all[seat]));
-    trade(draft, player, "token", token);
+  const choose = (wanted) => {
+    const traded = (token) => (token === own ? wanted : token === wanted ? own : token);
+    const all = draft.players.map((one) => [one.button, { token: traded(tokenOf(one, draft, tokens)) }]);
+    draft.set({ players: Object.fromEntries(all) });
   };
   const options = Object.keys(tokens).map((token) => [token, word(token)]);
-  return [select(t("page_token_of", { player: label }), options, own, choose, "unseen"), swatch(tokens[own])];
+  return select(t("page_token_of", { player: label }), options, own, choose, "unseen");
 }
 
 function box(view, draft, editions, edition) {
   const options = editions.map(({ id, name }) => [id, name]);
   return [
-    edition && select(t("page_edition"), options, edition.id, (id) => change(draft, { edition: id })),
-    edition && view.camera.present && toggle(t("page_use_camera"), draft.camera, (camera) => change(draft, { camera })),
+    edition && select(t("page_edition"), options, edition.id, (id) => draft.set({ edition: id })),
+    edition && view.camera.present && toggle(t("page_use_camera"), draft.camera, (camera) => draft.set({ camera })),
     // While Mirror, Mirror is chosen the camera is hidden, from the wizard too.
     button(t("page_teach_own_box"), async () => (await send({ do: "choose", game: null })) && go("/editions")),
   ];
@@ -189,18 +179,20 @@ function seating(view, draft, game, edition) {
       tokens && swatch(tokens[tokenOf(player, draft, tokens)]),
     );
   };
+  const own = placing(view.chosen);
+  const seat = own.taps % draft.players.length;
   const place = (event) => {
     const frame = event.currentTarget.getBoundingClientRect();
     const at = [
       ((event.clientX - frame.left) / frame.width) * width,
       ((event.clientY - frame.top) / frame.height) * height,
     ];
-    draft.players[draft.placing].place = at.map(Math.round);
-    change(draft, { placing: (draft.placing + 1) % draft.players.length });
+    setPlayer(draft, draft.players[seat].button, { place: at.map(Math.round) });
+    change(own, { taps: own.taps + 1 });
   };
-  const placing = draft.players[draft.placing].name || t("player_number", { number: draft.placing + 1 });
+  const player = draft.players[seat].name || t("player_number", { number: seat + 1 });
   return [
     h("div.seating", { onclick: game.hasPlaces && place }, picture, draft.players.map(marker)),
-    game.hasPlaces && h("p.muted", t("page_tap_place", { player: placing })),
+    game.hasPlaces && h("p.muted", t("page_tap_place", { player })),
   ];
 }
