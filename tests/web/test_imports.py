@@ -1,6 +1,7 @@
 import codecs
 import csv
 import io
+import re
 from datetime import datetime
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 from kibitz.referee.imports.importer import import_plays
 from kibitz.referee.texts.words import LANGUAGES, words
-from kibitz.rules.message import Message
+from kibitz.rules.message import Message, Refusal
 from kibitz.scorebook.book import Scorebook
 from tests.bg_stats import GAMES, PLAYERS, PLAYS, export, play
 from tests.station import SCRIPTS, refusal
@@ -106,7 +107,7 @@ def test_bad_plays_are_named_and_the_rest_comes_in(phone):
         "playerScores": play(27, 1, playerScores="none"),
     }
     report = bring(phone, export([*bad.values(), PLAYS[0], None]))
-    *named, last = told(report["left_out"])
+    *named, last = sorted(told(report["left_out"]), key=lambda text: int(re.search(r"\d+", text)[0]))
     assert (report["added"], len(sheets(phone)), last.partition(":")[0]) == (1, 1, "Play 10")
     for (cause, one), text in zip(bad.items(), named, strict=True):
         assert cause in text and one["uuid"] in text and one["playDate"] in text
@@ -229,6 +230,25 @@ def test_a_sheet_that_was_spoilt_is_named_and_not_guessed_at(phone, was, now, ca
 )
 def test_a_file_that_cannot_be_read_changes_nothing(phone, data, code):
     assert (refusal(phone.post("/import", data=data)), sheets(phone)) == ((400, code), [])
+
+
+def test_a_disk_that_fills_up_is_named_and_a_second_import_brings_the_rest(phone, monkeypatch):
+    restore, room = Scorebook.restore, []
+
+    def while_there_is_room(book, people, records):
+        if not room:
+            raise Refusal("disk_full")
+        room.pop()
+        return restore(book, people, records)
+
+    monkeypatch.setattr("kibitz.referee.imports.importer.PLAYS_PER_COMMIT", 3)
+    monkeypatch.setattr(Scorebook, "restore", while_there_is_room)
+    assert (refusal(phone.post("/import", data=export())), sheets(phone)) == ((507, "disk_full"), [])
+    room += [True]
+    report = bring(phone, export())
+    assert (report["added"], ["disk is full" in text for text in told(report["left_out"])]) == (3, [True] * 4)
+    room += [True] * 2
+    assert bring(phone, export()) == {"added": 4, "known": 3} | NOTHING_ELSE
 
 
 def test_too_many_plays_are_refused(phone):

@@ -1,20 +1,27 @@
-"""Adds a file's plays to the scorebook: all that are good and new, in one commit."""
+"""Adds those of a file's plays to the scorebook that are good and new."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from kibitz.inputs import MEGABYTE, decode_text, parse_json
 from kibitz.referee.imports.bg_stats import bg_stats_plays
-from kibitz.referee.imports.play import Found, as_record, person_id
+from kibitz.referee.imports.play import Found, Play, as_record
 from kibitz.referee.imports.sheets import sheet_plays
 from kibitz.rules.message import Json, Message, Refusal, say
 from kibitz.scorebook.book import NoSuchMatch, Scorebook
-from kibitz.scorebook.records import Person, Record
+from kibitz.scorebook.records import Person
 
 MAX_IMPORT_BYTES = 50 * MEGABYTE
+PLAYS_PER_COMMIT = 100  # a press at the table waits for the commit in hand
+
+
+class _New(NamedTuple):
+    label: Message
+    play: Play
 
 
 @dataclass
@@ -32,28 +39,48 @@ class Report:
 
 
 def import_plays(book: Scorebook, data: bytes) -> Report:
+    """A refusal means that nothing was added. If the disk fills up later, the report names what is lacking."""
     report = Report()
-    people: dict[str, Person] = {}
-    new: dict[str, tuple[float, str]] = {}  # by id, the date and the record as JSON, which takes far less memory
+    new = sorted(_new_plays(book, data, report), key=lambda one: one.play.started_at, reverse=True)
+    for start in range(0, len(new), PLAYS_PER_COMMIT):
+        try:
+            _add(book, new[start : start + PLAYS_PER_COMMIT], report)
+        except Refusal as refusal:
+            if not report.added:
+                raise
+            report.left_out += [_about(one.label, refusal.message) for one in new[start:]]
+            break
+    return report
+
+
+def _new_plays(book: Scorebook, data: bytes, report: Report) -> list[_New]:
+    new: dict[str, _New] = {}
     for found in _plays(data):
-        play, label = found.play, found.label.as_json()
-        if isinstance(play, Message):
-            report.left_out.append(say("import_about", play=label, cause=play.as_json()))
-        elif play.id in new or _is_here(book, play.id):
+        if isinstance(found.play, Message):
+            report.left_out.append(_about(found.label, found.play))
+        elif found.play.id in new or _is_here(book, found.play.id):
             report.known += 1
         else:
-            try:
-                new[play.id] = play.started_at, as_record(play).model_dump_json()
-            except Refusal as refusal:
-                report.left_out.append(say("import_about", play=label, cause=refusal.message.as_json()))
-                continue
-            report.changed += [say("import_about", play=label, cause=change.as_json()) for change in play.changes]
-            for name in filter(None, (seat.name for seat in play.seats)):
-                people.setdefault(person_id(name), Person(id=person_id(name), name=name))
-    newest_first = sorted(new.values(), key=lambda dated: dated[0], reverse=True)
-    if new:
-        report.added = book.restore(list(people.values()), (Record.model_validate_json(one) for _, one in newest_first))
-    return report
+            new[found.play.id] = _New(found.label, found.play)
+    return list(new.values())
+
+
+def _add(book: Scorebook, plays: Sequence[_New], report: Report) -> None:
+    records, left_out, changed = [], [], []
+    for label, play in plays:
+        try:
+            records.append(as_record(play))
+            changed += [_about(label, change) for change in play.changes]
+        except Refusal as refusal:
+            left_out.append(_about(label, refusal.message))
+    players = (player for record in records for player in record.setup.players)
+    report.added += book.restore([Person(id=p.person, name=p.name) for p in players if p.person and p.name], records)
+    report.left_out += left_out
+    report.changed += changed
+
+
+def _about(label: Message, cause: Message) -> Message:
+    return say("import_about", play=label.as_json(), cause=cause.as_json())
 
 
 def _plays(data: bytes) -> Iterator[Found]:

@@ -78,7 +78,7 @@ def one_line(text: str, length: int) -> str:
     return shortened(tidy(printable(text)), length)
 
 
-def person_id(name: str) -> str:
+def _person_id(name: str) -> str:
     """For someone whom the scorebook does not know by that name."""
     return id_for(f"person {name.casefold()}")
 
@@ -89,7 +89,7 @@ def as_record(play: Play) -> Record:
         raise Refusal("player_count", game="pad", least=1, most=MAX_PLAYERS)
     game, teams = game_named("pad"), [seat.team for seat in play.seats]
     options = game.options(play.options | {"teams": teams if any(teams) else None}, None).model_dump()
-    players = tuple(Player(person=seat.name and person_id(seat.name), name=seat.name) for seat in play.seats)
+    players = tuple(Player(person=seat.name and _person_id(seat.name), name=seat.name) for seat in play.seats)
     setup = Setup(game=game.name, players=players, options=options, parallel=True)
     match = Match(game, Record(id=play.id, started_at=play.started_at, setup=setup, standing=Standing()), _unsaved)
     match.t = play.seconds
@@ -113,4 +113,4 @@ def _actions(play: Play) -> Iterator[Action]:
 
 
 def _unsaved(record: Record) -> None:
-    """All of a file's plays are saved together."""
+    """The importer saves it when it is complete."""
