@@ -29,6 +29,7 @@ HALF_ROW = 0.6  # of a row of the squares' corners, that pieces may hide on a bo
 GOOD_SCORE = 0.35  # of the usual fit; no other pattern on the table will do better, so the search ends
 WINDOW_PX = 15  # round a corner of the squares, by which that is followed; pieces mostly leave it free
 MIN_ALIKE = 0.6  # correlation of such a window with the picture's
+UNLIKE_BY_NOISE = 0.05  # what noise and another focus take off that correlation
 MIN_FOLLOWED = 0.25  # share of the corners; an arm may hide the rest
 MAX_BEND = 0.12  # squares by which a corner may lie off the flat board
 IN_PLACE_PX = 0.7  # of the view; the comparison allows for a whole pixel
@@ -88,6 +89,15 @@ class Board:
         moved, shown = self._follow(frame, pose)
         return moved if shown > 1 / 2 else None
 
+    def aligned(self, frame: Pyramid, pose: Pose) -> tuple[Pose, Image]:
+        """The exact pose and its view, from one that may have been found in another turn.
+
+        Loose taps leave the picture a little askew, so that it fits only in the turn in which it was followed.
+        """
+        view = pose.view(frame)
+        exact = pose if self.checkered else self._follow(frame, pose, view)[0] or pose
+        return exact, view if exact is pose else exact.view(frame)
+
     def evenly_tapped(self, photo: Pyramid) -> Pose:
         """The taught pose, moved so that the squares lie alike in every turn. Loose taps would pass for print."""
         turns = self._alike_turns
@@ -110,13 +120,14 @@ class Board:
         """
         nodes = self._nodes
         for _ in range(3):
-            slips, followed = self._slips(pose.view(frame) if view is None else view)
+            slips, alike = self._slips(pose.view(frame) if view is None else view)
+            followed = alike > MIN_ALIKE
             if followed.mean() < MIN_FOLLOWED:
                 return None, 0
             usual_slip = ranked(lengths(slips[followed]), 0.75)
             if usual_slip < IN_PLACE_PX and view is not None:
                 break
-            moved = self._fitted(pose, nodes[followed], nodes[followed] + slips[followed] / SQUARE_PX)
+            moved = self._fitted(pose, nodes[followed], nodes[followed] + slips[followed] / SQUARE_PX, alike[followed])
             if moved is None:
                 return None, 0
             pose, view = moved, None
@@ -194,22 +205,24 @@ class Board:
         return detail, corners, _windows(detail, corners)
 
     def _slips(self, view: Image) -> tuple[Array, Array]:
-        """For each of those corners: by how many pixels it lies off its place in the view, and whether it shows."""
+        """For each of those corners: by how many pixels it lies off its place in the view, and how like it looks."""
         known, corners, windows = self._print
         seen, stop = _fine(view), (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.05)
         moved, _, _ = cv2.calcOpticalFlowPyrLK(
             known, seen, corners, corners.copy(), winSize=(WINDOW_PX,) * 2, maxLevel=1, criteria=stop
         )
         slips, alike = moved - corners, (windows * _windows(seen, moved)).sum(axis=1)
-        return slips, (alike > MIN_ALIKE) & (lengths(slips) < MARGIN_PX)
+        return slips, alike * (lengths(slips) < MARGIN_PX)
 
-    def _fitted(self, pose: Pose, nodes: Array, seen_at: Array) -> Pose | None:
+    def _fitted(self, pose: Pose, nodes: Array, seen_at: Array, alike: Array) -> Pose | None:
         points = pose.mesh.pixels(seen_at)
         homography, flat = cv2.findHomography(nodes, points, cv2.RANSAC, MAX_BEND * pose.pitch, maxIters=50)
         if homography is None or flat.sum() < max(len(UNIT_SQUARE), MIN_FOLLOWED * len(self._nodes)):
             return None
         kept = flat.ravel() > 0
-        moved = Pose(Mesh(homography, nodes[kept], points[kept]).without_strays(), pose.size)
+        # A corner that looks less like its picture has a piece or the table beside it, which pulls it off its place.
+        doubts = np.maximum((1 - alike[kept]) / max(float(1 - ranked(alike, 0.75)), UNLIKE_BY_NOISE), 1)
+        moved = Pose(Mesh(homography, nodes[kept], points[kept], doubts).without_strays(), pose.size)
         outline = projected(homography, UNIT_SQUARE * pose.size)
         is_near = lengths(outline - pose.corners).max() < 2 * pose.pitch
         return moved if is_near and is_convex_clockwise(outline) else None

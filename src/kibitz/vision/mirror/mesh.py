@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,7 @@ class Mesh:
     homography: Array
     nodes: Array = field(default_factory=lambda: np.zeros((0, 2)))  # places where squares meet
     points: Array = field(default_factory=lambda: np.zeros((0, 2)))  # the pixels at which those were seen
+    doubts: Array | None = None  # each point's error over the usual one
 
     def pixels(self, places: Array) -> Array:
         bend = self._nearness(places.reshape(-1, 2)) @ self._bend
@@ -32,20 +33,22 @@ class Mesh:
         return np.asarray(2 * flat - projected(inverse, self.pixels(flat)))
 
     def renumbered(self, old_from_new: Array) -> Mesh:
-        return Mesh(self.homography @ old_from_new, projected(np.linalg.inv(old_from_new), self.nodes), self.points)
+        nodes = projected(np.linalg.inv(old_from_new), self.nodes)
+        return replace(self, homography=self.homography @ old_from_new, nodes=nodes)
 
     def without_strays(self) -> Mesh:
         """Drops the points that lie off where the others put them: a piece's edge has pulled at those."""
         misses = lengths(self._bend) / np.diag(self._flexibility)
         kept = misses <= MAX_STRAY * np.median(misses)
-        return Mesh(self.homography, self.nodes[kept], self.points[kept])
+        return Mesh(self.homography, self.nodes[kept], self.points[kept], None if self.doubts is None else self.doubts[kept])
 
     def _nearness(self, places: Array) -> Array:
         return np.asarray(np.exp(distances(places, self.nodes) ** 2 / (-2 * BEND_SQUARES**2)))
 
     @cached_property
     def _flexibility(self) -> Array:
-        return np.linalg.inv(self._nearness(self.nodes) + BEND_STIFFNESS * np.eye(len(self.nodes)))
+        variances = np.ones(len(self.nodes)) if self.doubts is None else self.doubts**2
+        return np.linalg.inv(self._nearness(self.nodes) + BEND_STIFFNESS * np.diag(variances))
 
     @cached_property
     def _bend(self) -> Array:

@@ -113,12 +113,15 @@ class MirrorReader:
     def _from_golds_end(self, frame: Pyramid, found: Find, last: Pose | None, view: Image | None) -> Look | None:
         poses = [found.pose.turned(turn) for turn in found.turns]
         index, near = self.ends.nearest(poses, bearing(last) if last else None)
-        look = self.look(frame, poses[index], view if poses[index] is last else None)
+        look = self.look(frame, last, view) if last and poses[index] is last else self._aligned_look(frame, poses[index])
         options = [(turn - found.turns[index]) % 4 for turn in found.turns]
         # A board that looks unlike its picture may have been turned round since the frame before.
         followed = last is not None and not look.cover.hand.any() and look.verdicts.doubtful.mean() < MANY
         turn = self.ends.quarter_turns(options, look.view, look.verdicts.standing, near, followed)
-        return None if turn is None else self.look(frame, look.pose.turned(turn)) if turn else look
+        return None if turn is None else self._aligned_look(frame, look.pose.turned(turn)) if turn else look
+
+    def _aligned_look(self, frame: Pyramid, pose: Pose) -> Look:
+        return self.look(frame, *self.board.aligned(frame, pose))
 
     def _reading(self, frame: Pyramid, look: Look, before: MirrorReading) -> MirrorReading:
         pose, cover = look.pose, look.cover
