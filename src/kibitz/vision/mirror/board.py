@@ -43,6 +43,7 @@ class Board:
     photo_size: Size  # of the photo in which it had that pose
     checkered: bool
     in_photo: Array  # a mask of the picture at half its size: the part that the photo held
+    made_up: bool = False  # the picture is put together from a checkering's empty squares
     usual_fit: float = 0.5
 
     def set_up_in(self, photo: Pyramid) -> Board:
@@ -95,7 +96,7 @@ class Board:
         Loose taps leave the picture a little askew, so that it fits only in the turn in which it was followed.
         """
         view = pose.view(frame)
-        exact = pose if self.checkered else self._follow(frame, pose, view)[0] or pose
+        exact = pose if self.made_up else self._follow(frame, pose, view)[0] or pose
         return exact, view if exact is pose else exact.view(frame)
 
     def evenly_tapped(self, photo: Pyramid) -> Pose:
@@ -194,8 +195,8 @@ class Board:
 
     @cached_property
     def _nodes(self) -> Array:
-        """The squares' corners that are followed. Those on a checkering's rim show a little off their places."""
-        inner = self.checkered and min(self.taught.size) > MIN_SIDE
+        """The squares' corners that are followed. A picture that is made up has no true rim."""
+        inner = self.made_up and min(self.taught.size) > MIN_SIDE
         return np.asarray(self.taught.nodes[1:-1, 1:-1] if inner else self.taught.nodes).reshape(-1, 2)
 
     @cached_property

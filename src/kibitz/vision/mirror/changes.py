@@ -12,11 +12,11 @@ from kibitz.vision.base.light import log_levels
 from kibitz.vision.base.sampling import halved
 from kibitz.vision.mirror.bases import base_outlines
 from kibitz.vision.mirror.cover import GLARE_LEVELS
-from kibitz.vision.mirror.lines import PARTS
+from kibitz.vision.mirror.lines import share_lost
 from kibitz.vision.mirror.marks import palest
 from kibitz.vision.mirror.pieces import BASE, RADIUS_PX, Pieces
 from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, by_square
-from kibitz.vision.mirror.squares import faintest_outlines, noise_in
+from kibitz.vision.mirror.signs import faintest_outlines, noise_in
 from kibitz.vision.mirror.verdicts import Verdicts
 from kibitz.vision.photo import Image
 
@@ -25,7 +25,7 @@ PATCH_PX = 4  # of a view; two halvings take the noise out
 SAME_PICTURE = 0.04  # log levels; less than the faintest piece changes anywhere on its square
 SAME_THING = 0.15  # log levels; noise and a flickering lamp change less
 CHANGED_MARGIN = 0.7  # of its length, that fingers and their shadows seldom reach
-ENGULFED = 0.7  # of the lines round a square; a piece that leans in and one that leans out hide under half
+ENGULFED = 0.7  # of the lines round a square; a piece that leans in and one that leans out hide less
 MIN_ENGULFED = 2  # squares
 
 
@@ -40,8 +40,7 @@ class ClearView:
 
     def engulfed(self, view: Image, lines: Array) -> Array:
         """[y, x]: the squares that have lost their lines under something that is not white, as glare would be."""
-        shown, lost = (one.sum(axis=(0, 3)) for one in (self.lines, self.lines & ~lines))
-        engulfed = (shown > 1.5 * PARTS) & (lost > ENGULFED * shown)
+        engulfed = share_lost(self.lines, lines) > ENGULFED
         if engulfed.any():
             engulfed &= by_square(palest(view))[:, :, ::4, ::4].max(axis=(2, 3)) < GLARE_LEVELS[1]
         return np.asarray(engulfed & (engulfed.sum() >= MIN_ENGULFED))

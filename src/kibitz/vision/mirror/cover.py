@@ -18,6 +18,7 @@ MIN_PRINT = 0.12  # in tone; a fainter edge of the print is not missed
 LOST_PRINT = 0.25  # of such an edge; a shadow leaves more of it, and so does a sheen
 OWN_EDGE = 0.2  # in tone; a hand has an edge, and a coloured shadow has none
 ENGULFED = 0.6  # of the lines round a square; a piece leans in over one side and out over another
+BURIED = 0.85  # of them; even in a crowd, pieces leave a corner of the square free
 STRAY_PX = 3  # of a map, by which a piece reaches beyond its place, with the blur
 BORDER_PX = 3  # of a map's margin; beyond it may lie the table
 MIN_HIDDEN = 0.12  # squares of area, within two squares each way: two fingertips
@@ -38,8 +39,13 @@ class Cover:
     glare: Array
 
 
-def find_cover(marks: Marks, judgement: Judgement, leans: Array, radius_px: float, known: Array) -> Cover:
-    """`known` is a mask of the maps: the part that both the frame and the board's picture hold."""
+def find_cover(
+    marks: Marks, judgement: Judgement, leans: Array, radius_px: float, known: Array, lines_lost: Array
+) -> Cover:
+    """`known` is a mask of the maps: the part that both the frame and the board's picture hold.
+
+    `lines_lost` is [y, x]: the share of the lines round that square which do not show.
+    """
     on_board, on_squares = np.zeros((2, *known.shape), bool)
     on_board[(slice(MAP_PX // 2 - BORDER_PX, BORDER_PX - MAP_PX // 2),) * 2] = True
     squares_of(on_squares)[:] = True
@@ -56,7 +62,13 @@ def find_cover(marks: Marks, judgement: Judgement, leans: Array, radius_px: floa
     near, far = (_footprints(judgement, leans, reach * radius_px, known.shape) for reach in (1, np.sqrt(2)))
     squares_of(near)[engulfed] = False  # skin can have a side's colour, and then a hand passes for pieces
     strange = (lost & ~near | marks.foreign & edged & on_squares & known & ~far) & ~shines
-    return Cover(_hidden(strange), judgement.dazzled | engulfed & (shining > lost_lines / 2))
+    # Fingers have edges of their own where the lines should be, but not of their shape.
+    buried = (lines_lost > BURIED) & squares_of(known).all(axis=(2, 3)) & (squares_of(shines).mean(axis=(2, 3)) < 1 / 2)
+    return Cover(_hidden(strange) | _with_neighbours(buried), judgement.dazzled | engulfed & (shining > lost_lines / 2))
+
+
+def _with_neighbours(squares: Array) -> Array:
+    return cv2.dilate(squares.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
 
 
 def _footprints(judgement: Judgement, leans: Array, radius_px: float, shape: tuple[int, ...]) -> Array:

@@ -12,7 +12,7 @@ from kibitz.vision.mirror.marks import MAP_PX, Marks, in_map
 from kibitz.vision.quantiles import ranked
 
 MAX_HEIGHT = 1.8  # a king's
-USUAL_HEIGHT = (0.6, 0.8)  # a pawn's at the least, and where too few pieces stand alone to measure them
+USUAL_HEIGHT = (0.3, 0.8)  # at the least, since a lean may be guessed twice too strong; and where none can be measured
 HALF_WIDTH = 0.33  # of what leans over a neighbour
 TOP_DEPTH = 0.25  # by which a piece's top reaches beyond its axis, with the blur
 OFF_MIDDLE = 0.2  # by which a piece may stand short of its square's middle
@@ -34,8 +34,9 @@ class Things:
     whole: Array  # whether they fill a base, as the edge of a slab does not
 
 
-def leant_over(marks: Marks, things: Things, faintest: float, radius: float) -> tuple[Array, Array]:
-    """For each thing: whether it may be a neighbour's top, and whether it is too short to be anything else."""
+def leant_over(marks: Marks, things: Things, faintest: float, radius: float) -> tuple[Array, Array, Array]:
+    """For each thing: whether it may be a neighbour's top, whether it is too short to be anything else, and whether
+    such a top lies over its base, so that its colour may be the neighbour's."""
     slants = lengths(things.leans)
     headings = things.leans / (slants[:, None] + 1e-6)
     sideways = headings[:, ::-1] * (-1, 1)
@@ -61,7 +62,8 @@ def leant_over(marks: Marks, things: Things, faintest: float, radius: float) -> 
     too_short = possible_ends < min(height, USUAL_HEIGHT[1]) * slants - OFF_MIDDLE / 2
     thin = (touches & (ahead < MAX_HEIGHT * slants + HALF_WIDTH)).any(axis=1) & ~things.whole
     doubtful = (may_touch & within_reach).any(axis=1) & short | thin | _clings_to_a_neighbour(things)
-    return doubtful, (touches & within_reach).any(axis=1) & too_short
+    behind = (touches & (aside < radius) & (ahead - radius / 2 < height * slants + TOP_DEPTH)).any(axis=1)
+    return doubtful, (touches & within_reach).any(axis=1) & too_short, behind
 
 
 def _clings_to_a_neighbour(things: Things) -> Array:

@@ -47,7 +47,7 @@ def learn(lessons: Sequence[MirrorLesson]) -> MirrorReader:
         scene = Scene(photo, pose, marks.gain)
         shown = Scene(empty, cleared or pose, np.ones_like(scene.gains)) if empty else scene
         seals = Seals.learnt(pose.mesh.places(np.array(lesson.spot)), scene, shown, lesson.seals.items())
-    board = Board(bare, pose, photo.size, checkered, known).set_up_in(photo)
+    board = Board(bare, pose, photo.size, checkered, known, made_up=cleared is None).set_up_in(photo)
     return MirrorReader(board, backdrop, Lines(bare), pieces, ends, seals, _facts(lesson, bare, pieces))
 
 

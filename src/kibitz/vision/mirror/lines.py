@@ -14,6 +14,7 @@ from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import ranked
 
 PARTS = 4  # of a square's side, each judged by itself
+MIN_PARTS = 6  # of the sixteen round a square
 ACROSS_PX = np.arange(-3, 3)  # of a view, from a line
 FAINTEST = 0.14  # the length of a profile, in log levels; a fainter line is not missed
 SAME_SHAPE = 0.6  # correlation with the printed line
@@ -31,6 +32,7 @@ class SeenLines:
 class Lines:
     def __init__(self, bare: Image) -> None:
         self._ways = _Parallels(bare), _Parallels(cv2.transpose(bare))
+        self.printed = self.seen_in(bare).shown
 
     def seen_in(self, view: Image) -> SeenLines:
         level, level_in_place = self._ways[0].seen_in(view)
@@ -38,6 +40,12 @@ class Lines:
         upright = upright.swapaxes(0, 1)
         shown = np.array([level[:-1], level[1:], upright[:, :-1], upright[:, 1:]])
         return SeenLines(shown, level_in_place and upright_in_place)
+
+
+def share_lost(expected: Array, shown: Array) -> Array:
+    """[y, x]: of the lines that are `expected` round that square; 0 where those are too few to go by."""
+    count, lost = (one.sum(axis=(0, 3)) for one in (expected, expected & ~shown))
+    return np.asarray(lost / np.maximum(count, 1) * (count > MIN_PARTS))
 
 
 class _Parallels:

@@ -23,6 +23,7 @@ BORDER_WEIGHT = 0.5  # of the edges beyond the squares: a border may be raised, 
 SPREAD = np.array([0.3, 0.08, 0.08], np.float32)  # in tone, of one painted thing; its faces differ most in brightness
 OTHER_HUE = 2.5  # spreads between two hues that no lamp explains
 FADING = 0.2  # of a strong colour of the print, that one lamp shows more than another
+LEAST_LIGHT = 0.92  # of the usual, that is taken to fall on a piece in the taught photo
 SHADOW_TINT = 0.5  # spreads of hue that a shadow or a sheen adds for each spread of brightness
 
 _SQUARES = (slice(MAP_PX // 2, -MAP_PX // 2),) * 2
@@ -70,8 +71,13 @@ class Marks:
         return np.array([cv2.transform(soft_tones(one), self.response) / SPREAD for one in levels])
 
     def relit(self) -> Array:
-        """[y, x, pixel]: each square's colours, as they would be in the light of the board's picture."""
-        return np.asarray(np.maximum(flat(self.levels) - self.veil[:, :, None], 0) / self.gain[:, :, None])
+        """[y, x, pixel]: each square's colours, as they would be in the light of the board's picture.
+
+        A crowd of pieces shades the squares that it stands on, but not itself.
+        """
+        level = self.gain.mean(axis=2, keepdims=True)
+        gain = self.gain * np.maximum(LEAST_LIGHT * ranked(level.ravel()) / level, 1)
+        return np.asarray(np.maximum(flat(self.levels) - self.veil[:, :, None], 0) / gain[:, :, None])
 
 
 class Backdrop:

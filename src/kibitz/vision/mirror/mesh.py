@@ -40,7 +40,9 @@ class Mesh:
         """Drops the points that lie off where the others put them: a piece's edge has pulled at those."""
         misses = lengths(self._bend) / np.diag(self._flexibility)
         kept = misses <= MAX_STRAY * np.median(misses)
-        return Mesh(self.homography, self.nodes[kept], self.points[kept], None if self.doubts is None else self.doubts[kept])
+        return Mesh(
+            self.homography, self.nodes[kept], self.points[kept], None if self.doubts is None else self.doubts[kept]
+        )
 
     def _nearness(self, places: Array) -> Array:
         return np.asarray(np.exp(distances(places, self.nodes) ** 2 / (-2 * BEND_SQUARES**2)))

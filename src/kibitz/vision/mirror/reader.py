@@ -16,7 +16,7 @@ from kibitz.vision.mirror.changes import ClearView
 from kibitz.vision.mirror.cover import Cover, find_cover
 from kibitz.vision.mirror.drawing import drawn
 from kibitz.vision.mirror.ends import Ends, bearing
-from kibitz.vision.mirror.lines import Lines
+from kibitz.vision.mirror.lines import Lines, share_lost
 from kibitz.vision.mirror.marks import Backdrop, Marks
 from kibitz.vision.mirror.mesh import UNIT_SQUARE
 from kibitz.vision.mirror.pieces import Pieces
@@ -46,6 +46,7 @@ class Look:
 
     pose: Pose
     view: Image
+    lines: Array  # those that show
     marks: Marks
     verdicts: Verdicts
     cover: Cover
@@ -107,13 +108,16 @@ class MirrorReader:
         valid = pose.in_frame(frame) & self.board.in_photo
         marks = self.bare.marks_on(view, valid)
         judgement = judged(marks, self.pieces, leans)
-        cover = find_cover(marks, judgement, leans, self.pieces.radius_px, valid)
-        return Look(pose, view, marks, judgement.verdicts, cover)
+        lines = self.lines.seen_in(view).shown
+        cover = find_cover(marks, judgement, leans, self.pieces.radius_px, valid, share_lost(self.lines.printed, lines))
+        return Look(pose, view, lines, marks, judgement.verdicts, cover)
 
     def _from_golds_end(self, frame: Pyramid, found: Find, last: Pose | None, view: Image | None) -> Look | None:
         poses = [found.pose.turned(turn) for turn in found.turns]
         index, near = self.ends.nearest(poses, bearing(last) if last else None)
-        look = self.look(frame, last, view) if last and poses[index] is last else self._aligned_look(frame, poses[index])
+        look = (
+            self.look(frame, last, view) if last and poses[index] is last else self._aligned_look(frame, poses[index])
+        )
         options = [(turn - found.turns[index]) % 4 for turn in found.turns]
         # A board that looks unlike its picture may have been turned round since the frame before.
         followed = last is not None and not look.cover.hand.any() and look.verdicts.doubtful.mean() < MANY
@@ -139,9 +143,7 @@ class MirrorReader:
         reading = self._with_spot(scene, verdicts, _doubt(verdicts, outside, cover), covered, before)
         if covered:
             return reading
-        return replace(
-            reading, last_clear=ClearView(look.view, verdicts, scene.gains, self.lines.seen_in(look.view).shown)
-        )
+        return replace(reading, last_clear=ClearView(look.view, verdicts, scene.gains, look.lines))
 
     def _with_spot(
         self, scene: Scene, verdicts: Verdicts, doubt: Message | None, covered: bool, before: MirrorReading

@@ -22,23 +22,30 @@ BARE_SAY = 0.3  # of a pixel that looks like the board, which may or may not be 
 
 def possible_sides(marks: Marks, sides: Array, vote: Array) -> Array:
     """[side, y, x]. As far as brightness tells them apart, a shadow or a sheen on the square leaves it open."""
-    corners = squares_of(marks.difference[..., 0])[:, :, [1, 1, -2, -2], [1, -2, 1, -2]]
-    darker_side = np.exp(sides[..., 0].min(axis=0) * SPREAD[0])  # in grey levels
+    seen, bare = (
+        squares_of(one[..., 0])[:, :, [1, 1, -2, -2], [1, -2, 1, -2]] for one in (marks.found, marks.expected)
+    )
+    darker_side = _level(sides[..., 0].min(axis=0))
+    # A sheen adds light, which tells far more on a black square than on a piece.
+    added = np.maximum(_level(seen) ** 2 - _level(bare) ** 2, 0) / darker_side[..., None] ** 2
+    lighter = np.minimum(seen - bare, np.log1p(added) / 2 / SPREAD[0])
     sheen = np.minimum(marks.veil.mean(axis=2) / darker_side / SPREAD[0], 1)
-    darkened = ON_PIECE * np.maximum(-corners.max(axis=2), 0)  # in spreads, going by what all four corners show
-    lightened = ON_PIECE * (np.maximum(corners.min(axis=2), 0) + sheen * 2 / 3)
+    darkened = ON_PIECE * np.maximum((bare - seen).min(axis=2), 0)  # in spreads, going by what all four corners show
+    lightened = ON_PIECE * (np.maximum(lighter.min(axis=2), 0) + sheen * 2 / 3)
     axis = sides[0] - sides[1]
     brighter = 2 * axis[..., 0] / (lengths(axis) ** 2 + 1e-3)  # the vote for one spread of brightness
     shifts = brighter * np.array([darkened - lightened / 2, darkened / 2 - lightened])  # from half of each to all
-    return np.array([vote + shifts.max(axis=0) > -CLEAR_VOTE, vote + shifts.min(axis=0) < CLEAR_VOTE])
+    # What may have happened to the light can confirm a vote, and cannot stand in for one.
+    lowest, highest = np.minimum(shifts.min(axis=0), np.abs(vote)), np.maximum(shifts.max(axis=0), -np.abs(vote))
+    return np.array([vote + highest > -CLEAR_VOTE, vote + lowest < CLEAR_VOTE])
 
 
-def shaded_apart(may_be: Array, occupied: Array, pieces: Pieces) -> bool:
+def shaded_apart(vote: Array, occupied: Array, pieces: Pieces) -> bool:
     """Whether the pieces are darkened more than the board, as when someone blocks the lamp that lights their sides.
 
     Where brightness tells the sides apart, several pieces between the two show that.
     """
-    return pieces.hue_say < 1 and int((may_be.all(axis=0) & occupied).sum()) > pieces.unclear + MAX_BETWEEN
+    return pieces.hue_say < 1 and int(((np.abs(vote) < CLEAR_VOTE) & occupied).sum()) > pieces.unclear + MAX_BETWEEN
 
 
 def votes(marks: Marks, sides: Array, squares: Array, on_piece: Array, hue_say: float) -> tuple[Array, Array]:
@@ -62,6 +69,11 @@ def votes(marks: Marks, sides: Array, squares: Array, on_piece: Array, hue_say: 
     vote = trust * (2 * leads - usual_gold - usual_blue) / (usual_gold - usual_blue)
     grey = -((gold + blue) / 2 * axis)[..., 1:].sum(axis=-1) / half_way
     return vote, _greyed(along / half_way, grey, weights, vote) & (hue_say == 1)
+
+
+def _level(brightness: Array) -> Array:
+    """From spreads to grey levels."""
+    return np.asarray(np.exp(brightness * SPREAD[0]))
 
 
 def _greyed(along: Array, grey: Array, weights: Array, vote: Array) -> Array:
