@@ -19,7 +19,8 @@ from kibitz.vision.mirror.marks import Backdrop, Marks, squares_of
 from kibitz.vision.mirror.pieces import BASE, RADIUS_PX, Pieces
 from kibitz.vision.mirror.pose import Pose, by_square
 from kibitz.vision.mirror.ruling import ruling_within
-from kibitz.vision.mirror.signs import STRONG_OUTLINE, judged
+from kibitz.vision.mirror.signs import STRONG_OUTLINE
+from kibitz.vision.mirror.squares import judged
 from kibitz.vision.mirror.verdicts import VACANT
 from kibitz.vision.photo import Image, Quad
 
