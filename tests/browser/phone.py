@@ -4,28 +4,23 @@ from pathlib import Path
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.on_screen import CUT_NUMBERS
+
 PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True, "locale": "en-GB"}
 FETCH = """async ([path, body]) =>
   (await fetch(`/api/v1/${path}`, body && { method: "POST", body: JSON.stringify(body) })).json()"""
-BROKEN_NUMBERS = r"""() => {
-  const broken = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = new Range();
-  while (texts.nextNode())
-    for (const found of texts.currentNode.data.matchAll(/(?<!\S)[−+]?\d+(?!\S)/g)) {
-      range.setStart(texts.currentNode, found.index);
-      range.setEnd(texts.currentNode, found.index + found[0].length);
-      const tile = texts.currentNode.parentElement.closest(".scoreboard li");
-      const spills = tile && range.getBoundingClientRect().right > tile.getBoundingClientRect().right;
-      if (spills || new Set([...range.getClientRects()].map((box) => box.top)).size > 1) broken.push(found[0]);
-    }
-  return broken;
-}"""
+TAP_MOMENTS_AWAY = """new MutationObserver(() => document.querySelector(".moment")?.click())
+  .observe(document, { subtree: true, childList: true })"""
 
 
 class Phone:
     """Finds things as a person does: by their words."""
 
-    def __init__(self, browser, address, patience_ms, **options):
+    def __init__(self, browser, address, patience_ms, moments=False, **options):
+        """Without `moments`, a verdict that takes the screen is tapped away at once."""
         self.page = browser.new_context(**PHONE | options).new_page()
+        if not moments:
+            self.page.add_init_script(TAP_MOMENTS_AWAY)
         self.page.set_default_timeout(patience_ms)
         self.errors = []
         self.page.on(
@@ -59,7 +54,10 @@ class Phone:
             assert "error" not in (answer := self.page.evaluate(FETCH, ["commands", command])), answer
 
     def view(self):
-        return self.page.evaluate(FETCH, ["view", None])
+        return self.ask("view")
+
+    def ask(self, path):
+        return self.page.evaluate(FETCH, [path, None])
 
     def square(self, name):
         return self._front.locator(f'.square[aria-label^="{name}:"]')
@@ -94,12 +92,15 @@ class Phone:
         meant = next(error for error in self.errors if "status of 4" in error)
         self.errors.remove(meant)
 
-    def inspect(self, name):
-        """Nothing sticks out, no number is split, and axe-core finds nothing serious. Pictures go to $KIBITZ_SHOTS."""
+    def photograph(self, name):
         if folder := os.environ.get("KIBITZ_SHOTS"):
             self.page.screenshot(path=Path(folder) / f"{name}.png")
+
+    def inspect(self, name):
+        """Nothing sticks out, no number is cut, and axe-core finds nothing serious. Pictures go to $KIBITZ_SHOTS."""
+        self.photograph(name)
         assert self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
-        assert self.page.evaluate(BROKEN_NUMBERS) == []
+        assert self.page.evaluate(CUT_NUMBERS) == []
         violations = Axe().run(self.page).response["violations"]
         serious = [one for one in violations if one["impact"] in ("serious", "critical")]
         assert [(one["id"], node["html"], node["failureSummary"]) for one in serious for node in one["nodes"]] == []

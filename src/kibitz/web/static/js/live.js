@@ -1,6 +1,7 @@
 // Keeps the view current: by the event stream, and by asking while there is none.
 
 import { API, Refused, forgetResources, request } from "./api.js";
+import { markVerdicts } from "./moments/moment.js";
 import { announce } from "./speech.js";
 import { change, state } from "./state.js";
 
@@ -12,12 +13,17 @@ let stream = null;
 let heardAt = 0;
 let openedAt = -Infinity;
 let received = 0;
+let wasAway = true; // then the next view's news may be old
 
 export async function connect() {
   await refresh(); // first, so that the stream carries this phone's cookie
   setInterval(check, CHECK_MS);
   // A browser allows six connections to one host, so a hidden tab gives its own up.
-  document.addEventListener("visibilitychange", () => (document.hidden ? close() : open()));
+  document.addEventListener("visibilitychange", () => {
+    wasAway ||= document.hidden;
+    if (document.hidden) close();
+    else open();
+  });
   open();
 }
 
@@ -33,6 +39,8 @@ function show(view) {
   received += 1;
   if (!state.online) forgetResources();
   announce(state.view, view);
+  if (!wasAway && state.online) markVerdicts(state.view, view);
+  wasAway = false;
   change(state, { view, online: true });
 }
 

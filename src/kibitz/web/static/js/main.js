@@ -1,6 +1,7 @@
 // Starts the page, and draws the screen that the address names inside the frame that all share.
 
 import { attempt, dismissRefusal, request } from "./api.js";
+import { stayAwake } from "./awake.js";
 import { boxScreen } from "./cards/box.js";
 import { galleryScreen } from "./cards/gallery.js";
 import { h, patch } from "./dom.js";
@@ -10,6 +11,8 @@ import { GAMES } from "./games/index.js";
 import { connect, requestView } from "./live.js";
 import { padsScreen } from "./pad/list.js";
 import { padScreen } from "./pad/screen.js";
+import { moment } from "./moments/moment.js";
+import { awaitFirstTap, toggleSounds } from "./moments/signals.js";
 import { closeDialog, dialog } from "./parts/dialog.js";
 import { icon } from "./parts/icons.js";
 import { followAttention, notices, warnings } from "./parts/notices.js";
@@ -70,6 +73,8 @@ function draw() {
   patch(document.getElementById("app"), [
     header(tab),
     h("main", { key: location.hash, class: !tab && "television" }, content),
+    moment(state.view, atTable),
+    (!tab || (match && !match.over)) && stayAwake(),
     !state.dialog && notices(),
     dialog(),
   ]);
@@ -78,12 +83,14 @@ function draw() {
 function header(current) {
   const link = ([tab, label]) =>
     h("a", { href: `#/${tab}`, "aria-current": tab === current ? "page" : null }, icon(tab), t(label));
-  const sound = { onclick: toggleSpeech, "aria-pressed": speech.on, "aria-label": t("page_speech") };
+  const sounds = { onclick: toggleSounds, "aria-pressed": !preferences.muted, "aria-label": t("page_sounds") };
+  const spoken = { onclick: toggleSpeech, "aria-pressed": speech.on, "aria-label": t("page_speech") };
   return h(
     "header",
     h("a.brand", { href: "#/table" }, h("img", { src: "/static/icon.svg", alt: "" }), "kibitz"),
     current && h("nav", Object.entries(TABS).map(link)),
-    speech.possible && h("button.round", sound, icon(speech.on ? "sound" : "mute")),
+    speech.possible && h("button.round", spoken, icon(speech.on ? "speech" : "speechless")),
+    h("button.round", sounds, icon(preferences.muted ? "mute" : "sound")),
   );
 }
 
@@ -114,6 +121,7 @@ await connect();
 await redeemInvite();
 if (state.view?.demo && !state.view.you.admitted) await attempt(() => requestView("POST", "/knock"));
 followAttention();
+awaitFirstTap();
 drawWith(draw);
 redraw();
 DARK.addEventListener("change", redraw);

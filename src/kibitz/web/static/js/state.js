@@ -37,7 +37,7 @@ export function go(route) {
 }
 
 /** This phone's own choices. They last only for the visit where the browser forbids storage. */
-export const preferences = { language: navigator.language.startsWith("de") ? "de" : "en", theme: "auto" };
+export const preferences = { language: navigator.language.startsWith("de") ? "de" : "en", theme: "auto", muted: false };
 
 export function loadPreferences() {
   try {

@@ -3,6 +3,7 @@
 
 import { request } from "../api.js";
 import { h } from "../dom.js";
+import { fit } from "../parts/fit.js";
 import { button, iconButton } from "../parts/widgets.js";
 import { change, scratch } from "../state.js";
 import { busily, progressAndRefusal } from "../teach/refusals.js";
@@ -56,12 +57,13 @@ export function cardCheck({ card, match, you }) {
   const mounted = () => scrollTo(0, 0);
   /** @param {boolean} complete */
   const choices = (complete) => button(t("page_card_is_right"), send, "primary", { disabled: !complete });
+  const editor = draft && photo && edition && cardEditor(draft, photo, edition, { choices, fixedCorners: true });
   return h(
     "section.card.card-check",
     { key: appearance, mounted },
     h("div.row.spread", h("h2", t("page_check_the_card")), iconButton("close", t("page_close"), close)),
     progressAndRefusal(check),
-    draft && photo && edition && cardEditor(draft, photo, edition, { choices, fixedCorners: true }),
+    draft?.marking ? editor : fit(editor),
   );
 }
 

@@ -44,8 +44,10 @@ export const leaves = {
   options: ({ target }, set) =>
     stepper(t("page_cards_to_win"), target, (value) => set({ target: value }), { least: 1, most: 32 }),
 
-  remark: (match, seat) =>
-    match.sheet.out.includes(seat) ? t("page_out") : match.sheet.queue.includes(seat) && t("page_stop"),
+  remark({ sheet: { out, queue } }, seat) {
+    if (out.includes(seat)) return [icon("close"), h("span.spelt", t("page_out"))];
+    return queue.includes(seat) && [icon("hand"), h("span.spelt", t("page_stop"))];
+  },
 
   picture(view) {
     const { match } = view;
@@ -60,7 +62,8 @@ export const leaves = {
     const { match, question, you } = view;
     if (!you.admitted) return null;
     const helps = !checking && !question && [showsVerdict(view) && overruleButton(match), hintButtons(match)];
-    return [helps && h("div.choices.small", helps), stopButtons(view)];
+    const isVisitor = view.demo && match.live && view.demo.seat !== null; // who has a "Stop!" among the gestures
+    return [helps && h("div.choices.small", helps), !isVisitor && stopButtons(view)];
   },
 
   extras(view) {

@@ -17,6 +17,11 @@ const SEAL_SHAPES = { yellow: "M8 1l7 13H1z", blue: "M2 2h12v12H2z", red: "M8 15
 
 const isGold = (letter) => letter === letter.toUpperCase();
 
+export function letterOf(kind, side) {
+  const letter = Object.keys(KINDS).find((one) => KINDS[one] === kind);
+  return side === 0 ? letter.toUpperCase() : letter;
+}
+
 /** G and g are pieces of which only the side is known. */
 export function piece(letter) {
   const kind = KINDS[letter.toLowerCase()];

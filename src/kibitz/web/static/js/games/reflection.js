@@ -3,10 +3,10 @@
 import { send } from "../commands.js";
 import { h } from "../dom.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
-import { fit, scaledToFit } from "../parts/fit.js";
+import { backToTop, fit, scaledToFit } from "../parts/fit.js";
 import { photo } from "../parts/pictures.js";
 import { sheetTable } from "../parts/sheet.js";
-import { badge, button, chip, field, form, section, select, stepper, swatch, toggle } from "../parts/widgets.js";
+import { badge, button, chip, field, form, section, select, stepper, toggle } from "../parts/widgets.js";
 import { change } from "../state.js";
 import { nameOf, signed, t, word } from "../words.js";
 import { byHand } from "./reflection-by-hand.js";
@@ -47,8 +47,7 @@ export const reflection = {
 
   remark(match, seat) {
     const { token } = match.players[seat];
-    const colour = CSS.supports("color", token) ? token : "transparent";
-    return match.edition && token && [swatch(colour), h("span.spelt", word(token))];
+    return match.edition && token && h("span.spelt", word(token)); // the seat has its colour
   },
 
   picture(view) {
@@ -63,12 +62,10 @@ export const reflection = {
     const scores = verdictsOf(match, lastScoredRound(match));
     const card = placing && fit(wholeCard(latest.card, latest.turns, t("page_card")));
     const scoresBeside = scores.length > 0 && (!placing || (view.television && latest.turns.some((turn) => turn.seen)));
-    if (view.television)
-      return h(
-        "div.side-by-side",
-        card,
-        scoresBeside ? scaledToFit(h("div.verdicts", scores)) : !card && fit(reflection.art()),
-      );
+    if (view.television) {
+      const counted = scoresBeside && scaledToFit(h("div.verdicts", card ? scores[0] : scores));
+      return card || counted ? h("div.side-by-side", card, counted) : fit(reflection.art());
+    }
     const own = scores.find((one) => one.properties.key === you.seat) ?? scores[0];
     return card || (own ? scaledToFit(own) : fit(reflection.art()));
   },
@@ -92,6 +89,24 @@ export const reflection = {
       verdicts(match, lastScoredRound(match)),
       cardPhoto(match),
     ];
+  },
+
+  scored(match, news) {
+    const seats = news.filter(({ message }) => message.code === "reflection_scored").map(({ seat }) => seat);
+    const ofThose = (round) => round.turns.filter((turn) => turn.seen && seats.includes(turn.player));
+    // An entry that was left open may be scored rounds later, so the round is the last that holds these scores.
+    const told = (turn) =>
+      news.some(({ seat, message }) => seat === turn.player && message.values.score === turn.score);
+    const round = match.sheet.rounds.findLast((one) => ofThose(one).some(told));
+    if (!round) return null;
+    const turns = ofThose(round);
+    return {
+      gained: turns.some(({ score }) => score > 0),
+      content: h(
+        "div.verdicts",
+        turns.map((turn) => playersVerdict(match, round, turn)),
+      ),
+    };
   },
 
   sheet: (match, editable) => sheetTable(match, editable && ((round, seat) => correct(match, round, seat))),
@@ -138,7 +153,13 @@ function sideChoice(view) {
       guard,
     );
   };
-  return h("section.sides", h("h2.unseen", t("page_which_side", { round })), chips, h("div.tiles", SIDES.map(choice)));
+  return h(
+    "section.sides",
+    backToTop(round),
+    h("h2.unseen", t("page_which_side", { round })),
+    chips,
+    h("div.tiles", SIDES.map(choice)),
+  );
 }
 
 function verdicts(match, number) {
@@ -152,15 +173,18 @@ function verdictsOf(match, number) {
   const scored = round?.turns.filter((turn) => turn.seen).reverse() ?? [];
   if (!scored.length) return [];
   return [
-    ...scored.map((turn) => verdict(round, turn, [badge(turn.player), h("strong.name", nameOf(match, turn.player))])),
+    ...scored.map((turn) => playersVerdict(match, round, turn)),
     ...(round.best ? [verdict(round, round.best, h("strong", t("page_best_axis", round.best)))] : []),
   ];
 }
 
+const playersVerdict = (match, round, turn) =>
+  verdict(round, turn, [badge(turn.player), h("strong.name", nameOf(match, turn.player))]);
+
 function verdict({ card }, turn, title) {
   return h(
     "figure.verdict",
-    { key: turn.player ?? "best" },
+    { key: turn.player ?? "best", class: "player" in turn && `seat-${turn.player}` },
     h("figcaption.row", title),
     card && turn.side && inTheMirror(card, turn, `half-${turn.axis}-${turn.side}`),
     tally(turn.seen, turn.score),

@@ -10,6 +10,7 @@ const TALLY = "M12 30h76M50 12v76M20 44v22M27 44v22M34 44v22M41 44v22M15 62l31-1
 export const pad = {
   rules: "page_rules_pad",
   startsAt: "/pad",
+  listsTotals: true,
 
   art: () =>
     h(

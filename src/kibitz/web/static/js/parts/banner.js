@@ -4,7 +4,7 @@
 import { sending } from "../commands.js";
 import { h } from "../dom.js";
 import { nameOf, t, titleOf, words } from "../words.js";
-import { fit } from "./fit.js";
+import { backToTop, fit } from "./fit.js";
 import { latestNews, newsText } from "./news.js";
 import { photo } from "./pictures.js";
 import { takeOver } from "./seats.js";
@@ -12,7 +12,7 @@ import { steady } from "./steady.js";
 import { button } from "./widgets.js";
 
 const LONG_TEXT = 80; // characters: three lines on a small phone
-const VERY_LONG_TEXT = 220;
+const VERY_LONG_TEXT = 160;
 const FEW_CHOICES = 3;
 const MOVES_A_CARD = /^leaves_card_(to|handed)/; // after an overrule, that is what the table has to do
 
@@ -25,19 +25,29 @@ export function banner(view, { answered = false } = {}) {
   const text = words(view.waiting);
   const length = text.length > VERY_LONG_TEXT ? "very-long" : text.length > LONG_TEXT && "long";
   const running = match && !match.over;
-  const goal = running && !question && match.goal && words(match.goal);
+  const goal = running && !question && length !== "very-long" && match.goal && words(match.goal);
   return h(
     "section.waiting",
-    { class: [question && "asks", question?.picture && "pictured", match?.over && !view.chosen && "ended", length] },
+    {
+      class: [
+        question && "asks",
+        question?.picture && "pictured",
+        match?.over && !view.chosen && !question && "ended",
+        length,
+      ],
+    },
     match && !view.chosen && headline(view),
     h("h1", { "aria-live": "polite", tabindex: length === "very-long" ? 0 : null }, text),
-    question?.picture && fit(photo(`/question.jpg?${question.id}`, text)),
+    question?.picture && questionPicture(view),
     question && !answered && view.you.admitted && answers(view),
     camera.fault && running && match.edition && h("p.aside", words(camera.fault)),
     goal && h("p.aside.goal", goal),
-    question && h("span.unseen", { key: question.id, mounted: () => scrollTo(0, 0) }),
+    question && backToTop(question.id),
   );
 }
+
+/** @param {any} view */
+export const questionPicture = ({ question, waiting }) => fit(photo(`/question.jpg?${question.id}`, words(waiting)));
 
 /** @param {any} view */
 function answers({ question, match, you, waiting }) {
@@ -64,11 +74,12 @@ function answers({ question, match, you, waiting }) {
  * What has just happened, where a verdict outranks the remarks that came with it.
  * @param {any} view
  */
-function headline({ match, news }) {
+function headline({ match, news, waiting }) {
   const recent = latestNews(news);
   const verdict = recent.findLast(({ signal }) => signal === "right" || signal === "wrong");
   const told = recent.find(({ message }) => MOVES_A_CARD.test(message.code)) ?? verdict ?? recent.at(-1);
   if (told?.message.code === "match_started" && match.goal) return null; // the goal has a line of its own
   if (!told || (match.over && told.signal !== "ask")) return h("p.context", titleOf(match));
+  if (words(waiting).includes(words(told.message))) return null; // a foul, which the prompt repeats
   return h("p.context", { class: `told-${told.signal}` }, newsText(told));
 }

@@ -2,6 +2,7 @@
 
 import { attempt, request } from "../api.js";
 import { h } from "../dom.js";
+import { letterOf, piece } from "../games/mirror-board.js";
 import { requestView } from "../live.js";
 import { t, word, words } from "../words.js";
 import { fit } from "./fit.js";
@@ -45,7 +46,10 @@ export function demoVisitor(view) {
   const post = (path, body) => () => attempt(() => requestView("POST", path, body));
   const sit = (seat) => post("/demo/seat", { seat: demo.seat === seat ? null : seat });
   const gesture = ({ id, label }) =>
-    button(words(label), post("/demo/gesture", { gesture: id }), "chip primary", { key: id });
+    button(inBrief(label, demo.seat), post("/demo/gesture", { gesture: id }), "chip primary", {
+      key: id,
+      "aria-label": words(label),
+    });
   return h(
     "section.visitor",
     h("h2.unseen", t("page_demo")),
@@ -53,6 +57,13 @@ export function demoVisitor(view) {
     demo.seat !== null &&
       h("div.gestures", demo.gestures.length ? demo.gestures.map(gesture) : h("p.muted", t("page_demo_wait"))),
   );
+}
+
+/** Those that come by the dozen must leave room for the picture. */
+function inBrief(label, seat) {
+  if (label.code === "demo_place") return h("strong.large", label.values.axis);
+  if (label.code === "demo_take") return [piece(letterOf(label.values.kind, seat)), label.values.square];
+  return words(label);
 }
 
 function panelButton(view, name, label) {

@@ -18,6 +18,12 @@ export const fit = (...content) => h("div.fit", h("div.room", content));
  */
 export const scaledToFit = (...content) => h("div.fit.scaling", { mounted: keepFitting }, h("div.scaled", content));
 
+/**
+ * Brings the top of the page into view whenever `subject` is another: there is something new to do.
+ * @param {unknown} subject
+ */
+export const backToTop = (subject) => h("span.unseen", { key: `top ${subject}`, mounted: () => scrollTo(0, 0) });
+
 /** @param {HTMLElement} box */
 function keepFitting(box) {
   const inner = /** @type {HTMLElement} */ (box.firstElementChild);

@@ -7,16 +7,19 @@ import { t, words } from "../words.js";
 import { icon } from "./icons.js";
 
 const MARGIN = 8; // pixels, from the control and from the screen's edge
-const GROUPS = ".tiles, .choices, .chips"; // a refusal covers none of the refused button's neighbours
+const GROUPS = ".tiles, .choices, .chips";
+const CONTROLS = "button, a, label, input, select";
 
 /** @type {{top: number, bottom: number} | null} where on the screen the person acted last */
 let acted = null;
 
+/** A refusal should cover nothing that is needed to deal with it, so a small dialog or group counts as a whole. */
 export function followAttention() {
   /** @param {Event} event */
   const note = ({ target }) => {
     if (!(target instanceof Element) || target.closest(".notice")) return;
-    const control = target.closest(GROUPS) ?? target.closest("button, a, label, input, select");
+    const around = ["dialog", "form", GROUPS, CONTROLS].map((selector) => target.closest(selector));
+    const control = around.find((one) => one && one.clientHeight < innerHeight / 2);
     acted = control?.getBoundingClientRect() ?? acted;
   };
   for (const kind of ["click", "keydown"]) addEventListener(kind, note, { capture: true });

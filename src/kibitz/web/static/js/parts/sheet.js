@@ -6,7 +6,7 @@ import { measured, textWidth } from "./measure.js";
 import { badge, button, range } from "./widgets.js";
 
 // In rem, as play.css has them.
-const SHEET = { nameSize: 0.8, totalSize: 1.15, padding: 0.4, leastColumn: 2.3, roundColumn: 2, namedColumn: 6 };
+const SHEET = { nameSize: 0.75, totalSize: 1.05, padding: 0.4, leastColumn: 2.3, roundColumn: 1.8, namedColumn: 6 };
 const PLOT = { width: 360, height: 190, right: 26, top: 14, bottom: 24, fontSize: 12, gap: 6, mark: 9 };
 const DASHES = ["none", "8 4", "2 4", "10 4 2 4"];
 const MOST_TICKS = 10;

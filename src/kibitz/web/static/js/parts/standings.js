@@ -34,8 +34,9 @@ export function scoreboard({ match, lights, you }) {
 /**
  * The best players on steps, the winners' the highest. Equal totals stand equally high.
  * @param {any} match
+ * @param {unknown} [below]
  */
-export function podium(match) {
+export function podium(match, below) {
   /** @type {(seat: number) => number[]} the higher the better, and the first that differs decides */
   const merits = (seat) => [
     Number(match.winners.includes(seat)),
@@ -57,5 +58,5 @@ export function podium(match) {
       h("span.step", h("span.name", nameOf(match, seat)), match.totals && h("strong", signed(match.totals[seat]))),
     );
   const shown = seats.slice(0, Math.max(PODIUM_PLACES, match.winners.length));
-  return scaledToFit(h("ol.podium", { "aria-label": t("page_players") }, shown.map(step)));
+  return scaledToFit(h("ol.podium", { "aria-label": t("page_players") }, shown.map(step)), below);
 }

@@ -3,6 +3,7 @@
 
 import { loading, request, resource } from "../api.js";
 import { h } from "../dom.js";
+import { markVerdict } from "../moments/moment.js";
 import { doorCard } from "../parts/admission.js";
 import { icon } from "../parts/icons.js";
 import { field, link, section, select } from "../parts/widgets.js";
@@ -58,6 +59,8 @@ function gameCheck(game, boxes, secret) {
       change(check, { result: null, sent: null, note: "" });
       check.sent = { box: box.id, photo: await photoForUpload(file) };
       check.result = await request("POST", `/editions/${box.id}/check`, check.sent.photo);
+      const [first, ...others] = check.result.verdicts;
+      if (first.correct !== null && !others.length) markVerdict(first.correct, words(first.message));
     });
   const names = boxes.map(({ id, name }) => [id, name]);
   const mounted = (/** @type {Element} */ node) => node.closest("section")?.scrollIntoView();

@@ -8,6 +8,7 @@ import { openPads } from "../pad/list.js";
 import { doorCard } from "../parts/admission.js";
 import { banner } from "../parts/banner.js";
 import { demoCard, demoPicture, demoVisitor } from "../parts/demo.js";
+import { backToTop } from "../parts/fit.js";
 import { icon } from "../parts/icons.js";
 import { showMenu, showRules } from "../parts/menus.js";
 import { newsCard } from "../parts/news.js";
@@ -22,8 +23,6 @@ import { go } from "../state.js";
 import { t, word } from "../words.js";
 import { startForm } from "./start.js";
 
-const MOST_PLAYERS_ON_STAGE = 4;
-
 export const showsMatch = ({ match, chosen }) => Boolean(match && !(chosen && match.over));
 
 export function tableScreen(view) {
@@ -37,25 +36,27 @@ export function tableScreen(view) {
 function stage(view) {
   const { match, you, question } = view;
   const game = GAMES[match.game];
-  const check = cardCheck(view);
+  const check = !asksSomethingElse(view) && cardCheck(view);
   const picture = () => (hasPodium(view) ? podium(match) : game.picture?.(view) || demoPicture(view));
   return h(
     "div.stage",
-    { class: [match.game, check && "checking", question && "asking"].map((name) => name && `is-${name}`) },
+    { class: [check && "checking", view.demo && "simulated"] },
+    backToTop([match.id, match.over]),
     you.admitted && tools(match),
     warnings(view),
-    isOnStage(view) && scoreboard(view),
+    hasScoreboard(view) && scoreboard(view),
     // On a phone that shows the card, the banner's yes and no would be a second way to answer.
-    banner(view, { answered: Boolean(check) && view.waiting.code === "card_in_doubt" }),
+    banner(view, { answered: Boolean(check) }),
     check || (!question?.picture && picture()),
     photographing(view),
     !check && demoVisitor(view),
-    match.over ? you.admitted && afterTheEnd(match) : game.play(view, Boolean(check)),
+    match.over ? you.admitted && !question && afterTheEnd(match) : game.play(view, Boolean(check)),
   );
 }
 
+const asksSomethingElse = ({ question, waiting }) => Boolean(question) && waiting.code !== "card_in_doubt";
 export const hasPodium = ({ match }) => match.winners.length > 0;
-const isOnStage = (view) => view.match.players.length <= MOST_PLAYERS_ON_STAGE && !hasPodium(view);
+const hasScoreboard = (view) => !hasPodium(view) && !(GAMES[view.match.game].listsTotals && view.you.admitted);
 
 function belowTheStage(view) {
   const { match, you } = view;
@@ -63,7 +64,7 @@ function belowTheStage(view) {
   return h(
     "div.stack",
     doorCard(view),
-    match.players.length > MOST_PLAYERS_ON_STAGE && scoreboard(view),
+    asksSomethingElse(view) && cardCheck(view),
     game.extras?.(view),
     demoCard(view),
     section(t("page_sheet"), game.sheet(match, you.admitted)),

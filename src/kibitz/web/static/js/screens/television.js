@@ -4,7 +4,7 @@
 import { h } from "../dom.js";
 import { GAMES } from "../games/index.js";
 import { televisionLadder } from "../history/ladder.js";
-import { banner } from "../parts/banner.js";
+import { banner, questionPicture } from "../parts/banner.js";
 import { scaledToFit } from "../parts/fit.js";
 import { warnings } from "../parts/notices.js";
 import { sheetTable } from "../parts/sheet.js";
@@ -13,6 +13,7 @@ import { section } from "../parts/widgets.js";
 import { hasPodium, showsMatch } from "./table.js";
 
 const LATEST_ROUNDS = 12;
+const ROUNDS_BESIDE_LADDER = 5; // with more, the ladder would make the sheet too small to read
 
 /** @param {any} own the view as this device may see it */
 export function televisionScreen(own) {
@@ -36,11 +37,16 @@ function idleScreen(view) {
 function matchScreen(view) {
   const { match, question } = view;
   const game = /** @type {any} */ (GAMES)[match.game];
-  const picture = hasPodium(view) ? podium(match) : game.picture?.(view);
+  const picture = hasPodium(view) ? podium(match, televisionLadder(view)) : game.picture?.(view);
   const sheet = game.latest?.(match, LATEST_ROUNDS) ?? sheetTable(match, null, undefined, LATEST_ROUNDS);
-  const beside = [picture && !hasPodium(view) && scoreboard(view), section(null, sheet), televisionLadder(view)];
-  return [
-    h("div.stage", warnings(view), banner(view), !question?.picture && (picture || scaledToFit(scoreboard(view)))),
-    scaledToFit(beside),
-  ];
+  const sheetIsShort = (match.sheet.moves ?? match.points).length <= ROUNDS_BESIDE_LADDER;
+  const beside = [section(null, sheet), !hasPodium(view) && sheetIsShort && televisionLadder(view)];
+  const shown = question?.picture ? questionPicture(view) : picture || scaledToFit(scoreboard(view));
+  return h(
+    "div.stage",
+    warnings(view),
+    banner({ ...view, question: question && { ...question, picture: false } }),
+    h("div.side-by-side", shown, scaledToFit(beside)),
+    picture && !hasPodium(view) && scoreboard(view),
+  );
 }
