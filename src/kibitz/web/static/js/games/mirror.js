@@ -35,8 +35,7 @@ export const mirror = {
     const playing = you.admitted && !match.over;
     const mayGuess = playing && !match.sheet.attack && [null, match.sheet.turn].includes(you.seat);
     return [
-      match.winners.length > 0 && section(null, liveBoard(view)),
-      legend(),
+      section(null, match.winners.length > 0 && liveBoard(view), legend()),
       playing && match.sheet.attack && settling(match),
       mayGuess && earlyGuess(match),
       playing && secretsCard(view, boardOptions(view)),

@@ -11,7 +11,7 @@ import { takeOver } from "./seats.js";
 import { steady } from "./steady.js";
 import { button } from "./widgets.js";
 
-const LONG_TEXT = 80; // characters: three lines on a small phone
+const LONG_TEXT = 66; // characters: three lines on a small phone
 const VERY_LONG_TEXT = 160;
 const FEW_CHOICES = 3;
 const MOVES_A_CARD = /^leaves_card_(to|handed)/; // after an overrule, that is what the table has to do
