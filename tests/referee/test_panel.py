@@ -1,4 +1,4 @@
-"""docs/panel.md, row by row, through mock pins. The rows that need a camera are in each game's own tests."""
+"""docs/panel.md, through mock pins. What needs a camera is in each game's own tests."""
 
 import pytest
 

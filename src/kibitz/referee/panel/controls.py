@@ -1,4 +1,4 @@
-"""What the panel's buttons mean. docs/panel.md is the table of it."""
+"""What the panel's buttons mean. guide.py and docs/panel.md say it to players."""
 
 from __future__ import annotations
 
