@@ -74,6 +74,7 @@ def test_counts_outlast_a_tap_on_a_name(table, phone):
     one.shows("Karte fotografieren")  # the fullest screen
     one.tap("rot: 5", "Mehr: rot", "blau: 2", "Geschnitten: 0", "gelb, geschnitten: 1", "Zoë")
     expect(one.button("Für Zoë eintragen")).to_contain_text("= 7")
+    one.shows("Schachtel: Übungsset")
     fits(one, "counting")
     one.tap("Für Zoë eintragen")
     one.has_totals(0, 0, 7, 0)

@@ -83,3 +83,11 @@ def test_a_rematch_keeps_the_teams_of_those_who_stay(phone):
     phone.do("resign", player="B")
     phone.do("abandon")
     assert phone.do("rematch")["match"]["options"]["teams"] == ["X", "Z"]
+
+
+def test_the_panel_does_not_take_up_a_form_that_was_put_aside(station, phone):
+    phone.do("choose", game="leaves")
+    phone.do("form", game="leaves", players={"1": {"name": "Gone"}})
+    phone.do("choose", game=None)
+    station.press("blue")
+    assert names(phone.view) == {"1": "", "2": ""}

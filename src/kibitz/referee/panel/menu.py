@@ -27,6 +27,8 @@ class Menu:
         if table.chosen == game:
             table.start(table.form.start_from_panel(game))
         else:
+            if table.chosen is None:
+                table.form.clear()  # names that were left in it may be those of people who have gone home
             table.choose(game, "tick")
             table.news.append(News(say("choose_players", game=game)))
             if game_named(game).oldest_starts and not table.form.joined:

@@ -32,6 +32,8 @@ export const hasPanel = () => !state.view.lacks.includes("panel");
 export const words = (message) => t(message.code, message.values);
 export const word = (value) => texts[`word_${value}`] ?? String(value);
 export const nameOf = (match, seat) => match.players[seat].name ?? t("player_number", { number: seat + 1 });
+// The built-in editions are stored under their English name.
+export const editionName = ({ name }) => (name === "Practice kit" ? t("page_kit") : name);
 export const titleOf = (match) => match.options.title ?? word(match.game);
 export const decimalSign = () => (document.documentElement.lang === "de" ? "," : ".");
 export const signed = (number) => String(number).replace("-", "−").replace(".", decimalSign());

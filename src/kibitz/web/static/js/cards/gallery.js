@@ -9,7 +9,7 @@ import { icon } from "../parts/icons.js";
 import { button, iconButton, link } from "../parts/widgets.js";
 import { go, scratch } from "../state.js";
 import { busily, progressAndRefusal } from "../teach/refusals.js";
-import { signed, t } from "../words.js";
+import { editionName, signed, t } from "../words.js";
 import { draftOf } from "./card.js";
 import { cardEditor, editionNamed } from "./editor.js";
 
@@ -25,7 +25,7 @@ const visitOf = scratch(() => ({}));
 export function galleryScreen(view, id, cardId) {
   const [shelf, edition] = [resource("/editions"), editionNamed(id)];
   if (!edition) return h("h1", shelf.data ? t("no_such_edition") : loading(shelf));
-  const title = h("h1", t("page_cards_of", edition));
+  const title = h("h1", t("page_cards_of", { name: editionName(edition) }));
   if (!view.you.admitted) return [title, doorCard(view)];
   if (view.camera.secret) return [title, h("p", t("secret_until_end"))];
   const deck = resource(`/editions/${id}/cards`);

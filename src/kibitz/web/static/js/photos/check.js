@@ -10,7 +10,7 @@ import { field, link, section, select } from "../parts/widgets.js";
 import { photoForUpload } from "../photo-upload.js";
 import { change } from "../state.js";
 import { busily, progressAndRefusal } from "../teach/refusals.js";
-import { t, word, words } from "../words.js";
+import { editionName, t, word, words } from "../words.js";
 import { PHOTO_GAMES } from "./games.js";
 import { reportButton } from "./report.js";
 import { shutter } from "./shutter.js";
@@ -62,7 +62,7 @@ function gameCheck(game, boxes, secret) {
       const [first, ...others] = check.result.verdicts;
       if (first.correct !== null && !others.length) markVerdict(first.correct, words(first.message));
     });
-  const names = boxes.map(({ id, name }) => [id, name]);
+  const names = boxes.map((one) => [one.id, editionName(one)]);
   const mounted = (/** @type {Element} */ node) => node.closest("section")?.scrollIntoView();
   return section(
     word(game),
@@ -73,7 +73,7 @@ function gameCheck(game, boxes, secret) {
     h("p.muted", t(advice)),
     boxes.length > 1
       ? select(t("page_edition"), names, box.id, (/** @type {string} */ id) => change(check, { box: id }))
-      : h("p.muted", t("page_read_with", box)),
+      : h("p.muted", t("page_read_with", { name: editionName(box) })),
     !check.busy && !secret && report(check),
   );
 }

@@ -7,7 +7,7 @@ import { requestView } from "../live.js";
 import { photoForUpload } from "../photo-upload.js";
 import { scratch } from "../state.js";
 import { busily, progressAndRefusal } from "../teach/refusals.js";
-import { t } from "../words.js";
+import { editionName, t } from "../words.js";
 import { PHOTO_GAMES } from "./games.js";
 import { shutter } from "./shutter.js";
 
@@ -22,7 +22,9 @@ const boxFor = (match) =>
 /** @param {any} view */
 export function photoAdvice({ match }) {
   const box = match.photograph && boxFor(match);
-  return box && h("small.muted", t(PHOTO_GAMES[match.game].advice), " ", t("page_read_with", box));
+  return (
+    box && h("small.muted", t(PHOTO_GAMES[match.game].advice), " ", t("page_read_with", { name: editionName(box) }))
+  );
 }
 
 /** @param {any} view */

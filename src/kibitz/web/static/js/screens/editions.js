@@ -11,7 +11,7 @@ import { icon } from "../parts/icons.js";
 import { button, download, filePicker, link, section } from "../parts/widgets.js";
 import { go, preferences } from "../state.js";
 import { COURSES } from "../teach/courses.js";
-import { t, word } from "../words.js";
+import { editionName, t, word } from "../words.js";
 
 const MAX_EDITION_MB = 48;
 
@@ -43,7 +43,9 @@ export function editionsScreen(view) {
   ];
 }
 
-function editionRow(view, { id, game, name }) {
+function editionRow(view, edition) {
+  const { id, game } = edition;
+  const name = editionName(edition);
   const path = `/editions/${id}`;
   const further = COURSES[game]?.further;
   const rename = async () => {

@@ -12,7 +12,7 @@ import { badge, button, chip, field, iconButton, section, select, swatch, toggle
 import { PHOTO_GAMES } from "../photos/games.js";
 import { changeForm, formOf } from "../setup-form.js";
 import { change, go, scratch } from "../state.js";
-import { hasPanel, t, word } from "../words.js";
+import { editionName, hasPanel, t, word } from "../words.js";
 
 const BUTTONS = [1, 2, 3, 4];
 const CHAIRS = { 1: [0.5, 0.87], 2: [0.15, 0.5], 3: [0.5, 0.13], 4: [0.85, 0.5] }; // as shares of the camera's picture
@@ -154,7 +154,7 @@ function tokenChoice(player, draft, tokens, label) {
 }
 
 function box(view, draft, editions, edition) {
-  const options = editions.map(({ id, name }) => [id, name]);
+  const options = editions.map((one) => [one.id, editionName(one)]);
   return [
     edition && select(t("page_edition"), options, edition.id, (id) => draft.set({ edition: id })),
     edition && view.camera.present && toggle(t("page_use_camera"), draft.camera, (camera) => draft.set({ camera })),

@@ -9,7 +9,7 @@ import { whileShown } from "../parts/pictures.js";
 import { button, filePicker, link } from "../parts/widgets.js";
 import { PHOTO_TYPES, photoForUpload } from "../photo-upload.js";
 import { change, scratch } from "../state.js";
-import { t, words } from "../words.js";
+import { editionName, t, words } from "../words.js";
 import { COURSES } from "./courses.js";
 
 const ZOOM = 3;
@@ -20,7 +20,7 @@ export function trialScreen(view, id) {
   const shelf = resource("/editions");
   const edition = shelf.data?.editions.find((one) => one.id === id);
   if (!edition) return h("h1", shelf.data ? t("no_such_edition") : loading(shelf));
-  const title = h("h1", t("page_trial_of", edition));
+  const title = h("h1", t("page_trial_of", { name: editionName(edition) }));
   if (!view.you.admitted) return [title, doorCard(view)];
   if (view.camera.secret) return [title, h("p", t("page_camera_secret"))];
   const trial = trialOf(id);
