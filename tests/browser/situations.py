@@ -1,6 +1,7 @@
 """Every prompt and question, as the real referee comes to it with the most players and long names."""
 
 from dataclasses import asdict, dataclass, replace
+from unittest.mock import Mock
 
 from kibitz.referee.camera.sighting import Aim
 from kibitz.referee.commands.order import Viewer, parse_order
@@ -211,8 +212,7 @@ def leaves_by_camera(_):
     yield game.stop().at("leaves_pattern_unseen")
 
     game = shown()
-    failing = game.table.referee.table.watch
-    failing.advance = lambda *_: (_ for _ in ()).throw(Refusal("disk_full"))
+    game.table.referee.table.watch.advance = Mock(side_effect=Refusal("disk_full"))  # as when a verdict cannot be saved
     yield game.do("name", player=0, name=NAMES[0]).at("disk_full")
 
 

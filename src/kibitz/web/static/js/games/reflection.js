@@ -55,7 +55,7 @@ export const reflection = {
     const latest = match.sheet.rounds.at(-1);
     const controlsTakeTheRoom =
       you.admitted && !match.over && !question && (openSides(view).length || countsByHand(view));
-    if (controlsTakeTheRoom) return h("span.unseen");
+    if (controlsTakeTheRoom) return []; // not null, which would leave the room to the demo's camera
     const placing = latest?.card && !latest.best;
     // The demo's visitor has to see the card that is being turned up.
     if (!placing && view.demo && !view.television) return null;

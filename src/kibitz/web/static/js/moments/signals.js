@@ -51,7 +51,9 @@ let touched = false;
 export function awaitFirstTap() {
   const allow = (/** @type {Event} */ event) => {
     touched ||= event.isTrusted;
-    if (touched && !preferences.muted && "AudioContext" in window) (audio ??= new AudioContext()).resume();
+    if (!touched || preferences.muted || audio?.state === "running") return;
+    audio?.close(); // resumed after the phone's sleep, it would play the verdicts that it has missed
+    audio = new AudioContext();
   };
   for (const kind of ["click", "keyup"]) addEventListener(kind, allow);
 }
