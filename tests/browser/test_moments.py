@@ -100,6 +100,8 @@ def test_nothing_is_celebrated_that_was_taken_back_abandoned_or_missed(playing):
     one = playing(start("leaves"))
     one.command(STOPS[0], RIGHT)
     moment(one, "right")
+    one.command({"do": "overrule"})
+    expect(moment(one, "wrong")).to_contain_text("middle")
     one.command({"do": "undo"})
     expect(one.page.locator(".moment")).to_have_count(0)
 
@@ -108,7 +110,7 @@ def test_nothing_is_celebrated_that_was_taken_back_abandoned_or_missed(playing):
     one.page.evaluate(hide, True)
     one.command({"do": "skip"}, STOPS[1], RIGHT)
     one.page.evaluate(hide, False)
-    one.has_totals(0, 1, 0)
+    one.has_totals(1, 1, 0)
     assert one.page.locator(".moment").count() == 0
     one.command({"do": "abandon"})
     one.says("abandoned")

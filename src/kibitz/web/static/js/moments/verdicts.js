@@ -3,7 +3,7 @@
 
 import { h } from "../dom.js";
 import { GAMES } from "../games/index.js";
-import { latestNews } from "../parts/news.js";
+import { latestNews, movesACard } from "../parts/news.js";
 import { verdictSign } from "../parts/signs.js";
 import { range } from "../parts/widgets.js";
 import { t, words } from "../words.js";
@@ -38,7 +38,7 @@ function verdict(news) {
   // Of several claims that are judged at once, the last ends the matter. Taking a card as the last one left is no claim.
   const last = told.findLast(({ message }) => message.code !== "leaves_last_left");
   if (!last) return null;
-  const texts = told.slice(told.indexOf(last)).map(({ message }) => words(message));
+  const texts = [...told.slice(told.indexOf(last)), ...news.filter(movesACard)].map(({ message }) => words(message));
   return rightOrWrong(last.signal === "right", texts);
 }
 

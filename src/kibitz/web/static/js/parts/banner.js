@@ -5,7 +5,7 @@ import { sending } from "../commands.js";
 import { h } from "../dom.js";
 import { nameOf, t, titleOf, words } from "../words.js";
 import { backToTop, fit } from "./fit.js";
-import { latestNews, newsText } from "./news.js";
+import { latestNews, movesACard, newsText } from "./news.js";
 import { photo } from "./pictures.js";
 import { takeOver } from "./seats.js";
 import { steady } from "./steady.js";
@@ -14,7 +14,6 @@ import { button } from "./widgets.js";
 const LONG_TEXT = 66; // characters: three lines on a small phone
 const VERY_LONG_TEXT = 160;
 const FEW_CHOICES = 3;
-const MOVES_A_CARD = /^leaves_card_(to|handed)/; // after an overrule, that is what the table has to do
 
 /**
  * @param {any} view
@@ -77,7 +76,7 @@ function answers({ question, match, you, waiting }) {
 function headline({ match, news, waiting }) {
   const recent = latestNews(news);
   const verdict = recent.findLast(({ signal }) => signal === "right" || signal === "wrong");
-  const told = recent.find(({ message }) => MOVES_A_CARD.test(message.code)) ?? verdict ?? recent.at(-1);
+  const told = recent.find(movesACard) ?? verdict ?? recent.at(-1);
   if (told?.message.code === "match_started" && match.goal) return null; // the goal has a line of its own
   if (!told || (match.over && told.signal !== "ask")) return h("p.context", titleOf(match));
   if (words(waiting).includes(words(told.message))) return null; // a foul, which the prompt repeats

@@ -10,6 +10,7 @@ import { section } from "./widgets.js";
 /** @typedef {{number: number, batch: number, message: Message, signal: string, seat: number | null}} News */
 
 const NEWS_SHOWN = 3;
+const MOVES_A_CARD = /^leaves_card_(to|handed)/; // after an overrule, that is what the table has to do
 /** @type {Record<string, string>} */
 const SIGNS = { right: "right", wrong: "close", win: "crown" };
 
@@ -18,6 +19,9 @@ const SIGNS = { right: "right", wrong: "close", win: "crown" };
  * @param {News[]} news
  */
 export const latestNews = (news) => news.filter(({ batch }) => batch === news.at(-1)?.batch);
+
+/** @param {News} one */
+export const movesACard = ({ message }) => MOVES_A_CARD.test(message.code);
 
 /** @param {News} one */
 export const newsText = ({ message, signal }) => [SIGNS[signal] && icon(SIGNS[signal]), words(message)];
