@@ -144,7 +144,7 @@ def test_each_step_with_a_learnt_deck_is_within_the_screen(played, table, phone,
     screen.show(played[0]["reflection-hand-reflection_count-picked"])
     for step, control in enumerate((".numbers .chip", ".on-card .primary", ".on-card .side")):
         first = screen.page.locator(control).first
-        expect(first).to_be_visible()
+        expect(first).to_be_enabled()  # or else the click would scroll while it waits
         screen.phone.photograph(f"{size}-deck-{step}")
         assert faults(screen) == [], control
         if "side" not in control:

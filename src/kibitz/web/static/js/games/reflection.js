@@ -63,7 +63,9 @@ export const reflection = {
     const card = placing && fit(wholeCard(latest.card, latest.turns, t("page_card")));
     const scoresBeside = scores.length > 0 && (!placing || (view.television && latest.turns.some((turn) => turn.seen)));
     if (view.television) {
-      const counted = scoresBeside && scaledToFit(h("div.verdicts", card ? scores[0] : scores));
+      // Each score has had its moment. The last one and the best axis stay, large enough to be read from afar.
+      const staying = scores.filter((one, index) => index === 0 || one.properties.key === "best");
+      const counted = scoresBeside && scaledToFit(h("div.verdicts", staying));
       return card || counted ? h("div.side-by-side", card, counted) : fit(reflection.art());
     }
     const own = scores.find((one) => one.properties.key === you.seat) ?? scores[0];
