@@ -51,7 +51,7 @@ def test_a_recording_has_version_2_only_if_it_needs_it(tmp_path):
             play(phone, "Azul", scores, cooperative=True),
             play(phone, "Azul" * 11, scores),
             play(phone, "Azul", scores | {"Cy": 0.5}),
-            play(phone, "Azul", scores | {"Cy": None}),
+            play(phone, "Azul", scores | {"Cy": None}, skip_blank=True),
             play(phone, "Azul", dict.fromkeys("ABCDEFGHI", 1)),
         ]
         versions = [phone.ok("GET", f"/matches/{match}/recording.json")["version"] for match in old + new]

@@ -69,9 +69,9 @@ def test_a_blanked_cell_takes_its_empty_round_along_but_reopens_nothing():
 
 
 def test_a_seat_without_any_score_is_not_crowned_for_its_zero():
-    assert played(Score(0, 1, 12), Finish(), highest_wins=False).winners == (0,)
-    assert played(Score(1, 1, -2), Finish()).winners == (1,)
-    assert played(Finish()).winners == ()
+    assert played(Score(0, 1, 12), Finish(), highest_wins=False, skip_blank=True).winners == (0,)
+    assert played(Score(1, 1, -2), Finish(), skip_blank=True).winners == (1,)
+    assert played(Finish(), skip_blank=True).winners == played(Finish(), no_points=True).winners == ()
 
 
 @pytest.mark.parametrize("winners", [(), (1,), (0, 1)])

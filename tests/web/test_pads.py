@@ -1,5 +1,7 @@
 """Score pads beside the table."""
 
+import csv
+import io
 import json
 
 import numpy as np
@@ -40,6 +42,36 @@ def test_pads_leave_the_table_as_it_is(phone, game):
     assert table_of(phone.view) == table_of(before)
     assert open_ids(phone) == [one]
     assert "pad" not in (answer := phone.do("abandon")) and answer["match"]["id"] == before["match"]["id"]
+
+
+def csv_results(phone, match):
+    rows = csv.DictReader(io.StringIO(phone.ok("GET", f"/matches/{match}/sheet.csv").decode("utf-8-sig")))
+    return [(row["total"], row["rank"]) for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("parallel", "winner", "results", "version"),
+    [(False, "Di", [("12", "2"), ("0", "1")], 1), (True, "Cy", [("12", "1"), ("", "2")], 2)],
+)
+def test_a_blank_is_0_at_the_table_as_in_the_first_release_and_no_score_beside_it(
+    phone, tmp_path, parallel, winner, results, version
+):
+    start = {"game": "pad", "players": [{"name": "Cy"}, {"name": "Di"}], "options": {"highest_wins": False}}
+    match = phone.do("start", **start, parallel=parallel)["pad" if parallel else "match"]["id"]
+    phone.do("score", match=match, player=0, round=1, score=12)
+    phone.do("finish", match=match)
+    recording = phone.ok("GET", f"/matches/{match}/recording.json")
+    assert (replay(recording, tmp_path)["winners"], recording["version"]) == ([winner], version)
+    phone.do("describe", match=match, note="A note crowns nobody else")
+    assert csv_results(phone, match) == results
+
+
+def test_team_mates_have_the_rank_of_their_team(phone):
+    pad = start_pad(phone, "ABCDE", teams=["x", "y", "x", "y", None])
+    for seat, points in {0: 10, 1: 4, 3: 4, 4: 7}.items():
+        score(phone, pad, seat, points)
+    phone.do("finish", match=pad)
+    assert csv_results(phone, pad) == [("10", "1"), ("4", "2"), ("", "1"), ("4", "2"), ("7", "3")]
 
 
 def test_a_score_tells_only_the_pages_of_its_own_pad_to_look_again(phone):

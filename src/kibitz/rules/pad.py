@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Self
@@ -62,6 +62,7 @@ class Pad(State):
     target: Points | None = None
     no_points: bool = False
     cooperative: bool = False
+    skip_blank: bool = False  # a side without any score cannot win by its total of 0
     teams: tuple[str | None, ...] = ()  # by seat, or empty
     rounds: tuple[Row, ...] = ()
     finished: bool = False
@@ -94,11 +95,8 @@ class Pad(State):
 
     @property
     def leaders(self) -> tuple[Seat, ...]:
-        """Whom the totals would crown now. A side without any score is not among them, and no total says whether
-        a cooperative game was won."""
-        totals = {} if self.cooperative else self._side_totals
-        best = (max if self.highest_wins else min)(totals.values(), default=None)
-        return tuple(sorted(seat for side, total in totals.items() if total == best for seat in side))
+        """The best of the sides that have a score."""
+        return self._best_of(self._side_totals)
 
     @property
     def at_target(self) -> tuple[Seat, ...]:
@@ -125,7 +123,15 @@ class Pad(State):
 
     @property
     def _leaders(self) -> tuple[Seat, ...]:
-        return self.leaders
+        if self.skip_blank or self.no_points:
+            return self.leaders
+        return self._best_of(dict.fromkeys(self.sides, 0) | self._side_totals)
+
+    def _best_of(self, totals: Mapping[tuple[Seat, ...], Points]) -> tuple[Seat, ...]:
+        if self.cooperative:  # no total says whether it was won
+            return ()
+        best = (max if self.highest_wins else min)(totals.values(), default=None)
+        return tuple(sorted(seat for side, total in totals.items() if total == best for seat in side))
 
     def _scores_of(self, seats: Sequence[Seat]) -> list[Points]:
         return [score for row in self.rounds for seat in seats if (score := row[seat]) is not None]

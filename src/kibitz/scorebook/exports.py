@@ -13,14 +13,18 @@ from urllib.parse import quote
 
 from kibitz.rules.match import Points
 from kibitz.rules.message import Json
+from kibitz.rules.pad import exact_sum
+from kibitz.scorebook.plays import sides_of
 from kibitz.scorebook.records import stands_for_any_game
 
 BG_STATS = "https://app.bgstatsapp.com/createPlay.html?data="
 DATE = "%Y-%m-%d %H:%M:%S"
+SETTINGS = ("highest_wins", "no_points", "cooperative", "skip_blank", "target", "rounds")
 COLUMNS = (
     *("match", "date", "game", "status", "player", "round", "points", "total", "rank", "winner"),
     *("seat", "team", "resigned", "row"),
-    *("highest_wins", "no_points", "cooperative", "target", "rounds", "seconds", "note"),
+    *SETTINGS,
+    *("seconds", "note"),
 )
 FORMULA = re.compile(r"'*[=+\-@]")  # with any apostrophes, so that `from_cell` can tell ours from the text's own
 
@@ -51,6 +55,7 @@ def _rows(match: Json) -> Iterator[Json]:
         "highest_wins": match["highest_wins"],
         "no_points": match["totals"] is None,
         "cooperative": options.get("cooperative", False),
+        "skip_blank": options.get("skip_blank", False),
         "target": options.get("target"),
         "rounds": options.get("rounds"),
         "seconds": round(match["duration"]),
@@ -99,7 +104,7 @@ def bg_stats_link(match: Json) -> str:
                 "startPlayer": seat == 0,
                 "winner": seat in match["winners"],
                 "rank": rank,
-                "score": match["totals"][seat] if match["totals"] else 0,
+                **({} if _is_blank(match, seat) else {"score": _total(match, seat) or 0}),
                 "role": "",
             }
             for seat, rank in enumerate(_ranks(match))
@@ -108,20 +113,28 @@ def bg_stats_link(match: Json) -> str:
     return BG_STATS + quote(json.dumps(play, ensure_ascii=False, separators=(",", ":")), safe="")
 
 
+def _is_blank(match: Json, seat: int) -> bool:
+    """Without any score, on a pad where that does not stand for 0."""
+    return bool(match["options"].get("skip_blank")) and all(points[seat] is None for points in match["points"])
+
+
 def _total(match: Json, seat: int) -> Points | None:
-    """On a pad, a player without any score has no total."""
-    is_blank = stands_for_any_game(match["options"]) and all(points[seat] is None for points in match["points"])
-    return None if is_blank or match["totals"] is None else cast(Points, match["totals"][seat])
+    return None if _is_blank(match, seat) or match["totals"] is None else cast(Points, match["totals"][seat])
 
 
 def _ranks(match: Json) -> list[int]:
-    totals = [_total(match, seat) for seat in range(len(match["players"]))]
+    """Team-mates share their team's rank, and the next team is second however many they are."""
+    sides = sides_of(match["options"], len(match["players"]))
+    scores: dict[int, list[Points]] = {side: [] for side in sides}
+    for seat, side in enumerate(sides):
+        if (total := _total(match, seat)) is not None:
+            scores[side].append(total)
     sign = 1 if match["highest_wins"] else -1
     merits = [
-        (seat in match["winners"], seat not in match["resigned"], total is not None, sign * (total or 0))
-        for seat, total in enumerate(totals)
+        (seat in match["winners"], seat not in match["resigned"], bool(scores[side]), sign * exact_sum(scores[side]))
+        for seat, side in enumerate(sides)
     ]
-    return [1 + sum(other > merit for other in merits) for merit in merits]
+    return [1 + len({side for side, other in zip(sides, merits, strict=True) if other > merit}) for merit in merits]
 
 
 def _name(match: Json, seat: int) -> str:

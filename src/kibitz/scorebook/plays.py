@@ -68,7 +68,7 @@ class Play(NamedTuple):
 def play_of(record: Record, measure: Measurer) -> Play:
     standing, setup = record.standing, record.setup
     status: Status = "abandoned" if standing.abandoned else "finished" if standing.over else "unfinished"
-    scores, sides = scores_of(record), _sides(record)
+    scores, sides = scores_of(record), sides_of(setup.options, len(setup.players))
     plays_alone = len(set(sides)) == len(sides)
     sign = 1 if standing.highest_wins else -1
     merits = [sign * score if score is not None and plays_alone else None for score in scores]
@@ -96,7 +96,8 @@ def play_of(record: Record, measure: Measurer) -> Play:
 def scores_of(record: Record) -> list[Points | None]:
     """By seat. A blank is no zero, and whoever has not played to the end has no score that compares."""
     standing, seats = record.standing, range(len(record.setup.players))
-    is_walkover = bool(standing.resigned) and len({_sides(record)[s] for s in seats if s not in standing.resigned}) <= 1
+    sides = sides_of(record.setup.options, len(seats))
+    is_walkover = bool(standing.resigned) and len({sides[s] for s in seats if s not in standing.resigned}) <= 1
     if standing.totals is None or is_walkover:
         return [None] * len(seats)
     scored = {seat for row in standing.points for seat in seats if row[seat] is not None} - set(standing.resigned)
@@ -125,12 +126,12 @@ def searchable(text: str) -> str:
     return letters if letters.isascii() else "".join(one for one in letters if not unicodedata.combining(one))
 
 
-def _sides(record: Record) -> list[Seat]:
-    seats, options = range(len(record.setup.players)), record.setup.options
+def sides_of(options: Mapping[str, Any], seats: int) -> list[Seat]:
+    """By seat, the first seat of those with whom it wins or loses."""
     if options.get("cooperative"):
-        return [0] * len(seats)
+        return [0] * seats
     named = dict(enumerate(options.get("teams") or ()))
-    teams = [str(named[seat]).casefold() if named.get(seat) else seat for seat in seats]
+    teams = [str(named[seat]).casefold() if named.get(seat) else seat for seat in range(seats)]
     return [teams.index(team) for team in teams]
 
 

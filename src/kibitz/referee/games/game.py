@@ -57,6 +57,10 @@ class Game(ABC, Generic[S, Options, Facts]):
     def highest_wins(self, options: Options) -> bool:
         return True
 
+    def options_beside(self, given: Json) -> Json:
+        """With the defaults that differ for a match beside the table."""
+        return given
+
     def options_for(self, options: Json, seats: Sequence[Seat]) -> Json:
         """The stored options, for a rematch of only these seats."""
         return options

@@ -35,6 +35,7 @@ class PadOptions(Model):
     rows: Annotated[list[Name], Field(max_length=MAX_ROWS)] | None = None
     no_points: bool = False
     cooperative: bool = False
+    skip_blank: bool = False  # programs and stored pads that know nothing of it count on a blank being 0
     teams: Annotated[list[Name | None], Field(max_length=MAX_PLAYERS)] | None = None  # by seat
 
     @model_validator(mode="after")
@@ -59,6 +60,9 @@ class PadGame(Game[Pad, PadOptions, None]):
     def options(self, given: Json, facts: None) -> PadOptions:
         return validated(PadOptions, given)
 
+    def options_beside(self, given: Json) -> Json:
+        return {"skip_blank": True} | given
+
     def options_for(self, options: Json, seats: Sequence[Seat]) -> Json:
         teams = options.get("teams")
         return options | {"teams": [teams[seat] for seat in seats]} if teams else options
@@ -79,6 +83,7 @@ class PadGame(Game[Pad, PadOptions, None]):
             target=options.target,
             no_points=options.no_points,
             cooperative=options.cooperative,
+            skip_blank=options.skip_blank,
             teams=tuple(team and team.casefold() for team in options.teams or ()),
         )
 

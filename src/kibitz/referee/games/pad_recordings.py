@@ -13,14 +13,12 @@ OPTIONS_OF_VERSION_1 = ("title", "rounds", "highest_wins")
 
 def recording_version(record: Record) -> int:
     """2 where a kibitz that knows only version 1 would refuse a command, or crown someone else."""
-    setup, rows = record.setup, record.standing.points
-    has_blank_seat = any(all(row[seat] is None for row in rows) for seat in range(len(setup.players)))
+    setup = record.setup
     needs_2 = (
         len(setup.players) > PLAYERS_IN_VERSION_1,
         len(setup.options.get("title") or "") > MAX_NAME_LENGTH,
         any(value for name, value in setup.options.items() if name not in OPTIONS_OF_VERSION_1),
         any(_is_new(entry.command) for entry in record.entries),
-        record.standing.over and has_blank_seat,  # which counted as 0
     )
     return 2 if any(needs_2) else 1
 

@@ -88,7 +88,8 @@ def as_record(play: Play) -> Record:
     if not 1 <= len(play.seats) <= MAX_PLAYERS:
         raise Refusal("player_count", game="pad", least=1, most=MAX_PLAYERS)
     game, teams = game_named("pad"), [seat.team for seat in play.seats]
-    options = game.options(play.options | {"teams": teams if any(teams) else None}, None).model_dump()
+    given = game.options_beside(play.options | {"teams": teams if any(teams) else None})
+    options = game.options(given, None).model_dump()
     players = tuple(Player(person=seat.name and _person_id(seat.name), name=seat.name) for seat in play.seats)
     setup = Setup(game=game.name, players=players, options=options, parallel=True)
     match = Match(game, Record(id=play.id, started_at=play.started_at, setup=setup, standing=Standing()), _unsaved)

@@ -16,14 +16,14 @@ from kibitz.rules.match import Points
 from kibitz.rules.message import Message, Refusal, say
 from kibitz.rules.pad import LAST_DATE, MAX_ROUNDS, exact_sum
 from kibitz.rules.typed_score import typed_score, with_minus_first
-from kibitz.scorebook.exports import from_cell, guest_name
+from kibitz.scorebook.exports import SETTINGS, from_cell, guest_name
 
 NEEDED = ("match", "date", "game", "player", "points", "winner")
 SEPARATORS = ",;\t"
 LINES_ABOVE_HEADER = 20  # at most; people put a title there
 YES, NO = ("yes", "ja", "true", "wahr", "1", "y", "x"), ("no", "nein", "false", "falsch", "0", "n")
 WHOLE = re.compile(r"([0-9]{1,12}|[0-9]{1,3}(?:[.,'\s][0-9]{3}){1,3})(?:[.,]00?)?")  # 2700, 2,700 or 2700.0
-OF_THE_MATCH = ("date", "game", "status", "highest_wins", "no_points", "cooperative", "target", "rounds", "seconds")
+OF_THE_MATCH = ("date", "game", "status", *SETTINGS, "seconds", "note")
 OF_THE_SEAT = ("player", "total", "rank", "winner", "team", "resigned")
 
 Cells = Mapping[str, str]  # by column, without the empty ones
@@ -46,7 +46,7 @@ class _Sheet:
     fault: Message | None = None
 
     def add(self, cells: Cells) -> None:
-        _take(self.cells, cells, (*OF_THE_MATCH, "note"))
+        _take(self.cells, cells, OF_THE_MATCH)
         column = self.columns.setdefault(_whole(cells, "seat") or fold(cells.get("player", "")), _Column())
         _take(column.cells, cells, OF_THE_SEAT)
         number, score = _whole(cells, "round") or 1, _score(cells, "points")
@@ -134,6 +134,7 @@ def _play(match: str, sheet: _Sheet, dates: Dates) -> Play:
         "highest_wins": _flag(cells, "highest_wins", not _lowest_ranks_first(columns, seats)),
         "no_points": _flag(cells, "no_points", not has_points),
         "cooperative": _flag(cells, "cooperative"),
+        "skip_blank": _flag(cells, "skip_blank", True),
         "target": _score(cells, "target"),
         "rounds": _whole(cells, "rounds") or None,
         "rows": rows,

@@ -49,7 +49,7 @@ def set_up(start: Start, book: Scorebook, edition_store: Editions, has_camera: b
     elif start.camera and has_camera:
         stored_edition = next((one for one in edition_store.editions if one.game == start.game), None)
     facts = game.facts_from(stored_edition.facts) if stored_edition else None
-    options = game.options(start.options, facts)
+    options = game.options(game.options_beside(start.options) if start.parallel else start.options, facts)
     game.begin(len(start.players), options)  # what it refuses must not add anybody to the book
     players = _without_buttons(start.players) if start.parallel else _with_buttons(start.players)
     if stored_edition:

@@ -9,8 +9,7 @@ import { nameOf, signed, t } from "../words.js";
 import { finish } from "./finish.js";
 import { typedIn } from "./kept.js";
 import { openKeypad } from "./keypad.js";
-import { cellName, lastRound, playing, rowName, scoreIn, sidesOf } from "./pad.js";
-import { sumOf } from "./typed-score.js";
+import { cellName, lastRound, playing, rowName, scoreIn, sidesOf, totalText } from "./pad.js";
 
 /** @import { Cell, Pad, Side } from "./pad.js" */
 
@@ -60,22 +59,20 @@ export function entry(pad, editable) {
 }
 
 /** @type {(pad: Pad, side: Side) => unknown} */
-function teamLine({ totals }, { name, seats }) {
-  const total = totals && h("strong.sum", signed(sumOf(seats.map((seat) => totals[seat]))));
-  return h("li.row.team", h("span.name", name), total);
+function teamLine(pad, { name, seats }) {
+  return h("li.row.team", h("span.name", name), pad.totals && h("strong.sum", totalText(pad, seats)));
 }
 
 /** @type {(pad: Pad, cell: Cell, writes: boolean) => unknown} */
 function playerLine(pad, cell, writes) {
   const { seat } = cell;
-  const hasScored = pad.points.some((row) => row[seat] !== null);
   return h(
     "li.row",
     { key: seat },
     pad.winners.includes(seat) ? icon("crown") : badge(seat),
     h("span.name", nameOf(pad, seat)),
     writes && cellButton(pad, cell),
-    pad.totals && h("strong.sum", h("span.unseen", `${t("page_total")} `), hasScored ? signed(pad.totals[seat]) : "–"),
+    pad.totals && h("strong.sum", h("span.unseen", `${t("page_total")} `), totalText(pad, [seat])),
   );
 }
 

@@ -10,8 +10,8 @@ import { change } from "../state.js";
 import { nameOf, signed, t } from "../words.js";
 import { typedIn } from "./kept.js";
 import { openKeypad, saveScore } from "./keypad.js";
-import { blankCells, lastRound, latest, playing, rowName, scoreIn, sidesOf } from "./pad.js";
-import { objectionTo, sumOf, typedNumber } from "./typed-score.js";
+import { blankCells, lastRound, latest, playing, rowName, scoreIn, sidesOf, totalOf } from "./pad.js";
+import { objectionTo, typedNumber } from "./typed-score.js";
 
 /** @import { Cell, Pad, Side } from "./pad.js" */
 /** @typedef {{winners: number[] | null}} Choice null until the person has chosen */
@@ -59,11 +59,13 @@ function content(pad, choice) {
   /** @type {(side: Side) => unknown} */
   const sideChip = ({ name, seats, isTeam }) => {
     const others = (winners ?? []).filter((seat) => !seats.includes(seat));
-    const label = [!isTeam && badge(seats[0]), h("span.name", name), totalOf(pad, seats)];
+    const total = totalOf(pad, seats);
+    const label = [!isTeam && badge(seats[0]), h("span.name", name), total !== null && h("strong.sum", signed(total))];
     return chip(label, hasWon(seats), choose(hasWon(seats) ? others : [...others, ...seats]));
   };
   // Unless the person has chosen, the winners go on following the totals when a score is corrected.
-  const command = { do: "finish", winners: pad.over ? winners : choice.winners };
+  const mightCrownBlank = !pad.options.skip_blank && sidesOf(pad).some(({ seats }) => totalOf(pad, seats) === null);
+  const command = { do: "finish", winners: pad.over || mightCrownBlank ? winners : choice.winners };
   const confirm = async () => (await send(command, pad)) && closeDialog();
   const label = pad.over ? t("page_save") : blanks.length ? t("page_pad_finish_anyway") : t("page_finish");
   const isTie = !choice.winners && !pad.over && sidesOf(pad).filter(({ seats }) => hasWon(seats)).length > 1;
@@ -85,12 +87,6 @@ function content(pad, choice) {
       }),
     ),
   ];
-}
-
-/** @type {(pad: Pad, seats: number[]) => unknown} */
-function totalOf({ points }, seats) {
-  const scores = points.flatMap((row) => seats.flatMap((seat) => row[seat] ?? []));
-  return scores.length > 0 && h("strong.sum", signed(sumOf(scores)));
 }
 
 /** @type {(pad: Pad, blanks: Cell[]) => string} */

@@ -3,7 +3,8 @@
 
 import { resource } from "../api.js";
 import { state } from "../state.js";
-import { nameOf, t } from "../words.js";
+import { nameOf, signed, t } from "../words.js";
+import { sumOf } from "./typed-score.js";
 
 /**
  * A pad from an earlier release lacks the newer ones.
@@ -15,6 +16,7 @@ import { nameOf, t } from "../words.js";
  * @property {string[] | null} [rows]
  * @property {boolean} [no_points]
  * @property {boolean} [cooperative]
+ * @property {boolean} [skip_blank]
  * @property {(string | null)[] | null} [teams]
  */
 
@@ -43,6 +45,7 @@ import { nameOf, t } from "../words.js";
 /** @typedef {{target: HTMLInputElement}} Typing */
 
 export const MAX_ROUNDS = 200;
+export const NO_TOTAL = "–";
 
 /** @type {() => any} */
 const currentView = () => state.view;
@@ -67,6 +70,18 @@ export function latest(pad) {
 
 /** @type {(pad: Pad, cell: Cell) => number | null} */
 export const scoreIn = (pad, { round, seat }) => pad.points[round - 1]?.[seat] ?? null;
+
+/**
+ * Null if none of them has a score, where the API's totals say 0.
+ * @type {(pad: Pad, seats: number[]) => number | null}
+ */
+export function totalOf({ points }, seats) {
+  const scores = points.flatMap((row) => seats.flatMap((seat) => row[seat] ?? []));
+  return scores.length ? sumOf(scores) : null;
+}
+
+/** @type {(pad: Pad, seats: number[]) => string} */
+export const totalText = (pad, seats) => signed(totalOf(pad, seats) ?? NO_TOTAL);
 
 /** @type {(pad: Pad) => number[]} */
 export const playing = (pad) => [...pad.players.keys()].filter((seat) => !pad.resigned.includes(seat));
