@@ -146,6 +146,15 @@ def test_a_blank_is_asked_about_a_tie_is_broken_and_the_title_is_remembered(tabl
     expect(other.button("Birds: Cy")).to_be_visible()
 
 
+def test_the_page_crowns_no_blank_at_the_table_either(table, phone):
+    one, players = phone(table), [{"name": "Cy"}, {"name": "Di"}]
+    one.command({"do": "start", "game": "pad", "players": players, "options": {"highest_wins": False}})
+    one.command({"do": "score", "player": 0, "round": 1, "score": 12})
+    one.has_totals(12, "–")
+    one.tap("Finish the match", "Finish anyway")
+    one.says("Cy wins!")
+
+
 def test_a_team_or_everyone_wins_a_game_without_points(table, phone):
     one = phone(table)
     set_up_pad(one, "Codenames", ("Cy", "Di", "Ed", "Flo"))

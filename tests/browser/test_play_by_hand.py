@@ -190,7 +190,7 @@ def test_the_plain_pad_at_the_table(table, phone):
     other.fill("Score of Owl", "-3")
     one.tap("Round 1: Fox", "7", "Save", "Close")
     one.inspect("pad")
-    other.has_totals(7, 0)
+    other.has_totals(7, "–")
     other.tap("Save")  # what was being typed has outlasted the other phone's entry
     one.has_totals(7, -3)
     one.tap("Round 2: Owl", "0", "Close", "Finish the match", "Finish anyway")

@@ -66,7 +66,7 @@ def test_an_export_of_bg_stats_is_taken_as_it_was_played(filled):
     assert (lost["totals"], lost["winners"], lost["options"]["cooperative"]) == (None, [], True)
     assert (alone["title"], alone["winners"]) == (GAMES[2]["name"].strip(), [0])
     assert (teams["names"], teams["winners"]) == (["Ida", None, "Jörg", None], [0, 1])
-    assert teams["options"]["teams"] == ["1", "1", "2", "2"]
+    assert teams["options"]["teams"] == ["Team 1", "Team 1", "Team 2", "Team 2"]
     assert (nobody["totals"], nobody["winners"]) == ([1, 33.333], [])
     assert [person["name"] for person in filled.ok("GET", "/people")["people"]] == ["Ida", "IDA (2)", "Jörg"]
 
@@ -92,6 +92,23 @@ def test_an_imported_play_is_corrected_like_any_other_and_never_takes_the_table(
     assert (sheets(filled)[0]["totals"], sheets(filled)[0]["winners"]) == ([23, 99, -9], [0])
     station.restart()
     assert filled.view["match"] is None
+
+
+def test_a_play_that_came_without_scores_can_be_given_them(phone):
+    bring(phone, export([play(1, 1, (1, None, True), (2, None, False))]))
+    match = sheets(phone)[0]["id"]
+    filled_in = phone.do("score", match=match, player=1, round=1, score=9)["pad"]
+    assert (filled_in["points"], filled_in["winners"], filled_in["over"]) == ([[None, 9]], [0], True)
+    assert refusal(phone.send("score", match=match, player=1, round=2, score=9)) == (409, "no_such_round")
+
+
+def test_a_round_that_nobody_scored_in_keeps_its_place_through_csv(stations, phone):
+    phone.start("pad", options={"title": "Tricks"})
+    for number, score in [(1, 1), (2, 2), (3, 3), (2, None)]:
+        phone.do("score", player=0, round=number, score=score)
+    phone.do("finish")
+    bring(elsewhere := stations().phone(), phone.ok("GET", "/export.csv"))
+    assert sheets(elsewhere)[0]["points"] == [[1, None], [None, None], [3, None]]
 
 
 def test_bad_plays_are_named_and_the_rest_comes_in(phone):

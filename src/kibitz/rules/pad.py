@@ -163,7 +163,8 @@ class Pad(State):
         if score is not None:
             require_score(score)
             score = exact_sum([score])
-        may_grow = not self.over and len(self.rounds) < self.last_round
+        ended_without_scores = self.skip_blank and not self.rounds  # they may be handed in later
+        may_grow = len(self.rounds) < self.last_round and (not self.over or ended_without_scores)
         index = require_round(number, len(self.rounds) + may_grow)
         row: list[Points | None] = list(self.rounds[index]) if index < len(self.rounds) else [None] * self.seats
         row[player] = score

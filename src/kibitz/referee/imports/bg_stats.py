@@ -169,7 +169,7 @@ def _play(play: _Play, games: Mapping[str, Json], names: Mapping[str, str | None
 def _seats(play: _Play, names: Mapping[str, str | None], changes: list[Message]) -> tuple[Seat, ...]:
     """The app counts its teams from 0, and people from 1. Whoever sits twice is a guest the second time."""
     teams = [one.team.strip() if play.uses_teams else "" for one in play.player_scores]
-    team_names = {team: str(number) for number, team in enumerate(dict.fromkeys(filter(None, teams)), 1)}
+    team_names = {team: f"Team {number}" for number, team in enumerate(dict.fromkeys(filter(None, teams)), 1)}
     seated: set[str | None] = set()
     seats = []
     for one, team in zip(play.player_scores, teams, strict=True):

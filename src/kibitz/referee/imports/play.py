@@ -103,14 +103,21 @@ def as_record(play: Play) -> Record:
 def _actions(play: Play) -> Iterator[Action]:
     if play.note:
         yield Describe(note=play.note)
-    rounds = list(zip(*(seat.scores for seat in play.seats), strict=True))
-    if not play.options.get("rows"):
-        rounds = [scores for scores in rounds if any(score is not None for score in scores)]
-    for number, scores in enumerate(rounds, 1):
-        yield from (Score(seat, number, score) for seat, score in enumerate(scores) if score is not None)
+    yield from _scores(play)
     yield from (Resign(number) for number, seat in enumerate(play.seats) if seat.resigned)
     winners = tuple(number for number, seat in enumerate(play.seats) if seat.winner)
     yield Abandon() if play.abandoned else Finish(winners)
+
+
+def _scores(play: Play) -> list[Score]:
+    rounds = enumerate(zip(*(seat.scores for seat in play.seats), strict=True), 1)
+    scores = [Score(seat, n, score) for n, row in rounds for seat, score in enumerate(row) if score is not None]
+    if play.options.get("rows") or not scores:
+        return scores
+    # A pad grows round by round, so a round without scores holds a 0 until the later ones are there.
+    empty = sorted(set(range(1, scores[-1].round)) - {score.round for score in scores})
+    entered = sorted([*scores, *(Score(0, number, 0) for number in empty)], key=lambda score: score.round)
+    return [*entered, *(Score(0, number, None) for number in empty)]
 
 
 def _unsaved(record: Record) -> None:

@@ -11,6 +11,7 @@ import { artOf } from "./rows.js";
 
 /** @import { Filter } from "./shapes.js" */
 
+const TITLE_IN_A_ROW = 32; // characters, so that who won stays in sight
 const pagesOf = scratch(() => ({ count: 1 }));
 
 /**
@@ -48,14 +49,20 @@ export function playsList(view, filter) {
   ];
 }
 
+/** @param {string} title */
+function shortened(title) {
+  const letters = [...title];
+  return letters.length > TITLE_IN_A_ROW ? `${letters.slice(0, TITLE_IN_A_ROW).join("").trimEnd()}…` : title;
+}
+
 /** @param {any} play */
 function playRow(play) {
   /** @type {(points: number | null, seat: number) => string} */
   const player = (points, seat) => nameOf(play, seat) + (points === null ? "" : `\u00a0${score(points)}`);
   const text = h(
     "div",
-    h("strong", `${titleOf(play)}: ${outcomeOf(play)}`),
-    h("div", play.scores.map(player).join(" · ")),
+    h("strong.clamped", `${shortened(titleOf(play))}: ${outcomeOf(play)}`),
+    h("div.clamped", play.scores.map(player).join(" · ")),
     play.note && h("small.note", play.note),
     h("small.muted", dateOf(play)),
   );

@@ -17,8 +17,10 @@ export function padSheet(kept, editable) {
   const correct = (round, seat) => openKeypad(pad, { round, seat });
   const teams = sidesOf(pad).filter(({ isTeam }) => isTeam);
   const totals = pad.players.map((_, seat) => totalOf(pad, [seat]) ?? NO_TOTAL);
+  const takesLateScores = editable && pad.over && pad.options.skip_blank && !pad.points.length;
+  const points = takesLateScores ? [pad.players.map(() => null)] : pad.points;
   return [
-    pad.totals && sheetTable({ ...pad, totals }, editable && correct),
+    pad.totals && sheetTable({ ...pad, totals, points }, editable && correct),
     teams.map(({ name, seats }) => h("p.muted", `${name}: ${seats.map((seat) => nameOf(pad, seat)).join(", ")}`)),
     pad.note && h("p.pad-note", pad.note),
     editable &&
