@@ -37,6 +37,7 @@ def read(seed, number, illustrated=True):
         pytest.param(21002, 15, id="lettering on a board that was found from its other end"),
         pytest.param(21002, 3, id="lettering beside corners that pieces pull at"),
         pytest.param(500, 3, id="a painting whose edges another lamp shows otherwise"),
+        pytest.param(26002, 4, id="a broad border whose edge passes for a line"),
         pytest.param(503, 10, id="portraits in the other side's hue"),
         pytest.param(516, 8, id="pieces as bright as the faint ornament that they hide"),
     ],
@@ -50,6 +51,7 @@ def test_these_are_read(seed, number):
     ("seed", "number"),
     [
         pytest.param(516, 2, id="pale pieces with less than an outline"),
+        pytest.param(25002, 12, id="a pale piece on a plain square, that differs by a faint tint"),
         pytest.param(537, 7, id="pale pieces that were taught in their own shadows"),
         pytest.param(23001, 9, id="a pale piece where blur passes for a sheen"),
     ],

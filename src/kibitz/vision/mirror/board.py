@@ -62,18 +62,18 @@ class Board:
             found = (
                 self._settled(frame, rough, last, exact) if rough.fit > (MIN_FIT if exact else MIN_FIT / 2) else None
             )
-            if found and found.score > (best.score if best else MIN_FIT):
+            if found and found.score > (best.score if best else MIN_FIT / 2):
                 best = found
                 # Squares that had to be bent far from the guess may have been matched with the wrong ones.
                 as_guessed = best.pose.lies_at(rough.pose.corners)
-                if as_guessed and best.certain and best.score > GOOD_SCORE * self.usual_fit:
+                if as_guessed and best.certain and best.score > max(GOOD_SCORE * self.usual_fit, MIN_FIT):
                     break
         if best and not self.checkered and best.score < POOR_SCORE * self.usual_fit:
-            # Rows of dark pieces pass for the lines between the squares.
+            # Rows of dark pieces pass for the lines between the squares, and so does the board's own edge.
             halves = (Pose(best.pose.mesh.renumbered(shift(*half)), best.pose.size) for half in UNIT_SQUARE[1:] / 2)
             others = [self._settled(frame, replace(best, pose=pose), last, exact=False) for pose in halves]
-            return max(filter(None, [best, *others]), key=lambda found: found.score)
-        return best
+            best = max(filter(None, [best, *others]), key=lambda found: found.score)
+        return best if best and best.score > MIN_FIT else None
 
     def lying_at(self, pose: Pose) -> Find:
         return Find(pose, self.usual_fit, True, self._alike_turns)

@@ -9,7 +9,7 @@ import numpy as np
 
 from kibitz.vision.base.geometry import Array, lengths
 from kibitz.vision.mirror.bases import FEET, base_outlines, bases, largest_share
-from kibitz.vision.mirror.marks import MAP_PX, OTHER_HUE, SPREAD, Marks, flat, squares_of
+from kibitz.vision.mirror.marks import MAP_PX, OTHER_HUE, SHADOW_TINT, SPREAD, Marks, flat, squares_of
 from kibitz.vision.mirror.pieces import Pieces, contrasts, steps
 from kibitz.vision.quantiles import ranked
 
@@ -26,10 +26,13 @@ FACET_OVER_NOISE = 2.7  # times the outline that stands out from noise
 FACET_SHARE = 0.15  # of a square's middle, that such edges take up
 MIN_PRINT = 0.15  # of the print's edges on a base, for their absence to count; thrice that with no outline
 BROAD_PX = 4.5  # of a map; the radius of a base that covers most of an ornament
+FAINT_TINT = 0.2  # spreads beyond the frame's noise; nine of ten bare squares stay under it
+TINTED_PX = 3.5  # of a map; the radius over which a faint tint shows above the noise
 ORNAMENT = 0.22  # of the print's edges on such a base; a sheen can wash out lettering, which has less
 SAME_LOOK = 0.7  # spreads from the bare board, within which a pixel looks like it
 NEARLY = 0.6  # of the least outline, that counts with other signs; and of the print, that a bare square shows
 CALM = 2.7  # times the outline that stands out from noise, which grain under a sheen does not reach
+VERY_CALM = 8  # likewise; on so clean a picture the outline needs no second sign
 SHARP_FACES = 4  # times the faintest outline; only a piece or its top has such edges inside
 MOST, SOME = 0.7, 0.3  # of a base
 
@@ -78,10 +81,14 @@ def signs_in(marks: Marks, pieces: Pieces, sides: Array) -> Signs:
     lowered = np.minimum(np.where(lacks_hue, STRONG_OUTLINE, least), STRONG_OUTLINE) / SURE
     outlined |= differs & (outline > np.maximum(np.maximum(lowered, faintest), usual * OUTLINE_SHARE * 0.6))
     outlined |= print_hidden & (outline > faintest / 2)
-    # Signs that are each too weak add up: another look, most of an outline, and faces or some of the print gone.
+    # Signs that are each too weak add up: another look, most of an outline, and a tint, faces or lost print.
     half_outlined = differs & (outline > NEARLY * least.min(axis=0))
     stands_out = half_outlined & (outline > CALM * noise)
-    faint_piece = stands_out & (middle_shown < NEARLY) | half_outlined & (inner_edges > SHARP_FACES * faintest)
+    tint = _own_tint(marks)
+    tinted = tint > FAINT_TINT + OVER_NOISE * ranked(tint.ravel(), 0.3)
+    sharp = (inner_edges > SHARP_FACES * faintest) | (outline > VERY_CALM * noise)
+    nearly_outlined = outline > (1 + NEARLY) / 2 * least.min(axis=0)
+    faint_piece = stands_out & (tinted & nearly_outlined | (middle_shown < NEARLY)) | half_outlined & sharp
     # On an ornament the print's own edges drown an outline, but then a piece hides that print.
     washed_out = contrast < 1 / 2
     on_ornament = differs & (middle_print > ORNAMENT) & (~washed_out | (outline > FAINTEST_OUTLINE[0] / 2))
@@ -92,13 +99,22 @@ def signs_in(marks: Marks, pieces: Pieces, sides: Array) -> Signs:
     faceted = differs & (inner_edges > max(FACET_EDGE, FACET_OVER_NOISE * noise))
     smooth = (inner_edges < STRONG_OUTLINE * contrast) & (outline < least)
     clearly = outlined & ((outline > enough) | print_hidden & differs | covers_print | faceted)
-    clearly &= (outline > STRONG_OUTLINE) | ~shows_print
+    clearly &= (outline > STRONG_OUTLINE) | ~shows_print | tinted
     clearly |= has_hue & (outline > least / 2)
     foreign = largest_share(flat(marks.foreign), radius) > MOST
     unlike_board = print_hidden | covers_print | has_hue.any(axis=0) | foreign | faint_piece
     filled = has_hue | foreign | (pieces.hue_say < 1) | ~conspicuous & (outline > MOST * usual)
     drowned = usual < np.where(washed_out, faintest, noise)
     return Signs(outline, usual, least, outlined, clearly, filled, drowned, smooth, unlike_board, washed_out, noise)
+
+
+def _own_tint(marks: Marks) -> Array:
+    """[y, x]: in spreads, the most by which a base differs in hue from its square's corners, beyond what shade does."""
+    corners = squares_of(marks.difference)[:, :, [1, 1, -2, -2], [1, -2, 1, -2]]
+    on_bases = bases(TINTED_PX).T @ flat(marks.difference)  # [y, x, foot, tone]
+    own = on_bases - ranked(corners, axis=2)[:, :, None]
+    tint = np.minimum(lengths(own[..., 1:]), lengths(on_bases[..., 1:]))
+    return np.asarray((tint - SHADOW_TINT * np.abs(own[..., 0])).max(axis=2))
 
 
 def _inner_edges(marks: Marks) -> Array:
