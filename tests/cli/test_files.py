@@ -193,7 +193,7 @@ def test_serve_refuses_bad_settings_and_a_bad_camera_in_one_line(kibitz):
 
 
 def test_the_invite_stays_the_same_and_can_be_printed(kibitz, monkeypatch):
-    monkeypatch.setattr("kibitz.cli.invite.own_addresses", lambda: ["192.0.2.7"])
+    monkeypatch.setattr("socket.gethostname", lambda: "table")
     first = kibitz("invite", "--data", "data", "--out", "code.png")
     assert "#invite=" in first.stdout and kibitz("invite", "--data", "data").stdout == first.stdout
     assert load_photo(Path("code.png")).shape[0] > 300

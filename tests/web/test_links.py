@@ -50,8 +50,17 @@ def test_a_server_for_this_computer_alone_has_no_address_for_phones(monkeypatch,
     assert printed.startswith("Open http://127.0.0.1:8080/#invite=code") and "no QR code" in printed
 
 
-def test_kibitz_invite_says_when_there_is_no_network(monkeypatch, tmp_path):
+def test_with_no_network_kibitz_invite_names_the_computer(monkeypatch, tmp_path):
     networks(monkeypatch)
+    monkeypatch.setattr("socket.gethostname", lambda: "Table")
+    saved = CliRunner().invoke(main, ["invite", "--data", str(tmp_path), "--out", str(tmp_path / "code.png")])
+    assert saved.exit_code == 0 and "http://table.local:8080/#invite=" in saved.stdout and "no network" in saved.stderr
+    assert (tmp_path / "code.png").exists()
+
+
+def test_kibitz_invite_says_when_there_is_neither_a_network_nor_a_name(monkeypatch, tmp_path):
+    networks(monkeypatch)
+    monkeypatch.setattr("socket.gethostname", lambda: "localhost")
     shown = CliRunner().invoke(main, ["invite", "--data", str(tmp_path)])
     assert shown.exit_code == 0 and "Phones cannot reach kibitz" in shown.output and "http" not in shown.output
     saved = CliRunner().invoke(main, ["invite", "--data", str(tmp_path), "--out", str(tmp_path / "code.png")])

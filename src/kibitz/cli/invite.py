@@ -33,12 +33,14 @@ def invite(data: Path, port: int | None, settings_file: Path | None, out: Path |
     port = port or load_settings(settings_file).port
     make_folder(data)
     code = Admissions(data).invite
-    if not (addresses := phone_addresses(EVERYWHERE, port)):
+    if not (addresses := list(filter(is_for_phones, page_addresses(port)))):
         if out:
             raise Refusal("no_network")
         click.echo(f"{words(say('no_network'))} The page's address will end in /{invite_fragment(code)}")
         return
     print_invite(addresses, code, always_draw=True)
+    if not own_addresses():
+        click.echo(words(say("no_network_yet")), err=True)
     if out:
         segno.make(addresses[0] + invite_fragment(code), micro=False).save(png := io.BytesIO(), kind="png", scale=12)
         with blaming(out):
