@@ -16,6 +16,7 @@ from kibitz.vision.photo import Image
 LEAF_RADIUS_PX = 2.0  # the least for a pattern card's leaf in the picture that is compared
 CHANGED = 0.09  # in the logarithm of any channel: above the noise, and below what tells any two kinds apart
 DARK_LEVELS = 30  # added first, since JPEG's noise is strong in the dark channel of a bright leaf
+LEAST_CHANGED = 3  # px of that picture; fewer are noise, since the smallest leaf has a dozen
 MOST_OF_IT = 0.5  # of the picture; when more has changed, the camera or the light has
 SAME_PRINT = 0.3  # of a leaf's contrast; a shift by a fifth of its radius changes more
 
@@ -88,6 +89,8 @@ def changes_since(before: Changes, now: Changes) -> Changes:
         return now
     blue, green, red = cv2.split(cv2.blur(cv2.absdiff(picture, before.picture), (3, 3)))
     _, changed = cv2.threshold(cv2.max(cv2.max(blue, green), red), CHANGED * _STEPS_PER_LOG, 1, cv2.THRESH_BINARY)
+    if cv2.countNonZero(changed) < LEAST_CHANGED:
+        return Changes(factor, before.picture, np.zeros_like(changed))
     changes = Changes(factor, picture, changed)
     if changes.everywhere:
         return changes

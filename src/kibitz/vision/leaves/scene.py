@@ -8,7 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from kibitz.rules.leaves.pattern import SIZE
-from kibitz.vision.base.geometry import Array, lengths, outline_of, pose_between, projected
+from kibitz.vision.base.geometry import Array, grid, lengths, outline_of, pose_between, projected
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.leaves.box import Box
 from kibitz.vision.leaves.changes import Changes
@@ -43,6 +43,7 @@ from kibitz.vision.leaves.table import TableView, survey_table
 NEAREST = 1.4  # times its taught size: a pattern card close to a tilted camera, which could pass for a layout
 MIN_UNMOVED = 4  # leaves, to show that it is still the same card
 BEYOND_EDGE = MIDDLE + 3.5 * compass(20)  # cells: a ring around a pattern card
+WITH_SURROUNDINGS = grid(range(-1, SIZE + 1), range(-1, SIZE + 1))  # a layout's cells, and those next to them
 LOOSE_REACH = 1.2  # layouts from one, within which a loose card may be taken for its fifth
 
 
@@ -138,7 +139,9 @@ def scene_at(frame: Pyramid, box: Box, outlook: Outlook, changes: Changes, befor
     for patch in patches:
         if not _is_pattern_card(frame, patch, box.design, outlook.scale):
             read = named_grid(frame, patch, large)
-            layouts.append(Layout(patch.lattice, settled_layout(frame, read, box.puzzles, large, table)))
+            if not (kept and _is_clear_but_for_arm(patch.lattice, kept, table)):
+                read = settled_layout(frame, read, box.puzzles, large, table)
+            layouts.append(Layout(patch.lattice, read))
     loose = loose_cards(strays.at[beyond_doubt(strays, large)], large.pitch)
     layouts = [_with_fifth_card(frame, one, box, loose) for one in layouts]
     return Scene(box, outlook, changes, card, bare, layouts, spots, strays, loose, table, put_off)
@@ -178,6 +181,12 @@ def _still_astray(leaves: Spots, strays: Spots, changes: Changes, style: Print) 
     is_poor = (leaves.framed < CLEARLY_FRAMED) & (least_costs(leaves, style) > SURE_RESEMBLANCE)
     reach = np.where(is_poor, style.radius, LAST * style.pitch[1])
     return np.asarray(was_stray & ~changes.near(leaves.at, reach[:, None]))
+
+
+def _is_clear_but_for_arm(lattice: Lattice, before: Scene, table: TableView) -> bool:
+    """Whether an arm has just come to a layout that was beyond doubt. What it makes doubtful, no face will settle."""
+    was_clear = any(one.leaves.certain and one.lattice.covers(lattice.centre) for one in before.layouts)
+    return was_clear and bool(table.hides(projected(lattice.pose, WITH_SURROUNDINGS)).any())
 
 
 def _is_untouched(layout: Layout, changes: Changes, style: Print) -> bool:

@@ -19,7 +19,7 @@ from kibitz.vision.quantiles import nearest_rank
 from kibitz.vision.reflection.bodies import TALL_REACH
 from kibitz.vision.reflection.circles import SUNFLOWER, Circle, arounds, centres_of, peaks, radii_of
 from kibitz.vision.reflection.colours import Palette
-from kibitz.vision.reflection.layout import ASTRAY, Layout, Placed
+from kibitz.vision.reflection.layout import ASTRAY, MIN_CONFIRMING, Layout, Placed
 from kibitz.vision.reflection.lines import Line, points_on
 from kibitz.vision.reflection.spheres import TRUE_COLOUR, Ball, colours_of
 from kibitz.vision.reflection.survey import Survey, doubt_near
@@ -121,7 +121,8 @@ def recognised(frame: Pyramid, lying: Lying | None, token_set: TokenSet, lay_the
     overlaid |= lay_there and is_other and covers.into_field > MIRROR_AREA * token_area
     # Another card with a picture of its own differs all over too, but it shows its numbers.
     under_hand = lay_there and overlaid and (~placed.legible).sum() > len(token_set.palette.colours)
-    enough_seen = seen.sum() > MOST_SEEN * len(seen) or (under_hand and seen.sum() >= TELLING)
+    in_place = seen.sum() >= TELLING or placed.legible.sum() >= MIN_CONFIRMING
+    enough_seen = seen.sum() > MOST_SEEN * len(seen) or (under_hand and in_place)
     if is_other and not (overlaid and enough_seen):
         return None
     if seen.sum() < min(TELLING, len(seen)) and not under_hand:
