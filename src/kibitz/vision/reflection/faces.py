@@ -121,9 +121,8 @@ def recognised(frame: Pyramid, lying: Lying | None, token_set: TokenSet, lay_the
     overlaid |= lay_there and is_other and covers.into_field > MIRROR_AREA * token_area
     # Another card with a picture of its own differs all over too, but it shows its numbers.
     under_hand = lay_there and overlaid and (~placed.legible).sum() > len(token_set.palette.colours)
-    in_place = seen.sum() >= TELLING or placed.legible.sum() >= MIN_CONFIRMING
-    enough_seen = seen.sum() > MOST_SEEN * len(seen) or (under_hand and in_place)
-    if is_other and not (overlaid and enough_seen):
+    is_disproved = is_other and not (overlaid and seen.sum() > MOST_SEEN * len(seen))
+    if is_disproved and not (under_hand and (seen.sum() >= TELLING or _numerals_confirm(placed))):
         return None
     if seen.sum() < min(TELLING, len(seen)) and not under_hand:
         return None
@@ -141,10 +140,18 @@ def recognised(frame: Pyramid, lying: Lying | None, token_set: TokenSet, lay_the
         seen |= (distances(centres_of(face.circles), feet) < TALL_REACH * token_set.radius).any(axis=1)
     spheres = [replace(ball, sure=bool(sure)) for ball, sure in zip(face.spheres, seen, strict=True)]
     unseen = [ball.circle.centre for ball in spheres if not ball.sure]
+    # Fingertips cover less than a hand, but no other way of reading would show the sphere under them.
+    beyond_tokens = covers.into_field / token_area - TALL_REACH * len(tokens)
+    overlaid |= lay_there and bool(unseen) and beyond_tokens > MIRROR_AREA
     if not unseen and (is_other or covers.share_of_field > MOST_COVERED):
         unseen = [covers.centre]
     doubts = [doubt_near(layout, "reflection_covered", spot) for spot in unseen]
     return Survey(placed, spheres, face.lines, tokens, doubts, overlaid)
+
+
+def _numerals_confirm(placed: Placed) -> bool:
+    """Whether the card lies this way round. In the comparison, small numerals are all alike."""
+    return bool(placed.layout.numerals.sight(placed.view).confirming.sum() >= MIN_CONFIRMING)
 
 
 def _placed(frame: Pyramid, face: Face, pose: Array, comparison: Comparison) -> Placed:
