@@ -111,6 +111,13 @@ def test_a_round_that_nobody_scored_in_keeps_its_place_through_csv(stations, pho
     assert sheets(elsewhere)[0]["points"] == [[1, None], [None, None], [3, None]]
 
 
+def test_a_pad_without_a_title_has_none_after_csv(stations, phone):
+    phone.start("pad")
+    phone.do("finish")
+    bring(elsewhere := stations().phone(), phone.ok("GET", "/export.csv"))
+    assert [(title["id"], title["name"]) for title in elsewhere.ok("GET", "/titles")["titles"]] == [("pad", None)]
+
+
 def test_bad_plays_are_named_and_the_rest_comes_in(phone):
     seat = (1, "1", True)
     bad = {

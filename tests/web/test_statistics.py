@@ -190,3 +190,11 @@ def test_a_restored_sheet_that_cannot_be_measured_still_counts_as_a_play(station
     (other := stations().phone()).ok("POST", "/restore", data=repacked(phone.ok("GET", "/backup.zip"), spoilt))
     page = title(other, "mirror")
     assert (page["plays"], page["figures"][0]["value"]) == (1, None)
+
+
+def test_the_scores_of_a_cooperative_game_count_although_someone_went_home(phone):
+    phone.start("pad", ("Ann", "Bo", "Cy"), options={"title": "Fireworks", "cooperative": True})
+    phone.do("score", player=0, round=1, score=23)
+    phone.do("resign", player=2)
+    phone.do("finish", winners=[0, 1])
+    assert title(phone, "Fireworks")["record"] == 23

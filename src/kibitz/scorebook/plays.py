@@ -97,7 +97,8 @@ def scores_of(record: Record) -> list[Points | None]:
     """By seat. A blank is no zero, and whoever has not played to the end has no score that compares."""
     standing, seats = record.standing, range(len(record.setup.players))
     sides = sides_of(record.setup.options, len(seats))
-    is_walkover = bool(standing.resigned) and len({sides[s] for s in seats if s not in standing.resigned}) <= 1
+    sides_left = {sides[seat] for seat in seats if seat not in standing.resigned}
+    is_walkover = len(sides_left) <= 1 < len(set(sides))
     if standing.totals is None or is_walkover:
         return [None] * len(seats)
     scored = {seat for row in standing.points for seat in seats if row[seat] is not None} - set(standing.resigned)

@@ -12,6 +12,7 @@ from itertools import chain, islice
 from kibitz.inputs import MAX_NAME_LENGTH, MAX_TITLE_LENGTH, fold
 from kibitz.referee.imports.dates import Dates
 from kibitz.referee.imports.play import MAX_PLAYS, Found, Play, Seat, id_for, one_line, printable
+from kibitz.referee.texts.words import words
 from kibitz.rules.match import Points
 from kibitz.rules.message import Message, Refusal, say
 from kibitz.rules.pad import LAST_DATE, MAX_ROUNDS, exact_sum
@@ -129,8 +130,9 @@ def _play(match: str, sheet: _Sheet, dates: Dates) -> Play:
     seats = tuple(_seat(number, column, rounds) for number, column in enumerate(columns))
     has_points = any("total" in column.cells for column in columns) or any(_has_score(seat) for seat in seats)
     rows = [sheet.row_names.get(number, str(number)) for number in range(1, rounds + 1)] if sheet.row_names else None
+    title = one_line(_require(cells, "game"), MAX_TITLE_LENGTH)
     options = {
-        "title": one_line(_require(cells, "game"), MAX_TITLE_LENGTH),
+        "title": None if title == words(say("game_name", game="pad")) else title,
         "highest_wins": _flag(cells, "highest_wins", not _lowest_ranks_first(columns, seats)),
         "no_points": _flag(cells, "no_points", not has_points),
         "cooperative": _flag(cells, "cooperative"),
