@@ -10,7 +10,7 @@ import pytest
 from kibitz.referee.replay import replay
 from kibitz.scorebook.exports import BG_STATS
 from kibitz.vision.photo import decode_photo
-from kibitz.web.history import PAGE
+from kibitz.web.paging import PAGE
 from tests.station import SCRIPTS, refusal
 
 AWKWARD = ("<b>Zoë", "=1+1")

@@ -76,7 +76,7 @@ def test_each_title_has_its_page_in_any_letter_case(station, phone):
 
 
 def test_where_the_lowest_wins_neither_a_blank_nor_a_resignation_is_a_record(phone):
-    play(phone, "Hearts", {"Ann": 26, "Bo": 40, "Cy": None}, highest_wins=False)
+    play(phone, "Hearts", {"Ann": 26, "Bo": 40, "Cy": None}, highest_wins=False, skip_blank=True)
     phone.start("pad", options={"title": "Hearts", "highest_wins": False})
     phone.do("score", player=0, round=1, score=1)
     phone.do("resign", player=1)

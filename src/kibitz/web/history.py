@@ -18,19 +18,17 @@ from kibitz.referee.games.registry import game_named
 from kibitz.referee.view import match_view, may_see_photos, recording_view, summary
 from kibitz.rules.message import Json, Refusal
 from kibitz.scorebook.backup import MAX_BACKUP_BYTES, restore_backup, stream_backup
-from kibitz.scorebook.book import NEWEST
 from kibitz.scorebook.exports import bg_stats_link, csv_lines
 from kibitz.scorebook.plays import title_id
 from kibitz.scorebook.records import Id, Record
 from kibitz.scorebook.statistics import person_page
 from kibitz.web.guards import json_body, limit_body, require_admitted, require_owner, require_pictures, viewer
+from kibitz.web.paging import page_of
 from kibitz.web.replies import download
 from kibitz.web.services import services
 from kibitz.web.statistics import declared_figures
 
 routes = Blueprint("history", __name__)
-
-PAGE = 20  # matches
 
 log = logging.getLogger(__name__)
 
@@ -45,9 +43,7 @@ class _Merging(Model):
 
 @routes.get("/matches")
 def matches() -> Json:
-    before = max(-NEWEST, min(NEWEST, validated(int, request.args.get("before", NEWEST))))
-    page = services().store.book.history(before, PAGE + 1)
-    return {"matches": [summary(r) for _, r in page[:PAGE]], "next": page[PAGE - 1][0] if len(page) > PAGE else None}
+    return page_of("matches", services().store.book.history)
 
 
 @routes.get("/matches/<match>")

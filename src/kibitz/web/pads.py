@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from flask import Blueprint, request
+from flask import Blueprint
 
-from kibitz.inputs import validated
-from kibitz.referee.view import pad_view, summary
+from kibitz.referee.view import pad_view
 from kibitz.rules.message import Json, Refusal
 from kibitz.rules.pad import exact_sum
-from kibitz.scorebook.book import NEWEST, NoSuchMatch
+from kibitz.scorebook.book import NoSuchMatch
 from kibitz.scorebook.records import Record
 from kibitz.vision.cards.hand import whole_hand
 from kibitz.vision.cards.reader import CardsReading
@@ -16,19 +15,16 @@ from kibitz.vision.photo import MAX_PHOTO_BYTES, decode_photo, shrunk
 from kibitz.vision.points import scaled
 from kibitz.web.guards import body, phone, require_admitted, viewer
 from kibitz.web.links import invite_fragment, qr_link
+from kibitz.web.paging import page_of
 from kibitz.web.replies import PICTURE_PX, data_url
 from kibitz.web.services import services
 
 routes = Blueprint("pads", __name__)
 
-PAGE = 20  # pads
-
 
 @routes.get("/pads")
 def open_pads() -> Json:
-    before = max(-NEWEST, min(NEWEST, validated(int, request.args.get("before", NEWEST))))
-    page = services().store.book.open_pads(before, PAGE + 1)
-    return {"pads": [summary(r) for _, r in page[:PAGE]], "next": page[PAGE - 1][0] if len(page) > PAGE else None}
+    return page_of("pads", services().store.book.open_pads)
 
 
 @routes.get("/pads/<match>")

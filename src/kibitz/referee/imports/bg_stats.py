@@ -12,16 +12,8 @@ from pydantic.alias_generators import to_camel
 
 from kibitz.inputs import MAX_NAME_LENGTH, MAX_TITLE_LENGTH, Model, validated
 from kibitz.referee.imports.dates import Dates
-from kibitz.referee.imports.play import (
-    MAX_PLAYS,
-    Found,
-    Play,
-    Seat,
-    id_for,
-    one_line,
-    printable,
-    shortened,
-)
+from kibitz.referee.imports.play import MAX_PLAYS, Found, Participant, Play, id_for
+from kibitz.referee.imports.text import one_line, printable, shortened
 from kibitz.rules.match import Points, require_score
 from kibitz.rules.message import Json, Message, Refusal, say
 from kibitz.rules.pad import LAST_DATE, MAX_NOTE_LENGTH
@@ -166,7 +158,7 @@ def _play(play: _Play, games: Mapping[str, Json], names: Mapping[str, str | None
     )
 
 
-def _seats(play: _Play, names: Mapping[str, str | None], changes: list[Message]) -> tuple[Seat, ...]:
+def _seats(play: _Play, names: Mapping[str, str | None], changes: list[Message]) -> tuple[Participant, ...]:
     """The app counts its teams from 0, and people from 1. Whoever sits twice is a guest the second time."""
     teams = [one.team.strip() if play.uses_teams else "" for one in play.player_scores]
     team_names = {team: f"Team {number}" for number, team in enumerate(dict.fromkeys(filter(None, teams)), 1)}
@@ -175,7 +167,7 @@ def _seats(play: _Play, names: Mapping[str, str | None], changes: list[Message])
     for one, team in zip(play.player_scores, teams, strict=True):
         name = None if names[one.player_ref_id] in seated else names[one.player_ref_id]
         seated.add(name)
-        seats.append(Seat(name, (_score(one.score, changes),), one.winner, team_names.get(team)))
+        seats.append(Participant(name, (_score(one.score, changes),), one.winner, team_names.get(team)))
     return tuple(seats)
 
 

@@ -9,8 +9,9 @@ from datetime import datetime, timedelta
 from itertools import product
 
 from kibitz.inputs import tidy
-from kibitz.referee.imports.play import one_line, seconds_since_1970
+from kibitz.referee.imports.text import one_line
 from kibitz.rules.message import Refusal
+from kibitz.rules.pad import LAST_DATE
 
 TIMES = (" %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p", "")
 PLAIN_DAYS = ("%d.%m.%Y", "%d.%m.%y", "%Y/%m/%d", "%Y-%m-%d", "%d-%b-%Y", "%d-%b-%y", "%d %b %Y", "%b %d, %Y")
@@ -36,12 +37,23 @@ class Dates:
     def read(self, text: str) -> float:
         text = tidy(text)
         if DAY_COUNT.fullmatch(text):
-            return round(seconds_since_1970(DAY_ZERO + timedelta(days=float(text.replace(",", ".")))))
+            return round(_seconds_since_1970(DAY_ZERO + timedelta(days=float(text.replace(",", ".")))))
         with suppress(ValueError):  # it has one of the other forms
-            return seconds_since_1970(datetime.fromisoformat(text))
+            return _seconds_since_1970(datetime.fromisoformat(text))
         for form in self._forms:
             with suppress(ValueError):
                 date = datetime.strptime(text, form)
                 self._forms.sort(key=form.__ne__)  # the next date is most likely written alike
-                return seconds_since_1970(date)
+                return _seconds_since_1970(date)
         raise Refusal("import_bad_date", date=one_line(text, 40))
+
+
+def _seconds_since_1970(date: datetime) -> float:
+    """A date without a time zone is local."""
+    try:
+        seconds = date.timestamp()
+    except (OverflowError, OSError, ValueError) as error:
+        raise Refusal("import_bad_date", date=str(date)) from error
+    if not 0 <= seconds <= LAST_DATE:
+        raise Refusal("import_bad_date", date=str(date))
+    return seconds

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kibitz.inputs import MEGABYTE, decode_text, parse_json
+from kibitz.referee.imports.as_pad import as_record
 from kibitz.referee.imports.bg_stats import bg_stats_plays
-from kibitz.referee.imports.play import Found, Play, as_record
+from kibitz.referee.imports.play import Found, Play
 from kibitz.referee.imports.sheets import sheet_plays
 from kibitz.rules.message import Json, Message, Refusal, say
 from kibitz.scorebook.book import NoSuchMatch, Scorebook

@@ -11,7 +11,8 @@ from itertools import chain, islice
 
 from kibitz.inputs import MAX_NAME_LENGTH, MAX_TITLE_LENGTH, fold
 from kibitz.referee.imports.dates import Dates
-from kibitz.referee.imports.play import MAX_PLAYS, Found, Play, Seat, id_for, one_line, printable
+from kibitz.referee.imports.play import MAX_PLAYS, Found, Participant, Play, id_for
+from kibitz.referee.imports.text import one_line, printable
 from kibitz.referee.texts.words import words
 from kibitz.rules.match import Points
 from kibitz.rules.message import Message, Refusal, say
@@ -127,7 +128,7 @@ def _play(match: str, sheet: _Sheet, dates: Dates) -> Play:
     by_seat = all(isinstance(key, int) for key in sheet.columns)
     columns = [sheet.columns[key] for key in (sorted(sheet.columns) if by_seat else sheet.columns)]
     rounds = max(max(column.scores) for column in columns)
-    seats = tuple(_seat(number, column, rounds) for number, column in enumerate(columns))
+    seats = tuple(_participant(seat, column, rounds) for seat, column in enumerate(columns))
     has_points = any("total" in column.cells for column in columns) or any(_has_score(seat) for seat in seats)
     rows = [sheet.row_names.get(number, str(number)) for number in range(1, rounds + 1)] if sheet.row_names else None
     title = one_line(_require(cells, "game"), MAX_TITLE_LENGTH)
@@ -153,15 +154,15 @@ def _play(match: str, sheet: _Sheet, dates: Dates) -> Play:
     )
 
 
-def _seat(number: int, column: _Column, rounds: int) -> Seat:
+def _participant(seat: int, column: _Column, rounds: int) -> Participant:
     cells = column.cells
     name = one_line(cells.get("player", ""), MAX_NAME_LENGTH)
     scores = tuple(column.scores.get(number) for number in range(1, rounds + 1))
     total = _score(cells, "total")
     if total is not None and total != exact_sum(score or 0 for score in scores):
         raise Refusal("import_total_differs", name=name, total=total)
-    return Seat(
-        name=None if name in ("", guest_name(number)) else name,
+    return Participant(
+        name=None if name in ("", guest_name(seat)) else name,
         scores=scores,
         winner=_flag(cells, "winner"),
         team=one_line(cells.get("team", ""), MAX_NAME_LENGTH) or None,
@@ -169,11 +170,11 @@ def _seat(number: int, column: _Column, rounds: int) -> Seat:
     )
 
 
-def _has_score(seat: Seat) -> bool:
+def _has_score(seat: Participant) -> bool:
     return any(score is not None for score in seat.scores)
 
 
-def _lowest_ranks_first(columns: list[_Column], seats: tuple[Seat, ...]) -> bool:
+def _lowest_ranks_first(columns: list[_Column], seats: tuple[Participant, ...]) -> bool:
     """The first release's files do not say whether the lowest total wins, but their ranks show it."""
     ranked = sorted(
         (_whole(column.cells, "rank"), exact_sum(score or 0 for score in seat.scores))

@@ -16,9 +16,8 @@ class Beside:
     def __init__(self, wall_clock: Callable[[], float]) -> None:
         self._wall_clock = wall_clock
         self._open: dict[str, Match[Any]] = {}  # by id, the least recently used first
-        self.changes: Mapping[
-            str, int
-        ] = {}  # by id, the number of its last change, which tells its pages to look again
+        # By id, the number of its last change, which tells its pages to look again.
+        self.changes: Mapping[str, int] = {}
 
     def recall(self, match_id: str) -> Match[Any] | None:
         return self._open.get(match_id)
