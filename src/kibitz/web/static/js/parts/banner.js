@@ -78,6 +78,8 @@ function headline({ match, news, waiting }) {
   const verdict = recent.findLast(({ signal }) => signal === "right" || signal === "wrong");
   const told = recent.find(movesACard) ?? verdict ?? recent.at(-1);
   if (told?.message.code === "match_started" && match.goal) return null; // the goal has a line of its own
+  const correction = recent.find(({ message }) => message.code.includes("corrected"));
+  if (match.over && correction) return h("p.context", newsText(correction));
   if (!told || (match.over && told.signal !== "ask")) return h("p.context", titleOf(match));
   if (words(waiting).includes(words(told.message))) return null; // a foul, which the prompt repeats
   return h("p.context", { class: `told-${told.signal}` }, newsText(told));
