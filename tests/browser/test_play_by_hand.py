@@ -88,7 +88,7 @@ def test_leaves(table, phone):
     one.has_totals(0, 1, 0)
     one.tap("Undo")
     other.shows("No scores yet.")
-    expect(other.page.locator(".waiting .context")).to_have_text("Taken back.")
+    expect(other.page.locator(".waiting .context")).to_have_text("Taken back: “The table overrules the verdict.”")
     other.tap("Stop! Fox", "Yes")
     one.has_totals(1, 0, 0)
     one.tap("Stop! Fox", "Yes")
