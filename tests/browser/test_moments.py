@@ -132,6 +132,17 @@ def test_red_and_blue_cancel_in_pairs_and_what_is_left_is_counted(playing, red, 
     one.photograph(f"moment-score-{left}")
 
 
+def test_a_score_is_counted_to_its_end_before_the_next_one(playing):
+    one, front = playing(start("reflection", players=FOUR)), {"red": 1, "blue": 0, "green": 0, "yellow": 0}
+    for seat in range(2):
+        one.command({"do": "count", "player": seat, "front": front})
+        expect(one.page.locator(".scoreboard .total").nth(seat)).to_have_text("2")
+    for name in NAMES[:2]:
+        expect(moment(one, "score").locator(".name")).to_have_text(name)
+        one.page.evaluate("endMoment()")
+    expect(one.page.locator(".moment")).to_have_count(0)
+
+
 def test_a_score_comes_with_the_card_in_the_mirror(playing):
     one = playing(start("reflection"), *PLACED)
     one.page.locator(".side").first.tap()

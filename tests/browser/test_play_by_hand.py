@@ -156,6 +156,7 @@ def test_mirror(table, phone):
 
     move(gold, "b2", "d3")
     blue.says("Owl to move")
+    expect(blue.heading).to_be_in_viewport()
     move(blue, "d6", "e5")
     expect(gold.square("e5")).to_have_accessible_name("e5: blue master, red, <i>shy")
     expect(gold.square("a8")).to_have_accessible_name("a8: blue master")
@@ -223,3 +224,15 @@ def test_resigning_and_abandoning(table, phone):
     one.shows("End the match with no winner?")
     one.tap("Abandon the match")
     one.says("The match was abandoned.")
+
+
+def test_the_start_form_opens_at_its_top_and_a_side_keeps_its_colour(table, phone):
+    one, colour = phone(table, viewport={"width": 360, "height": 640}), "(node) => getComputedStyle(node).background"
+    one.tap("Bunte Blätter", "Start", "More", "Abandon the match", "Abandon the match")
+    one.says("abandoned")
+    one.tap("Mirror, Mirror")
+    one.shows("Who plays?")
+    expect(one.heading).to_be_in_viewport()
+    on_the_form = one.page.locator(".badge.seat-0").first.evaluate(colour)
+    one.tap("Start")
+    assert one.page.locator(".scoreboard .badge.seat-0").evaluate(colour) == on_the_form

@@ -16,7 +16,7 @@ import { awaitFirstTap, toggleSounds } from "./moments/signals.js";
 import { closeDialog, dialog } from "./parts/dialog.js";
 import { icon } from "./parts/icons.js";
 import { followAttention, notices, warnings } from "./parts/notices.js";
-import { tokenColours } from "./parts/seat-colours.js";
+import { sideColours, tokenColours } from "./parts/seat-colours.js";
 import { checkScreen } from "./photos/check.js";
 import { editionsScreen } from "./screens/editions.js";
 import { historyScreen } from "./screens/history.js";
@@ -68,7 +68,8 @@ function draw() {
   const [screen, tab] = SCREENS.get(name) ?? SCREENS.get("table");
   const atTable = [tableScreen, televisionScreen].includes(screen); // these make room for the warnings themselves
   const { match } = state.view;
-  const colours = atTable && showsMatch(state.view) && GAMES[match.game].hasTokens && tokenColours(match);
+  const game = atTable && showsMatch(state.view) && GAMES[match.game];
+  const colours = game && [game.hasTokens && tokenColours(match), game.hasSides && sideColours()];
   const content = [colours, !atTable && warnings(state.view), screen(state.view, ...steps)];
   patch(document.getElementById("app"), [
     header(tab),

@@ -4,6 +4,7 @@ import { state } from "./state.js";
 
 // The syntax is that of referee/texts/words.py.
 const PLACEHOLDER = /\{(\w+)(?:(:word)|\|([^{}|]*)\|([^{}|]*))?\}/g;
+const MOST_NAMED_WINNERS = 4; // more would not fit a heading, and the sheet marks them all
 let texts = {};
 
 export function useTexts(language, given) {
@@ -49,6 +50,7 @@ export function outcomeOf(match) {
   if (match.abandoned) return t("abandoned");
   if (names.length > 1 && winningTeam(match)) return t("wins", { player: winningTeam(match) });
   if (names.length > 1 && allWonTogether(match)) return t("page_pad_all_win");
+  if (names.length > MOST_NAMED_WINNERS) return t("page_pad_many_win", { count: names.length });
   if (names.length > 1) return t("win_shared", { players: names });
   if (names.length) return t("wins", { player: names[0] });
   return match.game === "pad" ? t("pad_nobody_wins") : t("drawn");

@@ -4,7 +4,7 @@ import { resource } from "../api.js";
 import { asShown, send, sending } from "../commands.js";
 import { h } from "../dom.js";
 import { closeDialog, confirm, openDialog } from "../parts/dialog.js";
-import { fit } from "../parts/fit.js";
+import { backToTop, fit } from "../parts/fit.js";
 import { steady } from "../parts/steady.js";
 import { badge, button, section, select } from "../parts/widgets.js";
 import { change, go, scratch, state } from "../state.js";
@@ -19,6 +19,7 @@ export const mirror = {
   taught: true,
   secret: true,
   needsBox: true,
+  hasSides: true,
   rules: "page_rules_mirror",
   art: () => h("span.art.checkered", piece("n"), h("span"), h("span"), piece("L")),
   seatName: (seat) => word(SIDES[seat]),
@@ -27,7 +28,10 @@ export const mirror = {
   picture: (view) => fit(liveBoard(view)),
 
   play({ match, you, question }) {
-    return you.admitted && match.sheet.attack && !question && attackControls(match);
+    const { attack, moves, turn } = match.sheet;
+    if (attack) return you.admitted && !question && attackControls(match);
+    // Seats and seals lie below the board, so that is where a player may be when the other has moved.
+    return you.seat === turn && moves.length > 0 && backToTop(moves.length);
   },
 
   extras(view) {

@@ -40,9 +40,9 @@ export function countForm(view, otherWay) {
   const label = t("page_score_for", { player: nameOf(match, turn.player) });
   return h(
     "section.sides.counting",
-    h("h2.unseen", t("page_spheres_in_front", { round: turn.round })),
     chips,
     h("div.choices.small", tab("front"), tab("cut"), otherWay),
+    h("h2", t(count.part === "cut" ? "page_spheres_cut" : "page_spheres_in_front")),
     COLOURS.map((colour) => keys(colour, count[count.part], count.part === "cut")),
     button(
       [h("span.name", label), h("strong", `= ${signed(Math.abs(red - blue) + green - yellow)}`)],

@@ -158,7 +158,7 @@ function sideChoice(view) {
   return h(
     "section.sides",
     backToTop(round),
-    h("h2.unseen", t("page_which_side", { round })),
+    h("h2", { class: view.waiting.code === "reflection_side" && "unseen" }, t("page_which_side", { round })),
     chips,
     h("div.tiles", SIDES.map(choice)),
   );

@@ -11,6 +11,7 @@ import { confetti, momentsOf, rightOrWrong } from "./verdicts.js";
 /** @import { Moment } from "./verdicts.js" */
 
 const IN_FRONT = ".stage > .asks, .stage > .stops, .stage > .card-check, .gestures:has(button)"; // as in moment.css
+const MOST_WAITING = 4; // the rest of a round of four, and a win
 
 /** @type {Moment[]} the first is the one that is shown */
 let queue = [];
@@ -29,7 +30,17 @@ export function markVerdicts(before, view) {
   const moments = view.match ? momentsOf(view.match, fresh) : [];
   const takenBack = fresh.length > 0 && view.match?.log.at(-1)?.do === "undo";
   if (takenBack || view.match?.id !== before.match?.id) play([]);
-  else if (moments.length && document.querySelector(".stage")) play(moments);
+  else if (moments.length && document.querySelector(".stage")) start(moments);
+}
+
+/**
+ * A verdict replaces the one before it, but a score waits until the spheres of the last have been counted.
+ * @param {Moment[]} moments
+ */
+function start(moments) {
+  const [shown, ...waiting] = queue;
+  if (shown?.kind === "score") queue = [shown, ...[...waiting, ...moments].slice(-MOST_WAITING)];
+  else play(moments);
 }
 
 /**
@@ -60,6 +71,8 @@ const next = () => play(queue.slice(1));
 export function moment({ match, question, waiting }, atTable) {
   const [shown] = queue;
   if (!shown) return null;
+  // After a foul the prompt repeats the rule that was broken.
+  const prompt = (shown.sentences ?? []).reduce((rest, said) => rest.replace(said, ""), words(waiting));
   return h(
     "div.moment",
     { key: shownSoFar, class: `moment-${shown.kind}`, "aria-hidden": true, onclick: next, mounted: keepClear },
@@ -67,7 +80,7 @@ export function moment({ match, question, waiting }, atTable) {
     h(
       "div.free",
       scaledToFit(shown.content),
-      atTable && !question && !match?.over && h("p.then", words(waiting)),
+      atTable && !question && !match?.over && prompt && h("p.then", prompt),
       h("span.time-left", { style: { "animation-duration": `${shown.milliseconds}ms` } }),
     ),
   );

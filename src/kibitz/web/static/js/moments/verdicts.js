@@ -10,7 +10,7 @@ import { t, words } from "../words.js";
 
 /** @import { News } from "../parts/news.js" */
 /** @import { Signal } from "./signals.js" */
-/** @typedef {{kind: string, signal: Signal, milliseconds: number, content: unknown}} Moment */
+/** @typedef {{kind: string, signal: Signal, milliseconds: number, content: unknown, sentences?: string[]}} Moment */
 
 const VERDICT_MS = 2800;
 const SCORE_MS = 5500; // its spheres take three seconds to count
@@ -53,7 +53,8 @@ export function rightOrWrong(correct, sentences) {
       text.replace(repeated, (_, initial) => initial.toUpperCase()),
     ),
   );
-  return { kind, signal: kind, milliseconds: VERDICT_MS, content: signed(kind, h("strong.shout", shout), texts) };
+  const content = signed(kind, h("strong.shout", shout), texts);
+  return { kind, signal: kind, milliseconds: VERDICT_MS, content, sentences };
 }
 
 /** @type {(match: any, news: News[]) => Moment | null} */

@@ -83,6 +83,15 @@ export function totalOf({ points }, seats) {
 /** @type {(pad: Pad, seats: number[]) => string} */
 export const totalText = (pad, seats) => signed(totalOf(pad, seats) ?? NO_TOTAL);
 
+/**
+ * In a refereed game everybody starts at 0, but on a pad a blank is no score.
+ * @type {(match: Pad & {game: string}, seat: number) => boolean}
+ */
+export const hasNoScore = (match, seat) => match.game === "pad" && totalOf(match, [seat]) === null;
+
+/** @type {(match: Pad & {game: string, totals: number[]}, seat: number) => string} */
+export const seatTotalText = (match, seat) => (hasNoScore(match, seat) ? NO_TOTAL : signed(match.totals[seat]));
+
 /** @type {(pad: Pad) => number[]} */
 export const playing = (pad) => [...pad.players.keys()].filter((seat) => !pad.resigned.includes(seat));
 

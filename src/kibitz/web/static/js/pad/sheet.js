@@ -8,7 +8,7 @@ import { nameOf, t } from "../words.js";
 import { describe } from "./describe.js";
 import { chooseWinners } from "./finish.js";
 import { openKeypad } from "./keypad.js";
-import { NO_TOTAL, latest, sidesOf, totalOf } from "./pad.js";
+import { latest, sidesOf } from "./pad.js";
 
 /** @type {(kept: import("./pad.js").Pad, editable: boolean) => unknown} */
 export function padSheet(kept, editable) {
@@ -16,11 +16,10 @@ export function padSheet(kept, editable) {
   /** @type {(round: number, seat: number) => unknown} */
   const correct = (round, seat) => openKeypad(pad, { round, seat });
   const teams = sidesOf(pad).filter(({ isTeam }) => isTeam);
-  const totals = pad.players.map((_, seat) => totalOf(pad, [seat]) ?? NO_TOTAL);
   const takesLateScores = editable && pad.over && pad.options.skip_blank && !pad.points.length;
   const points = takesLateScores ? [pad.players.map(() => null)] : pad.points;
   return [
-    pad.totals && sheetTable({ ...pad, totals, points }, editable && correct),
+    pad.totals && sheetTable({ ...pad, points }, editable && correct),
     teams.map(({ name, seats }) => h("p.muted", `${name}: ${seats.map((seat) => nameOf(pad, seat)).join(", ")}`)),
     pad.note && h("p.pad-note", pad.note),
     editable &&

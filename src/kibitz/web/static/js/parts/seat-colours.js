@@ -33,6 +33,9 @@ export function tokenColours({ game, edition, players }) {
   return seatColours(players.map(({ token }) => (token ? used?.facts.tokens?.[token] : undefined)));
 }
 
+/** Likewise where the sides are named after colours, which games.css has. */
+export const sideColours = () => h("span.side-colours", { hidden: true });
+
 /**
  * As WCAG defines it.
  * @param {string} colour

@@ -1,6 +1,7 @@
 // A match's points, as a table and as a plot of the running totals.
 
 import { h } from "../dom.js";
+import { hasNoScore, seatTotalText } from "../pad/pad.js";
 import { nameOf, signed, t } from "../words.js";
 import { measured, textWidth } from "./measure.js";
 import { badge, button, range } from "./widgets.js";
@@ -50,7 +51,7 @@ function table(match, seats, rounds, { correct, text, upright }) {
     return h("td", correct ? button(shown, () => correct(round, seat), "cell", { "aria-label": label }) : shown);
   };
   const player = (seat) => h("th", { scope: "col" }, h("span.player-name", nameOf(match, seat)), badge(seat));
-  const total = (seat) => h("td", { class: match.winners.includes(seat) && "winner" }, signed(match.totals[seat]));
+  const total = (seat) => h("td", { class: match.winners.includes(seat) && "winner" }, seatTotalText(match, seat));
   const sign = (drawn, spoken) => [h("span", { "aria-hidden": true }, drawn), h("span.unseen", spoken)];
   return h(
     "table.sheet.points",
@@ -64,9 +65,13 @@ function table(match, seats, rounds, { correct, text, upright }) {
   );
 }
 
+/** One round has no course to show. */
+export const hasPlot = (match) => match.points.length > 1 && match.points.flat().some((points) => points !== null);
+
 export function plot(match) {
   const rounds = match.points.length;
-  const lines = match.players.map((_, seat) =>
+  const seats = range(match.players.length).filter((seat) => !hasNoScore(match, seat));
+  const lines = seats.map((seat) =>
     match.points.reduce((totals, row) => [...totals, totals.at(-1) + (row[seat] ?? 0)], [0]),
   );
   const [low, high] = [Math.min(...lines.flat()), Math.max(1, ...lines.flat())];
@@ -101,7 +106,7 @@ export function plot(match) {
     { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": t("page_running_totals") },
     levels.map(level),
     ticks.map((round) => h("text.tick", { x: x(round), y: PLOT.height - 8 }, round)),
-    lines.map(line),
-    marks.map(mark),
+    seats.map((seat, index) => line(lines[index], seat)),
+    seats.map((seat, index) => mark(marks[index], seat)),
   );
 }

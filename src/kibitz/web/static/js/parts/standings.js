@@ -3,6 +3,7 @@
 
 import { h } from "../dom.js";
 import { GAMES } from "../games/index.js";
+import { hasNoScore, seatTotalText } from "../pad/pad.js";
 import { nameOf, signed, t } from "../words.js";
 import { scaledToFit } from "./fit.js";
 import { icon } from "./icons.js";
@@ -21,7 +22,7 @@ export function scoreboard({ match, lights, you }) {
       match.winners.includes(seat) ? icon("crown") : badge(seat),
       h("span.name", nameOf(match, seat)),
       h("small", game.remark?.(match, seat), you.seat === seat && h("em", t("page_you"))),
-      match.totals && h("strong.total", signed(match.totals[seat])),
+      match.totals && h("strong.total", seatTotalText(match, seat)),
     );
   const digits = Math.max(1, ...(match.totals ?? []).map((/** @type {number} */ total) => signed(total).length));
   return h(
@@ -41,6 +42,7 @@ export function podium(match, below) {
   const merits = (seat) => [
     Number(match.winners.includes(seat)),
     Number(!match.resigned.includes(seat)),
+    Number(!hasNoScore(match, seat)),
     (match.totals?.[seat] ?? 0) * (match.highest_wins ? 1 : -1),
   ];
   /** @type {(one: number, other: number) => number} */
@@ -55,7 +57,7 @@ export function podium(match, below) {
       "li",
       { class: `seat-${seat}`, style: { "--behind": seats.filter((other) => lead(other, seat) > 0).length } },
       h("span.medal", match.winners.includes(seat) && icon("crown")),
-      h("span.step", h("span.name", nameOf(match, seat)), match.totals && h("strong", signed(match.totals[seat]))),
+      h("span.step", h("span.name", nameOf(match, seat)), match.totals && h("strong", seatTotalText(match, seat))),
     );
   const shown = seats.slice(0, Math.max(PODIUM_PLACES, match.winners.length));
   return scaledToFit(h("ol.podium", { "aria-label": t("page_players") }, shown.map(step)), below);

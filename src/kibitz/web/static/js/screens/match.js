@@ -8,7 +8,7 @@ import { confirm } from "../parts/dialog.js";
 import { nameSeat } from "../parts/menus.js";
 import { entryPhoto, entryText } from "../parts/pictures.js";
 import { tokenColours } from "../parts/seat-colours.js";
-import { plot } from "../parts/sheet.js";
+import { hasPlot, plot } from "../parts/sheet.js";
 import { badge, button, download, iconButton, link, section } from "../parts/widgets.js";
 import { change, go, scratch } from "../state.js";
 import { dateOf, nameOf, outcomeOf, t, titleOf } from "../words.js";
@@ -24,7 +24,8 @@ export function matchScreen(view, id) {
   const { admitted } = view.you;
   const player = (_, seat) =>
     button([badge(seat), nameOf(match, seat)], () => nameSeat(match, seat), "chip", { disabled: !admitted });
-  const when = `${titleOf(match)} · ${dateOf(match)} · ${t("page_minutes", { minutes: Math.round(match.duration / 60) })}`;
+  const minutes = Math.round(match.duration / 60); // 0 where an imported play has no duration
+  const when = [titleOf(match), dateOf(match), minutes && t("page_minutes", { minutes })].filter(Boolean).join(" · ");
   return [
     match.players.some(({ token }) => token) && tokenColours(match),
     h("section.waiting.ended", h("p.context", when), h("h1", outcomeOf(match))),
@@ -35,7 +36,7 @@ export function matchScreen(view, id) {
       h(
         "div.stack",
         section(t("page_sheet"), game.sheet(match, admitted)),
-        match.points.length > 0 && section(t("page_running_totals"), plot(match)),
+        hasPlot(match) && section(t("page_running_totals"), plot(match)),
       ),
       h(
         "div.stack.unprinted",

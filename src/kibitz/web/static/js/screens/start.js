@@ -4,10 +4,11 @@ import { resource } from "../api.js";
 import { send } from "../commands.js";
 import { h } from "../dom.js";
 import { GAMES } from "../games/index.js";
+import { backToTop } from "../parts/fit.js";
 import { icon } from "../parts/icons.js";
 import { peopleChips, showRules } from "../parts/menus.js";
 import { cameraPicture } from "../parts/pictures.js";
-import { seatColours } from "../parts/seat-colours.js";
+import { seatColours, sideColours } from "../parts/seat-colours.js";
 import { badge, button, chip, field, iconButton, section, select, swatch, toggle } from "../parts/widgets.js";
 import { PHOTO_GAMES } from "../photos/games.js";
 import { changeForm, formOf } from "../setup-form.js";
@@ -31,11 +32,12 @@ export function startForm(view) {
   const tokens = seen ? edition.facts.tokens : undefined;
   const start = () => send(startCommand(view.chosen, draft, edition, filmed, tokens, seen)).then(() => scrollTo(0, 0));
   return [
+    game.hasSides && sideColours(),
     game.hasTokens && seatColours(draft.players.map((player) => tokens?.[tokenOf(player, draft, tokens)])),
     h(
       "div.row.spread",
       iconButton("west", t("page_back"), () => send({ do: "choose", game: null })),
-      h("h1", word(view.chosen)),
+      h("h1", word(view.chosen), backToTop(view.chosen)),
       iconButton("rules", t("page_rules"), () => showRules(view.chosen)),
     ),
     section(t("page_who_plays"), players(draft, game, tokens, view.seats, hasPanel() || filmed)),
