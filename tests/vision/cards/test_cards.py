@@ -10,9 +10,11 @@ from kibitz.referee.texts.report import reading_report
 from kibitz.rules.message import Refusal
 from kibitz.simulator.cards.art import card_picture
 from kibitz.simulator.cards.design import INKS
-from kibitz.simulator.cards.setups import laid_out
+from kibitz.simulator.cards.setups import judge, laid_out
+from kibitz.simulator.editions import taught
 from kibitz.simulator.optics import Optics
 from kibitz.simulator.rig import Rig
+from kibitz.simulator.scenes import random_scene
 from kibitz.simulator.table import random_table
 from kibitz.simulator.things import Pose
 from kibitz.vision.base.geometry import outline_of
@@ -22,7 +24,7 @@ from kibitz.vision.base.sampling import resized
 from kibitz.vision.cards.reader import CARD_PX
 from kibitz.vision.edition import decode_edition, teach
 from kibitz.vision.lesson import Photo
-from kibitz.vision.photo import encode_jpeg
+from kibitz.vision.photo import decode_photo, encode_jpeg
 
 PLACES = [Pose((-95, -45), 20), Pose((0, 50), 200), Pose((100, -40), 95)]
 
@@ -86,9 +88,14 @@ def test_one_symbol_of_several_in_any_other_ink_makes_another_card(plain, camera
 
 
 @pytest.mark.parametrize(
-    ("seed", "name", "ink"), [(23003, "2-orange-hollow-cross", "red"), (6, "1-black-hollow-triangle", "green")]
+    ("seed", "name", "ink"),
+    [
+        (23003, "2-orange-hollow-cross", "red"),
+        (6, "1-black-hollow-triangle", "green"),
+        (31004, "4-red-hollow-star", "orange"),
+    ],
 )
-def test_a_thin_symbol_in_another_ink_makes_another_card_on_a_faint_picture_too(seed, name, ink):
+def test_a_thin_symbol_in_another_ink_makes_another_card_on_a_faint_or_dark_picture_too(seed, name, ink):
     design = random_table("cards", seed, illustrated=True).design
     face = next(face for face in design.all_faces if face.name == name)
     size = size_for(outline_of(design.size), CARD_PX)
@@ -99,6 +106,13 @@ def test_a_thin_symbol_in_another_ink_makes_another_card_on_a_faint_picture_too(
 
     assert unlikeness(own, in_warm_light(own)).worst < 0.5
     assert unlikeness(own, in_warm_light(twin)).worst > 1.3
+
+
+def test_thin_orange_symbols_in_warm_light_are_not_red_ones():
+    table = random_table("cards", 32002).with_deck()
+    scene = random_scene(table, 3)
+    reading = taught(table.all_lessons()).reader.read(decode_photo(scene.jpeg))
+    assert judge(scene.truth, reading_report(reading)) == ("right", "")
 
 
 def test_cards_that_touch_are_found_by_their_features():

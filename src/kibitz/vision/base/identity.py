@@ -35,6 +35,7 @@ CLEAR_PRINT = 0.03  # in tone: from here on, a spot tells as much about the came
 SHADING_LIMIT = 0.19  # of the print's brightness, over all of it: a hatched symbol against a hollow one
 SHAPE_LIMIT = 0.7  # of the strongest detail, in the worst spot: another suit or numeral
 COLOUR_LIMIT = 0.23  # of the print's strength there, in the worst spot: one symbol of another colour
+HUE_WEIGHT = 2  # of a spot's turn in hue against its other errors: light and JPEG pale an ink, but hardly turn it
 SATURATION_LIMIT = 2.9  # the factor between the whole print's colourfulness: black ink against blue
 HUE_LIMIT = 35  # degrees by which all of the print has turned: thin lines in another ink, whose colour JPEG has paled
 
@@ -44,11 +45,10 @@ class Unlikeness:
     """In each, 1 is the limit of being the same card."""
 
     contrast: float
-    saturation: float
+    ink: float  # saturation and hue of the whole print; another ink may be just short of the limit in both
     shading: float
     shape: float
     colour: float
-    hue: float
 
     @property
     def worst(self) -> float:
@@ -78,13 +78,14 @@ def unlikeness(picture: Image, seen: Image) -> Unlikeness:
     shape = cv2.blur(np.abs(gap), SPOT).max() / max(strongest, FAINT)
     known_colourful, found_colourful = (_colourfulness(one, weights) for one in (known_print, found_print))
     has_hue = min(1, math.sqrt(known_colourful * found_colourful) / GREY) ** 2
+    saturation = math.log((found_colourful + GREY) / (known_colourful + GREY), SATURATION_LIMIT)
+    hue = has_hue * _hue_turn(known_print, found_print, weights) / HUE_LIMIT
     return Unlikeness(
         contrast=abs(math.log(contrast, CONTRAST_RANGE)),
-        saturation=abs(math.log((found_colourful + GREY) / (known_colourful + GREY), SATURATION_LIMIT)),
+        ink=math.hypot(saturation, hue),
         shading=float(shading) / SHADING_LIMIT,
         shape=float(shape) / SHAPE_LIMIT,
         colour=_colour_difference(known_print * gain[..., None], found_print, weights) / COLOUR_LIMIT,
-        hue=has_hue * _hue_turn(known_print, found_print, weights) / HUE_LIMIT,
     )
 
 
@@ -108,12 +109,14 @@ def _colour_difference(known: Array, found: Array, weights: Array) -> float:
         expected = _as_this_camera_shows(known, found_tint, trust)
         strength = np.maximum(np.abs(found_tint), np.abs(expected)) + least
         error = (found_tint - expected) * is_ink  # another ink adds up over a symbol, where JPEG's fringes cancel
-        warmer, pinker, whole = cv2.split(
-            _blurred(np.dstack([error.real, error.imag, strength]).astype(np.float32), SYMBOL_BLUR)
+        # On a dark picture a symbol is lighter than around it and its ink darker, so the errors cancel. Turns do not.
+        turn = (found_tint * expected.conj()).imag / (np.abs(found_tint + expected) / 2 + FAINT)
+        warmer, pinker, turned, whole = cv2.split(
+            _blurred(np.dstack([error.real, error.imag, turn, strength]).astype(np.float32), SYMBOL_BLUR)
         )
         off = cv2.magnitude(warmer, pinker) / whole
         trust = votes * (1.01 - off / (off.max() + 1e-6)) ** 2
-    return float(off.max())
+    return float(max(off.max(), HUE_WEIGHT * np.abs(turned / whole).max()))
 
 
 def _by_area(known: Array, found: Array, weights: Array) -> Array:
