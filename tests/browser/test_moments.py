@@ -150,6 +150,15 @@ def test_a_score_comes_with_the_card_in_the_mirror(playing):
     expect(one.page.locator(".moment .then")).to_have_text(one.heading.inner_text())
 
 
+def test_the_next_card_ends_the_scores(playing):
+    one = playing(start("reflection"), *PLACED)
+    one.command(*({"do": "side", "player": seat, "side": "left"} for seat in range(2)))
+    moment(one, "score")
+    expect(one.page.locator(".side")).to_have_count(0)  # both scores have arrived
+    one.command(PLACED[0])
+    expect(one.page.locator(".moment")).to_have_count(0)
+
+
 def test_the_quick_check_has_its_moment_too(table, phone):
     one = phone(table, moments=True)
     one.tap("Quick check")

@@ -11,6 +11,7 @@ import { confetti, momentsOf, rightOrWrong } from "./verdicts.js";
 /** @import { Moment } from "./verdicts.js" */
 
 const IN_FRONT = ".stage > .asks, .stage > .stops, .stage > .card-check, .gestures:has(button)"; // as in moment.css
+const COUNTING_MS = 3800; // until a score's result has been seen
 const MOST_WAITING = 4; // the rest of a round of four, and a win
 
 /** @type {Moment[]} the first is the one that is shown */
@@ -18,6 +19,8 @@ let queue = [];
 let shownSoFar = 0;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let timer;
+/** @type {ReturnType<typeof setTimeout> | null} while the spheres of the shown score are counted */
+let counting = null;
 
 /**
  * Starts the moments for what is new in `view`.
@@ -29,7 +32,10 @@ export function markVerdicts(before, view) {
   const fresh = view.news.filter((/** @type {object} */ one) => !known.has(JSON.stringify(one)));
   const moments = view.match ? momentsOf(view.match, fresh) : [];
   const takenBack = fresh.length > 0 && view.match?.log.at(-1)?.do === "undo";
-  if (takenBack || view.match?.id !== before.match?.id) play([]);
+  // Once the next card lies there, the race for its axes is on.
+  const isNextRound = view.match?.sheet.rounds?.length > before.match?.sheet.rounds?.length;
+  const outdated = isNextRound && queue[0]?.kind === "score" && !moments.length;
+  if (takenBack || outdated || view.match?.id !== before.match?.id) play([]);
   else if (moments.length && document.querySelector(".stage")) start(moments);
 }
 
@@ -39,7 +45,7 @@ export function markVerdicts(before, view) {
  */
 function start(moments) {
   const [shown, ...waiting] = queue;
-  if (shown?.kind === "score") queue = [shown, ...[...waiting, ...moments].slice(-MOST_WAITING)];
+  if (counting !== null) queue = [shown, ...[...waiting, ...moments].slice(-MOST_WAITING)];
   else play(moments);
 }
 
@@ -52,7 +58,9 @@ export const markVerdict = (correct, text) => play([rightOrWrong(correct, [text]
 /** @param {Moment[]} moments */
 function play(moments) {
   clearTimeout(timer);
+  clearTimeout(counting ?? undefined);
   queue = moments;
+  counting = queue[0]?.kind === "score" ? setTimeout(counted, COUNTING_MS) : null;
   shownSoFar += 1;
   if (queue.length) {
     signal(queue[0].signal);
@@ -62,6 +70,11 @@ function play(moments) {
 }
 
 const next = () => play(queue.slice(1));
+
+function counted() {
+  counting = null;
+  if (queue[1]?.kind === "score") next();
+}
 
 /**
  * A tap on it goes on, and never reaches a button that it hides. Screen readers get the same from the news.
