@@ -4,12 +4,12 @@ set -eu
 program=/opt/kibitz/current/bin/kibitz
 
 case "${1:-}" in
-doctor | invite)
+doctor | invite | import)
     [ "$(id -u)" -eq 0 ] || exec sudo "$0" "$@"
     command=$1
     shift
-    exec /usr/sbin/runuser -u kibitz -- \
-        "$program" "$command" --data /var/lib/kibitz --settings /etc/kibitz/settings.toml "$@"
+    [ "$command" = import ] || set -- --settings /etc/kibitz/settings.toml "$@"
+    exec /usr/sbin/runuser -u kibitz -- "$program" "$command" --data /var/lib/kibitz "$@"
     ;;
 *) exec "$program" "$@" ;;
 esac

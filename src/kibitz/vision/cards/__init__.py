@@ -1,4 +1,4 @@
-"""Any deck as named pictures. docs/cards.md describes the method."""
+"""Any deck as named pictures. docs/vision.md describes the method."""
 
 from kibitz.vision.cards.reader import CardsReader, NamedCard
 from kibitz.vision.reading import Sight

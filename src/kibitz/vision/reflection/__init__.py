@@ -1,4 +1,4 @@
-"""Reflection by camera. docs/reflection.md describes the method."""
+"""Reflection by camera. docs/vision.md describes the method."""
 
 from kibitz.vision.reading import Sight
 from kibitz.vision.reflection.checks import check
