@@ -6,6 +6,7 @@ CUT_NUMBERS = r"""() => {
   while (texts.nextNode()) {
     const parent = texts.currentNode.parentElement;
     if (!parent.checkVisibility() || parent.closest(".unseen, .name, .player-name")) continue;
+    if (parent.closest(".pin")) continue; // on a photo that is zoomed and moved about
     for (const found of texts.currentNode.data.matchAll(/(?<!\S)[−+]?\d[\d.,½]*(?!\S)/g)) {
       range.setStart(texts.currentNode, found.index);
       range.setEnd(texts.currentNode, found.index + found[0].length);
