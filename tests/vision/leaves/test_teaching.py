@@ -10,6 +10,8 @@ from kibitz.rules.message import Refusal
 from kibitz.simulator.leaves.design import Side
 from kibitz.simulator.leaves.setups import lessons
 from kibitz.simulator.leaves.stage import puzzle_card
+from kibitz.simulator.optics import Optics
+from kibitz.simulator.rig import Rig
 from kibitz.simulator.simulation import Owner
 from kibitz.simulator.table import random_table, taught
 from kibitz.simulator.things import Pose
@@ -155,3 +157,9 @@ def test_a_stored_lesson_opens_though_teaching_would_refuse_it(square):
     lesson = square.edition.lessons[0]
     fewer = lesson.model_copy(update={"leaves": dict(list(lesson.leaves.items())[1:])})
     assert len(decode_edition(replace(square.edition, lessons=(fewer,)).encoded()).reader.facts()["kinds"]) == 3
+
+
+def test_a_puzzle_card_is_taught_although_one_leaf_all_but_vanishes_in_its_picture():
+    table = random_table("leaves", 31001, illustrated=True)  # green leaves on a green picture
+    lesson = replace(table, rig=Rig(Optics(1.05 * table.design.span, tilt=6), table.rig.surface)).lessons()[0]
+    assert teach(lesson).reader.facts()["kinds"].keys() == lesson["leaves"].keys()

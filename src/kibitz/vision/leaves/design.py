@@ -120,7 +120,7 @@ def _leaves_or(refusal: Refusal, frame: Pyramid, corners: Quad, across: int, fau
     leaves = leaves_on_card(frame, corners, across)
     if leaves is None:
         raise refusal
-    if not make_a_card(leaves):
+    if not make_a_card(leaves, tapped=True):
         faults.append(refusal)
     return leaves
 
@@ -150,8 +150,11 @@ def leaves_on_card(frame: Pyramid, corners: Quad, across: int) -> Spots | None:
     return measure(frame, best.at, np.sqrt(best.radius * np.median(best.radius)))
 
 
-def make_a_card(leaves: Spots) -> bool:
-    if _are_leaves(leaves).mean() < MIN_MADE_OUT or len(distinct(leaves)) < len(leaves):
+def make_a_card(leaves: Spots, tapped: bool = False) -> bool:
+    """Where the owner has `tapped` its corners, one leaf may vanish even on a card of four."""
+    made_out = _are_leaves(leaves)
+    is_enough = made_out.mean() >= MIN_MADE_OUT or (tapped and np.count_nonzero(~made_out) == 1)
+    if not is_enough or len(distinct(leaves)) < len(leaves):
         return False
     if len(leaves) < SIZE * SIZE:
         return True
