@@ -12,6 +12,13 @@ FETCH = """async ([path, body]) =>
 TAP_MOMENTS_AWAY = """new MutationObserver(() => document.querySelector(".moment")?.click())
   .observe(document, { subtree: true, childList: true })"""
 
+# A test taps faster than a person, and Chromium counts two taps within 0.4 s as a double tap, which the page ignores.
+SINGLE_TAPS = """{
+  const { get } = Object.getOwnPropertyDescriptor(UIEvent.prototype, "detail");
+  const single = { get() { return Math.min(get.call(this), this.pointerType === "touch" ? 1 : Infinity); } };
+  Object.defineProperty(UIEvent.prototype, "detail", single);
+}"""
+
 
 class Phone:
     """Finds things as a person does: by their words."""
@@ -19,6 +26,7 @@ class Phone:
     def __init__(self, browser, address, patience_ms, moments=False, **options):
         """Without `moments`, a verdict that takes the screen is tapped away at once."""
         self.page = browser.new_context(**PHONE | options).new_page()
+        self.page.add_init_script(SINGLE_TAPS)
         if not moments:
             self.page.add_init_script(TAP_MOMENTS_AWAY)
         self.page.set_default_timeout(patience_ms)
