@@ -17,7 +17,7 @@ from kibitz.scorebook.book import NoSuchMatch, Scorebook
 from kibitz.scorebook.records import Person
 
 MAX_IMPORT_BYTES = 50 * MEGABYTE
-PLAYS_PER_COMMIT = 100  # a press at the table waits for the commit in hand
+PLAYS_PER_COMMIT = 500  # a press at the table waits for the commit in hand; smaller ones write the indexes more often
 
 
 class _New(NamedTuple):
