@@ -132,6 +132,9 @@ class Scorebook:
         self._copy([PEOPLE, *written])
         return len(written)
 
+    def has(self, match: str) -> bool:
+        return self._database.run(lambda db: tables.progress(db, match)) is not None
+
     def match(self, match: str) -> Record:
         if (kept := self._database.run(lambda db: tables.whole(db, match))) is None:
             raise NoSuchMatch
@@ -163,7 +166,7 @@ class Scorebook:
 
     def delete(self, match: str) -> None:
         with self._database.lock:
-            if self._database.run(lambda db: tables.progress(db, match)) is None:
+            if not self.has(match):
                 raise NoSuchMatch
             # The spare goes first, or a cut in between would pass for damage.
             with self._mender.match_copies.deleting(match) if self._mender else nullcontext():

@@ -13,7 +13,7 @@ from kibitz.referee.imports.bg_stats import bg_stats_plays
 from kibitz.referee.imports.play import Found, Play
 from kibitz.referee.imports.sheets import sheet_plays
 from kibitz.rules.message import Json, Message, Refusal, say
-from kibitz.scorebook.book import NoSuchMatch, Scorebook
+from kibitz.scorebook.book import Scorebook
 from kibitz.scorebook.records import Person
 
 MAX_IMPORT_BYTES = 50 * MEGABYTE
@@ -59,7 +59,7 @@ def _new_plays(book: Scorebook, data: bytes, report: Report) -> list[_New]:
     for found in _plays(data):
         if isinstance(found.play, Message):
             report.left_out.append(_about(found.label, found.play))
-        elif found.play.id in new or _is_here(book, found.play.id):
+        elif found.play.id in new or book.has(found.play.id):
             report.known += 1
         else:
             new[found.play.id] = _New(found.label, found.play)
@@ -91,11 +91,3 @@ def _plays(data: bytes) -> Iterator[Found]:
     if re.match(r"\s*[{\[]", text := decode_text(data)):
         return bg_stats_plays(parse_json(data))
     return sheet_plays(text)
-
-
-def _is_here(book: Scorebook, match: str) -> bool:
-    try:
-        book.match(match)
-    except NoSuchMatch:
-        return False
-    return True
