@@ -10,7 +10,7 @@ from kibitz.inputs import MAX_NAME_LENGTH, Model, Word, bad_value, validated
 from kibitz.referee.games.game import Game
 from kibitz.referee.matches.setups import Start
 from kibitz.referee.ports import SEAT_BUTTONS
-from kibitz.rules.message import Json, Refusal, say
+from kibitz.rules.message import Json, say
 from kibitz.scorebook.records import MAX_PLAYERS, Id, Pixel
 
 Chair = Annotated[int, Field(ge=1, le=MAX_PLAYERS)]  # numbered clockwise, as the panel's buttons are
@@ -74,8 +74,7 @@ class SetupForm:
                 players[chair] = players.get(chair, FormPlayer()).model_copy(
                     update=given.model_dump(exclude_unset=True)
                 )
-        if len(players) not in game.seats:
-            raise Refusal("player_count", game=game.name, least=game.seats[0], most=game.seats[-1])
+        game.require_players(len(players))
         options = self._options | change.options
         known = game.options(options, None).model_dump()
         self._players, self._options = players, {key: value for key, value in options.items() if key in known}

@@ -183,5 +183,4 @@ def refiled() -> Json:
 def _require_playable(record: Record) -> None:
     game = game_named(record.setup.game)
     game.options(record.setup.options, None)
-    if len(record.setup.players) not in game.seats:
-        raise Refusal("player_count", game=record.setup.game, least=game.seats[0], most=game.seats[-1])
+    game.require_players(len(record.setup.players))

@@ -15,7 +15,7 @@ from kibitz.referee.photos.judge import PhotoJudge
 from kibitz.referee.texts.prompt import Prompt
 from kibitz.referee.texts.words import Texts
 from kibitz.rules.match import Action, Points, Seat
-from kibitz.rules.message import Json, Message, say
+from kibitz.rules.message import Json, Message, Refusal, say
 from kibitz.scorebook.records import Player, Record
 
 Options = TypeVar("Options", bound=Model)
@@ -53,6 +53,10 @@ class Game(ABC, Generic[S, Options, Facts]):
     @abstractmethod
     def options(self, given: Json, facts: Facts | None) -> Options:
         """The given options, checked and completed, so that the log does not depend on later defaults."""
+
+    def require_players(self, count: int) -> None:
+        if count not in self.seats:
+            raise Refusal("player_count", game=self.name, least=self.seats[0], most=self.seats[-1])
 
     def highest_wins(self, options: Options) -> bool:
         return True

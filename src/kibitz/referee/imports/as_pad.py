@@ -8,9 +8,8 @@ from kibitz.referee.games.registry import game_named
 from kibitz.referee.imports.play import Play, id_for
 from kibitz.referee.matches.match import Match
 from kibitz.rules.match import Abandon, Action, Resign
-from kibitz.rules.message import Refusal
 from kibitz.rules.pad import Describe, Finish, Score
-from kibitz.scorebook.records import MAX_PLAYERS, Player, Record, Setup, Standing
+from kibitz.scorebook.records import Player, Record, Setup, Standing
 
 
 def _person_id(name: str) -> str:
@@ -20,9 +19,8 @@ def _person_id(name: str) -> str:
 
 def as_record(play: Play) -> Record:
     """The play is entered on a pad as people would, so that it has a log, and can be corrected like any other."""
-    if not 1 <= len(play.seats) <= MAX_PLAYERS:
-        raise Refusal("player_count", game="pad", least=1, most=MAX_PLAYERS)
     game, teams = game_named("pad"), [seat.team for seat in play.seats]
+    game.require_players(len(play.seats))
     given = game.options_beside(play.options | {"teams": teams if any(teams) else None})
     options = game.options(given, None).model_dump()
     players = tuple(Player(person=seat.name and _person_id(seat.name), name=seat.name) for seat in play.seats)

@@ -37,8 +37,7 @@ class Start(Model):
 
 def set_up(start: Start, book: Scorebook, edition_store: Editions, has_camera: bool) -> Setup:
     game = game_named(start.game)
-    if len(start.players) not in game.seats:
-        raise Refusal("player_count", game=start.game, least=game.seats[0], most=game.seats[-1])
+    game.require_players(len(start.players))
     if start.parallel and not game.parallel:
         raise Refusal("needs_the_table", game=start.game)
     stored_edition = None
