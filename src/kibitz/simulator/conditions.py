@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from random import Random
 
-from kibitz.simulator.light import Light, Sensor, ShadowEdge
+from kibitz.simulator.light import Glare, Light, Sensor, ShadowEdge
 from kibitz.simulator.optics import PI_CAMERA, Optics
 from kibitz.simulator.paint import mixed, rotated
 from kibitz.simulator.rig import Rig
@@ -71,6 +71,25 @@ def on_another_day(rig: Rig, rng: Random) -> tuple[Rig, list[str]]:
         optics = replace(optics, size=(round(optics.size[0] * height / optics.size[1]), height))
         changes.append("other size")
     return Rig(optics, surface, light, random_sensor(rng, optics, lamp)), changes
+
+
+def harsher(rig: Rig, rng: Random) -> Rig:
+    """With what real photographs show: a low lamp, deep shadows, the room mirrored in the varnish, a phone's processing."""
+    light, span = rig.light, rig.optics.span
+    x, y = rotated((rng.triangular(0.1, 2, 0.3), 0), rng.uniform(0, 360))
+    mirrored = Glare((span * rng.uniform(-0.3, 0.3), span * rng.uniform(-0.3, 0.3)), span * rng.uniform(0.04, 0.2), 0)
+    glare = light.glare or (replace(mirrored, strength=rng.uniform(0.1, 0.5)) if rng.random() < 0.35 else None)
+    light = replace(
+        light,
+        slant=(x, y),
+        shadow=rng.uniform(0.15, 0.65),
+        softness=rng.uniform(0.7, 2.5),
+        shadow_warmth=rng.uniform(-0.05, 0.25),
+        glare=glare and replace(glare, roughness=rng.uniform(0, 0.07)),
+    )
+    haze = rng.uniform(0.02, 0.1) if rng.random() < 0.15 else 0
+    blur = rig.sensor.blur * (rng.uniform(1, 2.5) if rng.random() < 0.25 else 1)
+    return replace(rig, light=light, sensor=replace(rig.sensor, curve=rng.uniform(0.8, 1.35), haze=haze, blur=blur))
 
 
 def _bumped(optics: Optics, rng: Random) -> Optics:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from kibitz.simulator.optics import Optics
-from kibitz.simulator.paint import Colour, rotated
+from kibitz.simulator.paint import Colour, mottle, rotated
 from kibitz.vision.photo import Image, Point
 
 UNIT_GAIN = 200  # the byte that stands for a gain of 1
@@ -33,6 +33,7 @@ class Glare:
     at: Point
     radius: float  # mm
     strength: float  # 1 washes the middle out to white
+    roughness: float = 0  # the spread of its strength over a varnish with pores and creases
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Light:
     vignette: float = 0.15  # the share of the brightness that the corners lose
     edge: ShadowEdge | None = None
     glare: Glare | None = None
+    softness: float = 1  # times the usual blur of a shadow
+    shadow_warmth: float = 0  # the share of a shadow that red is spared, as by light from the wood all round
 
     def shine(self, colours: Image, glossy: Image, optics: Optics) -> Image:
         lit = cv2.multiply(colours, _gains(self, optics.size), scale=1 / UNIT_GAIN)
@@ -72,6 +75,9 @@ def _add_glare(lit: Image, glossy: Image, glare: Glare, optics: Optics) -> None:
     across = np.exp(-(((np.arange(left, right) - centre[0]) / radius) ** 2) / 2).astype(np.float32)
     down = np.exp(-(((np.arange(top, bottom) - centre[1]) / radius) ** 2) / 2).astype(np.float32)
     veil = np.outer(down, across * (255 * glare.strength))
+    if glare.roughness:
+        pores = sum(mottle(cells, veil.shape[::-1], (cells, cells * 3 // 2)) for cells in (24, 110))
+        veil *= 1 + glare.roughness * pores * (glossy[top:bottom, left:right] > 0)
     veil[glossy[top:bottom, left:right] == 0] *= MATT_GLARE
     patch = lit[top:bottom, left:right]
     # Light adds up before the camera's gamma, which is close to a square root.
@@ -83,10 +89,17 @@ class Sensor:
     blur: float = 0.6  # pixels
     noise: float = 1.5  # picture values
     quality: int = 90  # of the JPEG
+    curve: float = 1  # the power that the camera's own processing raises its values to
+    haze: float = 0  # the most light that a streaky veil adds, as a share of white
 
     def record(self, image: Image, shot: int) -> Image:
         """Each `shot` has its own noise."""
         height, width = image.shape[:2]
+        if self.haze:
+            streaks = self.haze * np.clip(0.5 + 0.3 * mottle(shot, (width, height), (20, 8)), 0, 1) ** 2
+            image = cv2.convertScaleAbs(cv2.magnitude(image.astype(np.float32), cv2.merge([255 * streaks**0.5] * 3)))
+        if self.curve != 1:
+            image = cv2.LUT(image, np.rint(255 * np.linspace(0, 1, 256) ** self.curve).astype(np.uint8))
         tile = np.random.default_rng(shot).standard_normal((NOISE_TILE_PX, NOISE_TILE_PX, 3), np.float32)
         grain = np.rint(tile * self.noise).astype(np.int8)
         noise = cv2.repeat(grain, height // NOISE_TILE_PX + 1, width // NOISE_TILE_PX + 1)[:height, :width]

@@ -12,7 +12,7 @@ import numpy as np
 
 from kibitz.simulator.light import Light, Sensor
 from kibitz.simulator.optics import Optics
-from kibitz.simulator.paint import SUBPIXEL_BITS, WHITE, Points, blend, fill, rectangle, rotated, subpixels
+from kibitz.simulator.paint import BLACK, SUBPIXEL_BITS, WHITE, Points, blend, fill, rectangle, rotated, subpixels
 from kibitz.simulator.surfaces import OAK, TILE_MM, Surface
 from kibitz.simulator.things import Layer, Print, Solid, Thing
 from kibitz.vision.photo import Image, encode_jpeg
@@ -99,6 +99,8 @@ class _Drawing:
             for part in thing.parts:
                 if isinstance(part, Solid):
                     self._solid(part)
+                    if thing.layer != Layer.LYING:
+                        fill(self.glossy, _hull(self.optics.pinhole(part.points)), BLACK)
                 else:
                     self._print(part, glossy=thing.layer == Layer.LYING)
 
@@ -111,7 +113,7 @@ class _Drawing:
     def _shadows(self, solids: Sequence[Solid], layer: Layer) -> None:
         fallen = [self.optics.pinhole(one.points - one.points[..., 2:] * self.to_lamp) for one in solids]
         outlines = [_hull(np.vstack(pair)) for rings in fallen for pair in pairwise(rings)]
-        penumbra = PENUMBRA_MM[layer] * self.optics.px_per_mm
+        penumbra = self.light.softness * PENUMBRA_MM[layer] * self.optics.px_per_mm
         origin, window = self._window(np.vstack(outlines), 3 * penumbra)
         patch, step = self.colours[window], max(1.0, penumbra / 1.5)  # a soft shadow needs few pixels
         if min(patch.shape[:2]) < step:
@@ -121,7 +123,9 @@ class _Drawing:
         for outline in outlines:
             fill(shade, (outline - origin) / step, (depth, depth, depth))
         soft = cv2.resize(cv2.GaussianBlur(shade, (0, 0), penumbra / step), patch.shape[1::-1])
-        patch[:] = cv2.multiply(patch, cv2.cvtColor(soft, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+        spared = self.light.shadow_warmth * np.array([0, 0.5, 1])
+        channels = [cv2.convertScaleAbs(soft, alpha=1 - share, beta=255 * share) for share in spared]
+        patch[:] = cv2.multiply(patch, cv2.merge(channels), scale=1 / 255)
 
     def _brightness(self, normals: Points) -> Points:
         facing = normals @ self.to_lamp / (np.linalg.norm(normals, axis=-1) + 1e-9)

@@ -7,7 +7,7 @@ from random import Random
 
 from kibitz.rules import GAMES
 from kibitz.rules.message import Json
-from kibitz.simulator.conditions import on_another_day
+from kibitz.simulator.conditions import harsher, on_another_day
 from kibitz.simulator.light import Glare
 from kibitz.simulator.paint import rotated
 from kibitz.simulator.props import random_arm, random_clutter
@@ -72,6 +72,8 @@ def random_scene(table: SimulatedTable, number: int) -> Scene:
         strength = rng.uniform(0.15, 0.35) if case == "sheen" else rng.uniform(0.6, 1.3)
         glare = Glare(_watched_point(setup, rng), rig.optics.span * rng.uniform(0.04, 0.12), strength)
         rig = replace(rig, light=replace(rig.light, glare=glare))
+    if table.harsh:
+        rig = harsher(rig, rng)
     described = ", ".join([case, *changes, *([] if setup.in_deck else ["not in the deck"])])
     return Scene(rig.jpeg(things, number), setup.truth, case not in NOT_IN_CLEAR_VIEW, described, setup.in_deck)
 

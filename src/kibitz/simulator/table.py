@@ -9,6 +9,7 @@ from typing import Any
 
 from kibitz.rules.message import Json
 from kibitz.simulator.conditions import random_rig
+from kibitz.simulator.mirror.design import wooden
 from kibitz.simulator.optics import Optics
 from kibitz.simulator.rig import Rig
 from kibitz.simulator.simulation import CARDS, Owner, scenery_of, simulation_of
@@ -25,6 +26,7 @@ class SimulatedTable:
     design: Any
     rig: Rig
     slop: float
+    harsh: bool = False  # its scenes are taken in harsher conditions
 
     def lessons(self) -> list[Json]:
         """The contents of the teach files: the first lesson, then any further ones."""
@@ -68,3 +70,11 @@ def random_table(game: str, seed: int, illustrated: bool = False) -> SimulatedTa
     if illustrated:
         design = scenery_of(game).illustrated(design, rng)
     return SimulatedTable(game, name, design, random_rig(rng, design.span), FINGER_SLOP_PX)
+
+
+def wooden_table(seed: int) -> SimulatedTable:
+    """Mirror, Mirror on a chess or draughts set."""
+    rng = Random(f"table mirror-wooden-{seed}")
+    design = wooden(scenery_of("mirror").random_design(rng), rng)
+    rig = random_rig(rng, design.span)
+    return SimulatedTable("mirror", f"mirror-wooden-{seed}", design, rig, FINGER_SLOP_PX, harsh=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from kibitz.rules import GAMES
 from kibitz.simulator.simulation import CARDS, scenery_of
-from kibitz.simulator.table import SimulatedTable, random_table
+from kibitz.simulator.table import SimulatedTable, random_table, wooden_table
 
 BENCH_GAMES = (*GAMES, CARDS)
 SETS = {  # whether its editions are illustrated, and whether their decks are learnt
@@ -15,6 +15,7 @@ SETS = {  # whether its editions are illustrated, and whether their decks are le
     "illustrated": (True, False),
     "plain-learnt": (False, True),
     "illustrated-learnt": (True, True),
+    "wooden": (False, False),
 }
 
 
@@ -41,10 +42,12 @@ class Sort:
     @property
     def exists(self) -> bool:
         """A board has no deck to learn, and an edition of named pictures is nothing but its deck."""
+        if self.set == "wooden":
+            return self.game == "mirror"
         return self.has_cards if self.learnt else self.game != CARDS
 
     def table(self, seed: int) -> SimulatedTable:
-        table = random_table(self.game, seed, self.illustrated)
+        table = wooden_table(seed) if self.set == "wooden" else random_table(self.game, seed, self.illustrated)
         return table.with_deck() if self.learnt else table
 
 

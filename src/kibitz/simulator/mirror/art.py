@@ -9,6 +9,7 @@ import numpy as np
 
 from kibitz.simulator.mirror.boards import illustrate, line_ink
 from kibitz.simulator.mirror.design import Design
+from kibitz.simulator.mirror.wooden import inlay, turned_piece
 from kibitz.simulator.paint import BLACK, WHITE, Canvas, Colour, Points, circle, mixed, rectangle, rgb
 from kibitz.simulator.things import Layer, Print, Solid, Thing, flat_print, prism
 from kibitz.vision.photo import Image, Point
@@ -43,6 +44,8 @@ def board_picture(design: Design, px_per_mm: float = 3.5) -> Image:
         if design.labelled and piece != ".":
             ink = line_ink(design.artwork) if design.artwork else mixed(colour, other, 0.8)
             canvas.text(KINDS[piece.lower()], centre, design.square * 0.2, ink, 0 if piece.isupper() else 180)
+    if design.wood:
+        inlay(canvas, design, design.wood)
     if design.folds:
         canvas.line((-design.size[0] / 2, 0), (design.size[0] / 2, 0), 0.6, mixed(design.dark, BLACK, 0.5))
     if design.blotches:
@@ -88,6 +91,8 @@ def standing_piece(design: Design, piece: str, seal: str) -> Thing:
     """With the letter towards y, where its owner sits."""
     width, thickness, height = design.slab
     colour = side_colour(design, piece)
+    if design.wood:
+        return turned_piece(design, design.wood, piece.lower(), colour)
     shoulder = height - 0.25 * width if design.arched else height
     top = [(width / 2 * np.cos(a), shoulder + (height - shoulder) * np.sin(a)) for a in np.linspace(0, np.pi, 7)]
     outline = [(-width / 2, 0), (width / 2, 0), *(top if design.arched else top[::6])]

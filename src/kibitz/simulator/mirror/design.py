@@ -25,6 +25,20 @@ THEMES = (  # light squares, dark squares, frame
 )
 SIDES_BY_HUE = (("d9a428", "28449c"), ("c4952e", "2f68b4"), ("c23a30", "2f8a56"), ("e08a2a", "6a3f98"))
 SIDES_BY_BRIGHTNESS = (("ecebe6", "2c2c30"), ("dcbb8a", "5a3f26"), ("c4c7cc", "55585e"))
+PALE_WOODS = ("dcc08c", "e6d2a8", "cfc4a4", "c8a868", "e8e6dc", "efe4c4")
+DARK_WOODS = ("8a5a34", "96653c", "5e3b26", "33604f", "2c2a2a", "303440")
+DARK_STAINS = ("2e2018", "1c1c1e", "453c38", "6a3c22", "242426")
+
+
+@dataclass(frozen=True)
+class Wood:
+    grain: float  # the spread of a dark square's stripes, as a share of its brightness
+    crossed: bool  # the dark squares' stripes run across the light ones'
+    figures: bool  # or else the pieces are discs
+    polish: float  # the share of white in the gleam on a piece
+    bare_photo: bool  # the owner takes one for the lesson
+    lustre: float = 0  # the stripes that this light adds, against those that were taught
+    lamp: int = 0  # the seed of those
 
 
 @dataclass(frozen=True)
@@ -52,6 +66,7 @@ class Design:
     turn: float  # degrees: how the board lies under the camera
     seed: int
     artwork: Artwork | None = None
+    wood: Wood | None = None
 
     @property
     def files(self) -> int:
@@ -139,6 +154,28 @@ def random_design(rng: Random) -> Design:
         silvered=True,
         turn=rng.choice((0, 180)) + (90 if ranks > files or (ranks == files and rng.random() < 0.5) else 0),
         seed=rng.randrange(10**9),
+    )
+
+
+def wooden(design: Design, rng: Random) -> Design:
+    """Each side has two full ranks, and no seals."""
+    sides = rng.choice(SIDES_BY_HUE) if rng.random() < 0.15 else (rng.choice(PALE_WOODS), rng.choice(DARK_STAINS))
+    light, dark, gold, blue = (varied(rgb(code), rng) for code in (*map(rng.choice, (PALE_WOODS, DARK_WOODS)), *sides))
+    figures, square = rng.random() < 0.65, design.square
+    width = square * (rng.uniform(0.55, 0.75) if figures else rng.uniform(0.68, 0.85))
+    rows = ("nnlmmlnn", "llllllll") if figures else (".l.l.l.l", "l.l.l.l.", ".l.l.l.l")
+    return replace(
+        design,
+        start=(*rows, *["." * 8] * (8 - 2 * len(rows)), *(row[::-1].upper() for row in reversed(rows))),
+        wood=Wood(rng.uniform(0, 0.1), rng.random() < 0.5, figures, rng.choice((0, 0, 0.2, 0.6)), rng.random() < 0.35),
+        light=light,
+        dark=dark,
+        frame=rng.choice((light, dark)),
+        gold=gold,
+        blue=blue,
+        labelled=False,
+        base=(width, width),
+        slab=(width, width, square * (rng.uniform(1.1, 1.6) if figures else rng.uniform(0.18, 0.3))),
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from kibitz.rules.message import Json
@@ -21,6 +22,11 @@ def on_show(design: Design) -> list[Thing]:
 
 def lessons(design: Design, owner: Owner) -> list[Json]:
     pose = board_pose(design).then((0, 0), owner.rng.uniform(-3, 3))
+    corners = in_space(pose.of(rectangle(*design.playing_size)), BOARD_MM)
+    if design.wood:
+        bare = {"empty_photo": owner.photo([board(design, pose)])} if design.wood.bare_photo else {}
+        photo = owner.photo(stage(design, design.start, pose))
+        return [{"photo": photo, "corners": owner.taps(corners), "start": list(design.start), **bare}]
     lying = {
         seal: shown(design, piece, seal, pose, beside(design, 1, along), owner.rng.uniform(-15, 15))
         for (seal, _), piece, along in zip(design.seals, "LnM", (-1.5, 0, 1.5), strict=True)
@@ -28,7 +34,7 @@ def lessons(design: Design, owner: Owner) -> list[Json]:
     lesson = {
         "photo": owner.photo(stage(design, design.start, pose)),
         "empty_photo": owner.photo([board(design, pose), *lying.values()]),
-        "corners": owner.taps(in_space(pose.of(rectangle(*design.playing_size)), BOARD_MM)),
+        "corners": owner.taps(corners),
         "start": list(design.start),
         "seals": {seal: owner.tap(piece.parts[-1].points.mean(axis=0)) for seal, piece in lying.items()},
         "spot": owner.tap(pose.of(spot(design))),
@@ -61,6 +67,8 @@ def random_setup(design: Design, rig: Rig, rng: Random, present: bool) -> Setup:
     )
     rows, lost = _random_position(design, rng)
     seal = rng.choice(design.seals)[0] if rng.random() < 0.3 else None
+    if design.wood:
+        seal, design = None, replace(design, wood=replace(design.wood, lustre=rng.random() ** 2, lamp=rng.randint(1, 99)))
     at_spot = (rng.choice("LNMlnm"), seal) if seal else None
     things = stage(design, rows, pose, at_spot=at_spot, lost=lost, slop=rng.uniform(0.3, 1), seed=rng.randrange(10**6))
     watched = [pose.of(rectangle(*design.size)), pose.of(spot(design) + circle(design.square, 8))]
