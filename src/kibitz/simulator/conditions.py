@@ -83,11 +83,12 @@ def harsher(rig: Rig, rng: Random) -> Rig:
         light,
         slant=(x, y),
         shadow=rng.uniform(0.15, 0.65),
+        room_shadow=rng.uniform(0.1, 0.45),
         softness=rng.uniform(0.7, 2.5),
         shadow_warmth=rng.uniform(-0.05, 0.25),
-        glare=glare and replace(glare, roughness=rng.uniform(0, 0.07)),
+        glare=glare and replace(glare, roughness=rng.uniform(0, 0.1)),
     )
-    haze = rng.uniform(0.02, 0.1) if rng.random() < 0.15 else 0
+    haze = rng.uniform(0.02, 0.1) if rng.random() < 0.1 else 0
     blur = rig.sensor.blur * (rng.uniform(1, 2.5) if rng.random() < 0.25 else 1)
     return replace(rig, light=light, sensor=replace(rig.sensor, curve=rng.uniform(0.8, 1.35), haze=haze, blur=blur))
 

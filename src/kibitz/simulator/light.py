@@ -46,6 +46,7 @@ class Light:
     edge: ShadowEdge | None = None
     glare: Glare | None = None
     softness: float = 1  # times the usual blur of a shadow
+    room_shadow: float = 0  # the share of the brightness that the room's light loses close round a thing
     shadow_warmth: float = 0  # the share of a shadow that red is spared, as by light from the wood all round
 
     def shine(self, colours: Image, glossy: Image, optics: Optics) -> Image:

@@ -94,12 +94,15 @@ class _Drawing:
         """The things, all of one layer, throw their shadows on what was added before."""
         if not things:
             return
-        self._shadows([part for thing in things for part in thing.parts if isinstance(part, Solid)], things[0].layer)
+        solids, layer = [part for thing in things for part in thing.parts if isinstance(part, Solid)], things[0].layer
+        self._shadows(solids, self.to_lamp, self.light.softness * PENUMBRA_MM[layer], self.light.shadow)
+        if self.light.room_shadow:
+            self._shadows(solids, np.array([0, 0, 1]), PENUMBRA_MM[layer], self.light.room_shadow)
         for thing in things:
             for part in thing.parts:
                 if isinstance(part, Solid):
                     self._solid(part)
-                    if thing.layer != Layer.LYING:
+                    if layer != Layer.LYING:
                         fill(self.glossy, _hull(self.optics.pinhole(part.points)), BLACK)
                 else:
                     self._print(part, glossy=thing.layer == Layer.LYING)
@@ -110,16 +113,16 @@ class _Drawing:
         high = np.clip(pixels.max(axis=0) + margin + 1, 0, self.optics.size).astype(int)
         return low, (slice(low[1], high[1]), slice(low[0], high[0]))
 
-    def _shadows(self, solids: Sequence[Solid], layer: Layer) -> None:
-        fallen = [self.optics.pinhole(one.points - one.points[..., 2:] * self.to_lamp) for one in solids]
+    def _shadows(self, solids: Sequence[Solid], to_lamp: Points, blur_mm: float, share: float) -> None:
+        fallen = [self.optics.pinhole(one.points - one.points[..., 2:] * to_lamp) for one in solids]
         outlines = [_hull(np.vstack(pair)) for rings in fallen for pair in pairwise(rings)]
-        penumbra = self.light.softness * PENUMBRA_MM[layer] * self.optics.px_per_mm
+        penumbra = blur_mm * self.optics.px_per_mm
         origin, window = self._window(np.vstack(outlines), 3 * penumbra)
         patch, step = self.colours[window], max(1.0, penumbra / 1.5)  # a soft shadow needs few pixels
         if min(patch.shape[:2]) < step:
             return
         shade = np.full((round(patch.shape[0] / step), round(patch.shape[1] / step)), 255, np.uint8)
-        depth = 255 * (1 - self.light.shadow)
+        depth = 255 * (1 - share)
         for outline in outlines:
             fill(shade, (outline - origin) / step, (depth, depth, depth))
         soft = cv2.resize(cv2.GaussianBlur(shade, (0, 0), penumbra / step), patch.shape[1::-1])

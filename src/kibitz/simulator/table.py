@@ -77,4 +77,5 @@ def wooden_table(seed: int) -> SimulatedTable:
     rng = Random(f"table mirror-wooden-{seed}")
     design = wooden(scenery_of("mirror").random_design(rng), rng)
     rig = random_rig(rng, design.span)
+    rig = replace(rig, light=replace(rig.light, room_shadow=rng.uniform(0.1, 0.45)))
     return SimulatedTable("mirror", f"mirror-wooden-{seed}", design, rig, FINGER_SLOP_PX, harsh=True)

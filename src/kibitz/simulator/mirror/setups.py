@@ -15,6 +15,8 @@ from kibitz.simulator.rig import Rig
 from kibitz.simulator.simulation import Owner, Setup
 from kibitz.simulator.things import Pose, Thing
 
+WOODEN_SLOP = 1.6  # times the usual; round pieces are put down with less care, and overlap their neighbours' squares
+
 
 def on_show(design: Design) -> list[Thing]:
     return stage(design, design.start)
@@ -70,7 +72,8 @@ def random_setup(design: Design, rig: Rig, rng: Random, present: bool) -> Setup:
     if design.wood:
         seal, design = None, replace(design, wood=replace(design.wood, lustre=rng.random() ** 2, lamp=rng.randint(1, 99)))
     at_spot = (rng.choice("LNMlnm"), seal) if seal else None
-    things = stage(design, rows, pose, at_spot=at_spot, lost=lost, slop=rng.uniform(0.3, 1), seed=rng.randrange(10**6))
+    slop = rng.uniform(0.3, 1) * (WOODEN_SLOP if design.wood else 1)
+    things = stage(design, rows, pose, at_spot=at_spot, lost=lost, slop=slop, seed=rng.randrange(10**6))
     watched = [pose.of(rectangle(*design.size)), pose.of(spot(design) + circle(design.square, 8))]
     if not present:
         return Setup(
