@@ -74,7 +74,7 @@ def on_another_day(rig: Rig, rng: Random) -> tuple[Rig, list[str]]:
 
 
 def harsher(rig: Rig, rng: Random) -> Rig:
-    """With what real photographs show: a low lamp, deep shadows, the room mirrored in the varnish, a phone's processing."""
+    """As in real photographs: a low lamp, deep shadows, the room mirrored in the varnish, a phone's processing."""
     light, span = rig.light, rig.optics.span
     x, y = rotated((rng.triangular(0.1, 2, 0.3), 0), rng.uniform(0, 360))
     mirrored = Glare((span * rng.uniform(-0.3, 0.3), span * rng.uniform(-0.3, 0.3)), span * rng.uniform(0.04, 0.2), 0)

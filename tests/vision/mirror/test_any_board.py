@@ -224,3 +224,10 @@ def test_pale_pieces_that_lose_their_lamp_are_not_taken_for_dark_ones():
     for (y, x), left in zip(pale, (0.58, 0.58, 0.58, 0.58, 0.58, 0.25), strict=False):
         shaded *= np.where(on_pieces & (about_square(reader, frame, y, x, 0.7) > 0.05), left, 1)
     assert allows_truth(reader.read(shaded.astype(np.uint8)))
+
+
+def test_a_board_that_is_alike_from_both_ends_is_asked_about_where_the_pieces_hint_that_it_is_turned():
+    rows = ("n..m..", "..l..n", ".L..m.", "l..N..", "....n.", "...L.M", ".l..L.", "N.M...")
+    turned = stage(GREYS, [row[::-1] for row in reversed(rows)], Pose((5, -3), 93))
+    reading = reader_of(GREYS).read(TABLE.rig.frame(turned))
+    assert reading.doubt.code == "mirror_ends_unclear"

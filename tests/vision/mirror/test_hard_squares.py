@@ -73,7 +73,7 @@ def test_pieces_that_lean_less_than_guessed_are_not_taken_for_each_others_tops()
     reader = taught([replace(TABLE, design=design).lessons()[0] | {"seals": None, "spot": None}]).reader
     frame = Pyramid(replace(TABLE.rig, optics=replace(TABLE.rig.optics, tilt=20)).frame(stage(design, rows)))
     pose = reader.read(frame.frame).last_pose
-    judgement = judged(reader.look(frame, pose).marks, reader.pieces, 2.5 * pose.leans(frame))
+    judgement = judged(reader.look(frame, pose).marks, reader.sides, 2.5 * pose.leans(frame))
     assert ["".join(row) for row in judgement.verdicts.spelt()] == truth(rows)["rows"]
 
 

@@ -19,6 +19,7 @@ from kibitz.vision.photo import decode_photo, encode_jpeg
 MOST_ASKED = 0.03
 MOST_ASKED_UNLEARNT_ARTWORK = 0.2  # the table is asked once about such a card, and then it is learnt
 MOST_ASKED_ANY_CARDS = 0.15  # one card of up to seven makes the photo count
+MOST_ASKED_WOODEN = 0.1  # as for real photographs, whose troubles these have
 
 
 @dataclass
@@ -43,6 +44,8 @@ class Tally:
         sort = Sort(self.game, self.set)
         if sort.game == CARDS:
             return MOST_ASKED_ANY_CARDS
+        if sort.wooden:
+            return MOST_ASKED_WOODEN
         return MOST_ASKED_UNLEARNT_ARTWORK if sort.illustrated and sort.has_cards and not sort.learnt else MOST_ASKED
 
     @property

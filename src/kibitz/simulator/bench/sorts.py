@@ -36,18 +36,22 @@ class Sort:
         return SETS[self.set][1]
 
     @property
+    def wooden(self) -> bool:
+        return self.set == "wooden"
+
+    @property
     def has_cards(self) -> bool:
         return scenery_of(self.game).deck is not None
 
     @property
     def exists(self) -> bool:
         """A board has no deck to learn, and an edition of named pictures is nothing but its deck."""
-        if self.set == "wooden":
+        if self.wooden:
             return self.game == "mirror"
         return self.has_cards if self.learnt else self.game != CARDS
 
     def table(self, seed: int) -> SimulatedTable:
-        table = wooden_table(seed) if self.set == "wooden" else random_table(self.game, seed, self.illustrated)
+        table = wooden_table(seed) if self.wooden else random_table(self.game, seed, self.illustrated)
         return table.with_deck() if self.learnt else table
 
 

@@ -80,7 +80,7 @@ def speed_figures(sort: Sort, seed: int, editions: int) -> Iterator[Figure]:
     for table in (_under_the_pi_camera(sort.table(seed + index)) for index in range(editions)):
         try:
             boxes.append(box := _box(with_faces(table, FACES) if sort.learnt else table))
-            if sort.game != CARDS:
+            if sort.game != CARDS and not sort.wooden:  # neither can play a match
                 following.append(fmean(_following(box, seed)))
         except Refusal as refusal:
             yield Figure(f"{sort}: {table.name} ended in {refusal.message.code}", 1, "", 0)

@@ -70,7 +70,10 @@ def random_setup(design: Design, rig: Rig, rng: Random, present: bool) -> Setup:
     rows, lost = _random_position(design, rng)
     seal = rng.choice(design.seals)[0] if rng.random() < 0.3 else None
     if design.wood:
-        seal, design = None, replace(design, wood=replace(design.wood, lustre=rng.random() ** 2, lamp=rng.randint(1, 99)))
+        seal, design = (
+            None,
+            replace(design, wood=replace(design.wood, lustre=rng.random() ** 2, lamp=rng.randint(1, 99))),
+        )
     at_spot = (rng.choice("LNMlnm"), seal) if seal else None
     slop = rng.uniform(0.3, 1) * (WOODEN_SLOP if design.wood else 1)
     things = stage(design, rows, pose, at_spot=at_spot, lost=lost, slop=slop, seed=rng.randrange(10**6))

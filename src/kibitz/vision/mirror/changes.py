@@ -10,14 +10,11 @@ import numpy as np
 from kibitz.vision.base.geometry import Array
 from kibitz.vision.base.light import log_levels
 from kibitz.vision.base.sampling import halved
-from kibitz.vision.mirror.bases import base_outlines
-from kibitz.vision.mirror.cover import GLARE_LEVELS
 from kibitz.vision.mirror.lines import share_lost
-from kibitz.vision.mirror.marks import palest
-from kibitz.vision.mirror.pieces import BASE, RADIUS_PX, Pieces
+from kibitz.vision.mirror.marks import Marks, palest
 from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, by_square
-from kibitz.vision.mirror.signs import faintest_outlines, noise_in
-from kibitz.vision.mirror.verdicts import Verdicts
+from kibitz.vision.mirror.squares import GLARE_LEVELS, judged
+from kibitz.vision.mirror.verdicts import VACANT, Verdicts
 from kibitz.vision.photo import Image
 
 PLAIN_CHANGE = 15  # grey levels over the middle of a square, from which a new verdict needs no second look
@@ -56,8 +53,8 @@ class ClearView:
     def under_hand(self, view: Image, engulfed: Array) -> Verdicts:
         return self.verdicts.allowing(engulfed | self._looks_different(view))
 
-    def settling(self, view: Image, verdicts: Verdicts, hidden: Array, pieces: Pieces) -> Verdicts:
-        """A piece that came, went or was replaced leaves an outline between the views. A change of light does not."""
+    def settling(self, view: Image, verdicts: Verdicts, hidden: Array, sides: Array, leans: Array) -> Verdicts:
+        """With one view taken for the bare board, a piece that came or went shows in the other. New light does not."""
         before = self.verdicts
         agreed = (verdicts.possible & before.possible).any(axis=0)
         middles = by_square(cv2.absdiff(view, self.view))[:, :, 8:-8:2, 8:-8:2]
@@ -66,9 +63,11 @@ class ClearView:
         if not in_question.any():
             return verdicts
         changed = in_question & self._looks_different(view)
-        if changed.any():
-            marks = pieces.backdrop(self.view).marks_on(view)
-            changed &= base_outlines(marks, BASE * RADIUS_PX[0]).max(axis=2) > faintest_outlines(marks, noise_in(marks))
+        was_vacant = before.likeliest == VACANT
+        for squares, views in ((was_vacant, (self.view, view)), (~was_vacant, (view, self.view))):
+            if (changed & squares).any():
+                may_stand = judged(Marks.between(*views), sides, leans).verdicts.possible[:VACANT].any(axis=0)
+                changed &= may_stand | ~squares
         unchanged = in_question & ~changed
         # Where the two frames contradict each other and nothing has changed, one of them is wrong.
         possible = np.where(unchanged, before.possible | verdicts.possible & ~agreed, verdicts.possible)

@@ -9,6 +9,7 @@ from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.mirror.checkered import checkered_between
 from kibitz.vision.mirror.learning import bare_pose
 from kibitz.vision.mirror.lesson import MirrorLesson
+from kibitz.vision.mirror.pieces import spreads_apart
 from kibitz.vision.mirror.reader import MirrorReader, square_names
 from kibitz.vision.mirror.ruling import ruling_within
 
@@ -24,7 +25,7 @@ def check(reader: MirrorReader, lesson: MirrorLesson) -> None:
         Pyramid(lesson.empty_photo.decoded()), photo, reader.board.taught, reader.board.checkered
     ):
         raise Refusal("mirror_empty_photo_differs", field="empty_photo")
-    if reader.pieces.apart < MIN_SIDES_APART:
+    if spreads_apart(reader.sides) < MIN_SIDES_APART:
         raise Refusal("mirror_sides_alike")
     if reader.seals:
         spot = reader.seals.spot

@@ -37,13 +37,14 @@ class Ends:
     bearing: float  # as taught
     details: Array  # of the taught view; blank under pieces
     towards_gold: Array  # the unit (y, x) from blue's start squares to gold's
+    has_print: bool  # its bare photo was taught; otherwise its details are only grain
 
     @classmethod
     def learnt(cls, pose: Pose, view: Image, hidden: Array, standing: Array) -> Ends:
         details = _details(view)
         details[1:-1, 1:-1][hidden] = 0
         gap = np.argwhere(standing[0]).mean(axis=0) - np.argwhere(standing[1]).mean(axis=0)
-        return cls(bearing(pose), details, gap / max(float(np.linalg.norm(gap)), 1))
+        return cls(bearing(pose), details, gap / max(float(np.linalg.norm(gap)), 1), not hidden.any())
 
     def nearest(self, poses: Sequence[Pose], last_bearing: float | None) -> tuple[int, bool]:
         """Which pose is turned least, and whether that is little enough to go by."""
@@ -72,7 +73,12 @@ class Ends:
         turned = lead + apart[by_print] / 2 if by_print else 0
         if turned > TURNED:
             return by_print
-        return None if turned > PERHAPS_TURNED or (by_pieces and apart[by_pieces] > APART) else 0
+        print_says_unturned = not by_print and lead > SAME_PRINT
+        if by_pieces and apart[by_pieces] > APART:
+            # Players set a plain checkering up from either end, whatever its grain.
+            return None if print_says_unturned and self.has_print else by_pieces
+        pieces_hint_at_turn = by_pieces and apart[by_pieces] > PERHAPS_TURNED and not print_says_unturned
+        return None if turned > PERHAPS_TURNED or pieces_hint_at_turn else 0
 
     def _apart(self, standing: Array) -> float:
         """How much further towards gold's end gold stands than blue."""

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kibitz.rules.message import Json, Refusal
+from kibitz.vision.base.geometry import Array
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.mirror.bare import made_up
 from kibitz.vision.mirror.board import Board
@@ -14,11 +15,11 @@ from kibitz.vision.mirror.checkered import checkered_between
 from kibitz.vision.mirror.ends import Ends
 from kibitz.vision.mirror.lesson import MirrorLesson
 from kibitz.vision.mirror.lines import Lines
-from kibitz.vision.mirror.pieces import Pieces
+from kibitz.vision.mirror.marks import Marks
+from kibitz.vision.mirror.pieces import side_colours
 from kibitz.vision.mirror.pose import Pose, by_square
 from kibitz.vision.mirror.reader import MirrorReader
 from kibitz.vision.mirror.seals import Scene, Seals
-from kibitz.vision.mirror.squares import with_clearest_paint
 from kibitz.vision.photo import Image
 
 MIN_SQUARE_PX = 20  # below this a pawn is a few pixels
@@ -39,16 +40,14 @@ def learn(lessons: Sequence[MirrorLesson]) -> MirrorReader:
     else:
         bare, known = made_up(start, ~occupied), pose.in_frame(photo)
         ends = Ends.learnt(pose, start, occupied, standing)
-    pieces, seals = Pieces.learnt(bare, start, standing), None
-    backdrop = pieces.backdrop(bare)
-    marks = backdrop.marks_on(start)
-    pieces = with_clearest_paint(pieces, marks, standing)
+    marks = Marks.between(bare, start)
+    sides, seals = side_colours(marks, standing), None
     if lesson.seals and lesson.spot:
         scene = Scene(photo, pose, marks.gain)
         shown = Scene(empty, cleared or pose, np.ones_like(scene.gains)) if empty else scene
         seals = Seals.learnt(pose.mesh.places(np.array(lesson.spot)), scene, shown, lesson.seals.items())
     board = Board(bare, pose, photo.size, checkered, known, made_up=cleared is None).set_up_in(photo)
-    return MirrorReader(board, backdrop, Lines(bare), pieces, ends, seals, _facts(lesson, bare, pieces))
+    return MirrorReader(board, Lines(bare), sides, ends, seals, _facts(lesson, bare, sides))
 
 
 def bare_pose(empty: Pyramid, photo: Pyramid, start: Pose, checkered: bool) -> Pose | None:
@@ -72,12 +71,12 @@ def _taught_pose(photo: Pyramid, lesson: MirrorLesson) -> tuple[Pose, bool]:
     return Board(tapped.view(photo), tapped, photo.size, False, tapped.in_frame(photo)).evenly_tapped(photo), False
 
 
-def _facts(lesson: MirrorLesson, bare: Image, pieces: Pieces) -> Json:
+def _facts(lesson: MirrorLesson, bare: Image, sides: Array) -> Json:
     squares = np.median(by_square(bare), axis=(2, 3))
     like_a1 = np.indices(squares.shape[:2]).sum(axis=0) % 2 == (len(squares) - 1) % 2
     a1, other = (np.median(squares[shade], axis=0) for shade in (like_a1, ~like_a1))
     a1_dark = bool(a1.sum() <= other.sum())
-    colours = (*pieces.colours, *((other, a1) if a1_dark else (a1, other)))
+    colours = (*sides, *((other, a1) if a1_dark else (a1, other)))
     spelt = (f"#{np.clip(colour, 0, 255).astype(np.uint8)[::-1].tobytes().hex()}" for colour in colours)
     return {
         "start": list(lesson.start),

@@ -10,16 +10,13 @@ from kibitz.vision.base.geometry import Array, area_of, overlap
 from kibitz.vision.base.outlines import find_outlines
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.lesson import tapped_corners
-from kibitz.vision.mirror.bare import made_up
-from kibitz.vision.mirror.bases import base_outlines
+from kibitz.vision.mirror.bare import made_up, unrest_in
 from kibitz.vision.mirror.checkered import checkered_between, whole_checkering
-from kibitz.vision.mirror.edges import Edges
 from kibitz.vision.mirror.learning import MIN_SQUARE_PX
-from kibitz.vision.mirror.marks import Backdrop, Marks, squares_of
-from kibitz.vision.mirror.pieces import BASE, RADIUS_PX, Pieces
-from kibitz.vision.mirror.pose import Pose, by_square
+from kibitz.vision.mirror.marks import SPREAD, Marks, squares_of
+from kibitz.vision.mirror.pieces import side_colours
+from kibitz.vision.mirror.pose import Pose
 from kibitz.vision.mirror.ruling import ruling_within
-from kibitz.vision.mirror.signs import STRONG_OUTLINE
 from kibitz.vision.mirror.squares import judged
 from kibitz.vision.mirror.verdicts import VACANT
 from kibitz.vision.photo import Image, Quad
@@ -68,22 +65,21 @@ def _lies_askew(corners: Quad, board: Quad) -> bool:
     return overlap(corners, board) > 0.5 and ((own / boards) ** 4).real < 0  # over 22° off any side
 
 
-def _first_guess(view: Image) -> tuple[Array, Marks]:
+def _first_guess(view: Image, leans: Array) -> tuple[Array, Marks]:
     """[y, x]: whether a piece seems to stand there, going by the calmest squares."""
-    unrest = by_square(Edges.of(view, 1).nearby)[:, :, 4:-4, 4:-4].mean(axis=(2, 3))
+    unrest = unrest_in(view)
     shade = np.indices(unrest.shape).sum(axis=0) % 2 == 0
     calm = unrest <= np.where(shade, *(np.quantile(unrest[one], CALM_SHARE) for one in (shade, ~shade)))
-    marks = Backdrop(made_up(view, calm)).marks_on(view)
-    outlines = base_outlines(marks, BASE * RADIUS_PX[0]).max(axis=2)
-    return outlines > max(STRONG_OUTLINE, 2 * np.quantile(outlines, CALM_SHARE)), marks
+    marks = Marks.between(made_up(view, calm), view)
+    return ~judged(marks, None, leans).verdicts.possible[VACANT], marks
 
 
 def _with_gold_below(photo: Pyramid, pose: Pose) -> Pose:
     """Gold is the lighter and warmer side, so its end is the one towards which the pieces grow so."""
-    occupied, marks = _first_guess(pose.view(photo))
+    occupied, marks = _first_guess(pose.view(photo), pose.leans(photo))
     if occupied.sum() < len("gb"):
         return pose.counted_from((0, 0))
-    goldness = np.median(squares_of(marks.found)[:, :, 4:-4, 4:-4, :2].sum(axis=-1), axis=(2, 3))
+    goldness = np.median(squares_of(marks.found / SPREAD)[:, :, 4:-4, 4:-4, :2].sum(axis=-1), axis=(2, 3))
     weights = (goldness - goldness[occupied].mean()) * occupied
 
     def downwards(turn: int) -> float:
@@ -95,13 +91,12 @@ def _with_gold_below(photo: Pyramid, pose: Pose) -> Pose:
 
 def _standing(photo: Pyramid, pose: Pose) -> Array | None:
     """[side, y, x]. Each side starts in its own half, which is enough to learn the pieces from."""
-    view, lower = pose.view(photo), pose.middles[..., 1] > pose.size[1] / 2
-    standing: Array = _first_guess(view)[0] & np.array([lower, ~lower])
+    view, leans, lower = pose.view(photo), pose.leans(photo), pose.middles[..., 1] > pose.size[1] / 2
+    standing: Array = _first_guess(view, leans)[0] & np.array([lower, ~lower])
     for _ in range(ROUNDS):
         if not standing.any(axis=(1, 2)).all() or standing.any(axis=0).all():
             return None
-        bare = made_up(view, ~(standing[0] | standing[1]))
-        pieces = Pieces.learnt(bare, view, standing)
-        verdicts = judged(pieces.backdrop(bare).marks_on(view), pieces, pose.leans(photo)).verdicts
+        marks = Marks.between(made_up(view, ~(standing[0] | standing[1])), view)
+        verdicts = judged(marks, side_colours(marks, standing), leans).verdicts
         standing = ~verdicts.possible[VACANT] & verdicts.possible[:VACANT] & np.array([lower, ~lower])
     return standing if standing.any(axis=(1, 2)).all() else None

@@ -13,25 +13,24 @@ from kibitz.vision.base.light import too_dark
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.mirror.board import Board
 from kibitz.vision.mirror.changes import ClearView
-from kibitz.vision.mirror.cover import Cover, find_cover
 from kibitz.vision.mirror.drawing import drawn
 from kibitz.vision.mirror.ends import Ends, bearing
-from kibitz.vision.mirror.lines import Lines, share_lost
-from kibitz.vision.mirror.marks import Backdrop, Marks
+from kibitz.vision.mirror.lines import Lines
+from kibitz.vision.mirror.marks import Marks
 from kibitz.vision.mirror.mesh import UNIT_SQUARE
-from kibitz.vision.mirror.pieces import Pieces
 from kibitz.vision.mirror.placing import Find
 from kibitz.vision.mirror.pose import Pose
 from kibitz.vision.mirror.reading import MirrorReading
 from kibitz.vision.mirror.seals import Scene, Seals
-from kibitz.vision.mirror.squares import judged
-from kibitz.vision.mirror.verdicts import CONTENTS, VACANT, Verdicts
+from kibitz.vision.mirror.squares import judged, shining
+from kibitz.vision.mirror.verdicts import CONTENTS, Verdicts
 from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import ranked
 
 SEEN_PART = 0.6  # of a square's side; this much of its middle must lie in the frame
 MIN_LEVEL = 25  # grey levels of the board's lighter parts, below which colours are noise
 MANY = 0.1  # of the squares
+DAZZLED = 0.5  # of a doubtful square, that shines where glare is named as the cause
 MAX_NAMED = 4  # squares in one doubt
 
 
@@ -49,15 +48,14 @@ class Look:
     lines: Array  # those that show
     marks: Marks
     verdicts: Verdicts
-    cover: Cover
+    hand: Array  # [y, x]: whether it is over that square
 
 
 @dataclass(frozen=True)
 class MirrorReader:
     board: Board
-    bare: Backdrop
     lines: Lines
-    pieces: Pieces
+    sides: Array  # gold's and blue's colours
     ends: Ends
     seals: Seals | None
     known: Json
@@ -104,13 +102,10 @@ class MirrorReader:
         return self._reading(frame, look, before) if look else self._blind(say("mirror_ends_unclear"), before)
 
     def look(self, frame: Pyramid, pose: Pose, view: Image | None = None) -> Look:
-        view, leans = pose.view(frame) if view is None else view, pose.leans(frame)
-        valid = pose.in_frame(frame) & self.board.in_photo
-        marks = self.bare.marks_on(view, valid)
-        judgement = judged(marks, self.pieces, leans)
-        lines = self.lines.seen_in(view).shown
-        cover = find_cover(marks, judgement, leans, self.pieces.radius_px, valid, share_lost(self.lines.printed, lines))
-        return Look(pose, view, lines, marks, judgement.verdicts, cover)
+        view = pose.view(frame) if view is None else view
+        marks = Marks.between(self.board.picture, view)
+        judgement = judged(marks, self.sides, pose.leans(frame), pose.in_frame(frame) & self.board.in_photo)
+        return Look(pose, view, self.lines.seen_in(view).shown, marks, judgement.verdicts, judgement.hand)
 
     def _from_golds_end(self, frame: Pyramid, found: Find, last: Pose | None, view: Image | None) -> Look | None:
         poses = [found.pose.turned(turn) for turn in found.turns]
@@ -120,7 +115,7 @@ class MirrorReader:
         )
         options = [(turn - found.turns[index]) % 4 for turn in found.turns]
         # A board that looks unlike its picture may have been turned round since the frame before.
-        followed = last is not None and not look.cover.hand.any() and look.verdicts.doubtful.mean() < MANY
+        followed = last is not None and not look.hand.any() and look.verdicts.doubtful.mean() < MANY
         turn = self.ends.quarter_turns(options, look.view, look.verdicts.standing, near, followed)
         return None if turn is None else self._aligned_look(frame, look.pose.turned(turn)) if turn else look
 
@@ -128,19 +123,19 @@ class MirrorReader:
         return self.look(frame, *self.board.aligned(frame, pose))
 
     def _reading(self, frame: Pyramid, look: Look, before: MirrorReading) -> MirrorReading:
-        pose, cover = look.pose, look.cover
+        pose = look.pose
         if ranked(look.marks.levels[::4, ::4].ravel(), 0.9) < MIN_LEVEL:
             return self._blind(say("mirror_too_dark"), before)
         middle_parts = pose.middles[:, :, None] + SEEN_PART * (UNIT_SQUARE - 0.5)
-        outside = np.zeros_like(cover.hand)
+        outside = np.zeros_like(look.hand)
         if not frame.holds(np.array(pose.corners)).all():
             outside = np.asarray(~frame.holds(pose.mesh.pixels(middle_parts)).all(axis=2))
-        hidden = outside | cover.hand | (cover.glare & look.verdicts.possible[VACANT])
-        verdicts, covered = look.verdicts.allowing(hidden), bool(cover.hand.any())
+        hidden = outside | look.hand
+        verdicts, covered = look.verdicts.allowing(hidden), bool(look.hand.any())
         if before.last_clear and not covered:
-            verdicts = before.last_clear.settling(look.view, verdicts, hidden, self.pieces)
+            verdicts = before.last_clear.settling(look.view, verdicts, hidden, self.sides, pose.leans(frame))
         scene = Scene(frame, pose, look.marks.gain)
-        reading = self._with_spot(scene, verdicts, _doubt(verdicts, outside, cover), covered, before)
+        reading = self._with_spot(scene, verdicts, _doubt(verdicts, outside, look), covered, before)
         if covered:
             return reading
         return replace(reading, last_clear=ClearView(look.view, verdicts, scene.gains, look.lines))
@@ -152,7 +147,7 @@ class MirrorReader:
         spot = before.last_shown
         waits = covered and spot is not None and spot.finding is None
         if self.seals and not waits:
-            spot = self.seals.read(scene, self.pieces.colours, spot)
+            spot = self.seals.read(scene, self.sides, spot)
         shown = spot.finding if spot else None
         doubt = doubt or (shown if isinstance(shown, Message) else None)
         return MirrorReading(
@@ -176,13 +171,13 @@ class MirrorReader:
         )
 
 
-def _doubt(verdicts: Verdicts, outside: Array, cover: Cover) -> Message | None:
+def _doubt(verdicts: Verdicts, outside: Array, look: Look) -> Message | None:
     if outside.any():
         return say("mirror_out_of_view", squares=square_names(outside))
-    if cover.hand.any():
-        return say("mirror_covered", squares=square_names(cover.hand))
-    if (dazzled := cover.glare & verdicts.doubtful).any():
+    if look.hand.any():
+        return say("mirror_covered", squares=square_names(look.hand))
+    if not verdicts.doubtful.any():
+        return None
+    if (dazzled := verdicts.doubtful & (shining(look.marks) > DAZZLED)).any():
         return say("mirror_glare", squares=square_names(dazzled))
-    if verdicts.doubtful.any():
-        return say("mirror_squares_unclear", squares=square_names(verdicts.doubtful))
-    return None
+    return say("mirror_squares_unclear", squares=square_names(verdicts.doubtful))
