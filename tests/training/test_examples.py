@@ -5,8 +5,9 @@ from functools import cache
 import numpy as np
 import pytest
 
-from kibitz.vision.mirror.network import chances
+from kibitz.vision.mirror.network import answer_to, chances
 from kibitz.vision.mirror.planes import BLUE, GOLD, LEANS, TOWARDS_GOLD
+from kibitz.vision.mirror.squares import POSSIBLE
 from training.examples import UNKNOWN, examples_of
 from training.stock import Batch, varied
 
@@ -25,13 +26,13 @@ def test_a_seed_gives_the_same_examples_again():
 def test_the_stored_network_reads_examples_that_it_was_not_trained_on():
     of_truth = np.concatenate(
         [
-            np.take_along_axis(chances(one.planes)[0], one.contents[None], 0).ravel()
+            np.take_along_axis(chances(answer_to(one.planes))[0], one.contents[None], 0).ravel()
             for one in unseen_examples()
             if not one.hand.any() and UNKNOWN not in one.contents and one.planes[TOWARDS_GOLD].any()
         ]
     )
     assert (of_truth > 0.9).mean() > 0.97
-    assert of_truth.min() > 0.01
+    assert (of_truth < POSSIBLE).mean() < 0.01
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from kibitz.vision.base.geometry import Array
+from kibitz.vision.mirror.planes import BLUE, GOLD, LEANS, TOWARDS_GOLD
 from kibitz.vision.mirror.verdicts import CONTENTS
 
 WEIGHTS = "squares.onnx"
@@ -16,15 +17,23 @@ WEIGHTS = "squares.onnx"
 _idle: list[cv2.dnn.Net] = []
 
 
-def chances(planes: Array) -> tuple[Array, Array]:
+def chances(answer: Array) -> tuple[Array, Array]:
     """[content, y, x]: of each of `CONTENTS` on that square; and [y, x]: of a hand over it."""
-    answers = _answers(planes)
-    log_odds = answers.reshape(-1, len(CONTENTS) + 1, *answers.shape[1:]).mean(axis=0)  # of its members
-    contents, hand = np.exp(log_odds[:-1] - log_odds[:-1].max(axis=0)), log_odds[-1]
+    contents, hand = np.exp(answer[:-1] - answer[:-1].max(axis=0)), answer[-1]
     return contents / contents.sum(axis=0), (1 + np.tanh(hand / 2)) / 2
 
 
-def _answers(planes: Array) -> Array:
+def answer_from_other_end(planes: Array) -> Array:
+    """The same question with the board turned round and the sides swapped, where it makes other mistakes."""
+    other = planes[:, ::-1, ::-1].copy()
+    other[GOLD], other[BLUE] = other[BLUE].copy(), other[GOLD].copy()
+    other[TOWARDS_GOLD] *= -1
+    other[LEANS] *= -1
+    return np.asarray(answer_to(other)[[1, 0, 2, 3], ::-1, ::-1])
+
+
+def answer_to(planes: Array) -> Array:
+    """[content and then hand, y, x]: log odds, as the mean of its members'."""
     try:
         network = _idle.pop()
     except IndexError:
@@ -32,4 +41,4 @@ def _answers(planes: Array) -> Array:
     network.setInput(planes[None])
     answers = np.array(network.forward()[0], np.float64)
     _idle.append(network)
-    return answers
+    return np.asarray(answers.reshape(-1, len(CONTENTS) + 1, *answers.shape[1:]).mean(axis=0))

@@ -14,7 +14,7 @@ from kibitz.vision.mirror.bare import made_up, unrest_in
 from kibitz.vision.mirror.checkered import checkered_between, whole_checkering
 from kibitz.vision.mirror.learning import MIN_SQUARE_PX
 from kibitz.vision.mirror.marks import SPREAD, Marks, squares_of
-from kibitz.vision.mirror.pieces import side_colours
+from kibitz.vision.mirror.pieces import MIN_SIDES_APART, side_colours, spreads_apart
 from kibitz.vision.mirror.pose import Pose
 from kibitz.vision.mirror.ruling import ruling_within
 from kibitz.vision.mirror.squares import judged
@@ -97,6 +97,8 @@ def _standing(photo: Pyramid, pose: Pose) -> Array | None:
         if not standing.any(axis=(1, 2)).all() or standing.any(axis=0).all():
             return None
         marks = Marks.between(made_up(view, ~(standing[0] | standing[1])), view)
-        verdicts = judged(marks, side_colours(marks, standing), leans).verdicts
+        if spreads_apart(sides := side_colours(marks, standing)) < MIN_SIDES_APART:
+            return None  # what stands out at both ends is print
+        verdicts = judged(marks, sides, leans).verdicts
         standing = ~verdicts.possible[VACANT] & verdicts.possible[:VACANT] & np.array([lower, ~lower])
     return standing if standing.any(axis=(1, 2)).all() else None

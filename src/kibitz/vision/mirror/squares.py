@@ -9,15 +9,15 @@ import numpy as np
 
 from kibitz.vision.base.geometry import Array
 from kibitz.vision.mirror.marks import Marks, flat, palest
-from kibitz.vision.mirror.network import chances
-from kibitz.vision.mirror.pieces import like_the_others, paler_side
+from kibitz.vision.mirror.network import answer_from_other_end, answer_to, chances
 from kibitz.vision.mirror.planes import planes_of
-from kibitz.vision.mirror.verdicts import VACANT, Verdicts
+from kibitz.vision.mirror.sides import with_sides_checked
+from kibitz.vision.mirror.verdicts import Verdicts
 from kibitz.vision.quantiles import ranked
 
 POSSIBLE = 0.1  # the chance from which a content is left open
+WORTH_A_SECOND_LOOK = 0.04  # the chance of another content, on any square
 HAND, NEAR_HAND = 0.5, 0.1  # the chance from which a hand is over the board, and then over that square
-MAX_BETWEEN = 2  # pieces of doubtful side that a portrait or a neighbour's shadow explains
 GLARE_LEVELS = (200, 240)  # grey levels from which white is glare if it outshines the board, and in any case
 OUTSHINES = 1.05  # times the board's lighter parts
 
@@ -30,26 +30,15 @@ class Judgement:
 
 def judged(marks: Marks, sides: Array | None, leans: Array, known: Array | None = None) -> Judgement:
     """The arguments are those of `planes_of`."""
-    contents, hand = chances(planes_of(marks, sides, leans, known))
+    planes = planes_of(marks, sides, leans, known)
+    contents, hand = chances(answer := answer_to(planes))
+    if hand.max() < HAND and contents.max(axis=0).min() < 1 - WORTH_A_SECOND_LOOK:
+        contents, hand = chances((answer + answer_from_other_end(planes)) / 2)
     verdicts, under_hand = (
         Verdicts(contents > POSSIBLE, contents.argmax(axis=0)),
         (hand > NEAR_HAND) & (hand.max() > HAND),
     )
-    return Judgement(verdicts if sides is None else _with_sides_checked(verdicts, marks, sides, under_hand), under_hand)
-
-
-def _with_sides_checked(verdicts: Verdicts, marks: Marks, sides: Array, under_hand: Array) -> Verdicts:
-    """A piece or two of doubtful side get a second opinion. More of them show that the light misleads."""
-    possible = verdicts.possible.copy()
-    between_sides = possible[0] & possible[1] & ~possible[VACANT] & ~under_hand
-    if between_sides.sum() <= MAX_BETWEEN:
-        for y, x in np.argwhere(between_sides).tolist():
-            if like_the_others(marks, verdicts.standing & ~under_hand, (y, x)) == (side := verdicts.likeliest[y, x]):
-                possible[1 - side, y, x] = False
-    elif (paler := paler_side(sides)) is not None:
-        # When someone blocks the lamp, pale pieces lose more light than the board, and the darkest pass for the others.
-        possible[paler] |= possible[1 - paler]
-    return Verdicts(possible, verdicts.likeliest)
+    return Judgement(verdicts if sides is None else with_sides_checked(verdicts, marks, sides, under_hand), under_hand)
 
 
 def shining(marks: Marks) -> Array:
