@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import pytest
 
 from kibitz.simulator.light import Glare, Light
@@ -15,6 +16,7 @@ from kibitz.simulator.paint import rgb
 from kibitz.simulator.props import Arm
 from kibitz.simulator.rig import Rig
 from kibitz.simulator.table import taught, wooden_table
+from kibitz.vision.base.sampling import Pyramid
 
 ROWS = ("l..l.l.l", "l.l...l.", "...l....", "..L...l.", ".l...L..", "L...L..L", ".L.L...L", "L.L...L.")
 ROOM = Light(room_shadow=0.3)
@@ -92,3 +94,18 @@ def test_a_game_that_was_set_up_from_the_other_end_is_read_from_golds():
     rows = (".l.l...l", "....l.l.", "...L...l", "..l...l.", ".....L..", "L.....L.", ".L.....L", "L.L.....")
     reading = reader.read(table.rig.frame(stage(table.design, [row[::-1] for row in reversed(rows)])))
     assert (reading.status, reading.rows) == ("ok", truth(rows)["rows"])
+
+
+@pytest.mark.parametrize("figures", [False, True], ids=["discs", "figures"])
+def test_the_frame_before_settles_no_square_on_which_a_piece_came_went_or_was_replaced(figures):
+    table, reader = box(figures)
+    later = ("...l.l.l", "L.l...l.", "..ll....", "..l...l.", ".l...l..", "L......L", ".L.L..LL", "L.L...L.")
+    before = reader.read(table.rig.frame(stage(table.design, ROWS)))
+    frame, pose = Pyramid(table.rig.frame(stage(table.design, later), 1)), before.last_pose
+    all_open = before.last_clear.verdicts.allowing(np.ones((8, 8), bool))
+    settled = before.last_clear.settling(
+        pose.view(frame), all_open, np.zeros((8, 8), bool), reader.sides, pose.leans(frame)
+    )
+    changed = np.array([list(row) for row in ROWS]) != [list(row) for row in later]
+    assert settled.doubtful[changed].all()
+    assert settled.doubtful[~changed].mean() < 0.2
