@@ -1,4 +1,4 @@
-"""Says what each square could hold, and what hides it. A content is ruled out only when it is very unlikely."""
+"""Says what each square could hold, and what hides it. A content is ruled out only when it is unlikely."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from kibitz.vision.mirror.sides import with_sides_checked
 from kibitz.vision.mirror.verdicts import Verdicts
 from kibitz.vision.quantiles import ranked
 
-POSSIBLE = 0.1  # the chance from which a content is left open
+POSSIBLE = 0.1  # the chance from which a content is left open; the network learnt on harder views than tables give
 WORTH_A_SECOND_LOOK = 0.04  # the chance of another content, on any square
 HAND, NEAR_HAND = 0.5, 0.1  # the chance from which a hand is over the board, and then over that square
 GLARE_LEVELS = (200, 240)  # grey levels from which white is glare if it outshines the board, and in any case
@@ -34,10 +34,8 @@ def judged(marks: Marks, sides: Array | None, leans: Array, known: Array | None 
     contents, hand = chances(answer := answer_to(planes))
     if hand.max() < HAND and contents.max(axis=0).min() < 1 - WORTH_A_SECOND_LOOK:
         contents, hand = chances((answer + answer_from_other_end(planes)) / 2)
-    verdicts, under_hand = (
-        Verdicts(contents > POSSIBLE, contents.argmax(axis=0)),
-        (hand > NEAR_HAND) & (hand.max() > HAND),
-    )
+    verdicts = Verdicts(contents > POSSIBLE, contents.argmax(axis=0))
+    under_hand = (hand > NEAR_HAND) & (hand.max() > HAND)
     return Judgement(verdicts if sides is None else with_sides_checked(verdicts, marks, sides, under_hand), under_hand)
 
 
