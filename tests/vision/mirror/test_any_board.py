@@ -231,3 +231,11 @@ def test_a_board_that_is_alike_from_both_ends_is_asked_about_where_the_pieces_hi
     turned = stage(GREYS, [row[::-1] for row in reversed(rows)], Pose((5, -3), 93))
     reading = reader_of(GREYS).read(TABLE.rig.frame(turned))
     assert reading.doubt.code == "mirror_ends_unclear"
+
+
+@pytest.mark.parametrize("design", [DESIGN, GREYS], ids=["hues", "greys"])
+@pytest.mark.parametrize("level", [4, 150, 255])
+def test_a_blot_with_no_edge_does_not_empty_a_square(design, level):
+    reader, frame = reader_of(design), midgame(design)
+    cover = np.minimum(2 * about_square(reader, frame, 3, 2, 1.2), 1)
+    assert allows_truth(reader.read((frame * (1 - cover) + level * cover).astype(np.uint8)))

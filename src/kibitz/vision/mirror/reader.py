@@ -16,13 +16,13 @@ from kibitz.vision.mirror.changes import ClearView
 from kibitz.vision.mirror.drawing import drawn
 from kibitz.vision.mirror.ends import Ends, bearing
 from kibitz.vision.mirror.lines import Lines
-from kibitz.vision.mirror.marks import Marks
+from kibitz.vision.mirror.marks import Marks, flat
 from kibitz.vision.mirror.mesh import UNIT_SQUARE
 from kibitz.vision.mirror.placing import Find
 from kibitz.vision.mirror.pose import Pose
 from kibitz.vision.mirror.reading import MirrorReading
 from kibitz.vision.mirror.seals import Scene, Seals
-from kibitz.vision.mirror.squares import judged, shining
+from kibitz.vision.mirror.squares import DAZZLED, blotted, judged, shining
 from kibitz.vision.mirror.verdicts import CONTENTS, Verdicts
 from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import ranked
@@ -30,7 +30,6 @@ from kibitz.vision.quantiles import ranked
 SEEN_PART = 0.6  # of a square's side; this much of its middle must lie in the frame
 MIN_LEVEL = 25  # grey levels of the board's lighter parts, below which colours are noise
 MANY = 0.1  # of the squares
-DAZZLED = 0.5  # of a doubtful square, that shines where glare is named as the cause
 MAX_NAMED = 4  # squares in one doubt
 
 
@@ -104,8 +103,11 @@ class MirrorReader:
     def look(self, frame: Pyramid, pose: Pose, view: Image | None = None) -> Look:
         view = pose.view(frame) if view is None else view
         marks = Marks.between(self.board.picture, view)
-        judgement = judged(marks, self.sides, pose.leans(frame), pose.in_frame(frame) & self.board.in_photo)
-        return Look(pose, view, self.lines.seen_in(view).shown, marks, judgement.verdicts, judgement.hand)
+        known, lines = pose.in_frame(frame) & self.board.in_photo, self.lines.seen_in(view).shown
+        judgement = judged(marks, self.sides, pose.leans(frame), known)
+        hidden = blotted(marks, judgement.verdicts, self.lines.printed, lines) & flat(known).all(axis=2)
+        verdicts = judgement.verdicts.allowing(hidden)
+        return Look(pose, view, lines, marks, verdicts, judgement.hand)
 
     def _from_golds_end(self, frame: Pyramid, found: Find, last: Pose | None, view: Image | None) -> Look | None:
         poses = [found.pose.turned(turn) for turn in found.turns]

@@ -8,16 +8,20 @@ import cv2
 import numpy as np
 
 from kibitz.vision.base.geometry import Array
+from kibitz.vision.base.light import BURNT_LEVEL
+from kibitz.vision.mirror.lines import share_lost
 from kibitz.vision.mirror.marks import Marks, flat, palest
 from kibitz.vision.mirror.network import answer_from_other_end, answer_to, chances
 from kibitz.vision.mirror.planes import planes_of
 from kibitz.vision.mirror.sides import with_sides_checked
-from kibitz.vision.mirror.verdicts import Verdicts
+from kibitz.vision.mirror.verdicts import VACANT, Verdicts
 from kibitz.vision.quantiles import ranked
 
 POSSIBLE = 0.1  # the chance from which a content is left open; the network learnt on harder views than tables give
 WORTH_A_SECOND_LOOK = 0.04  # the chance of another content, on any square
 HAND, NEAR_HAND = 0.5, 0.1  # the chance from which a hand is over the board, and then over that square
+BLOTTED = 0.5  # of the lines between a square and its empty neighbours; the top of a tall piece hides less
+DAZZLED = 0.5  # of a square, from which glare lies on it
 GLARE_LEVELS = (200, 240)  # grey levels from which white is glare if it outshines the board, and in any case
 OUTSHINES = 1.05  # times the board's lighter parts
 
@@ -37,6 +41,25 @@ def judged(marks: Marks, sides: Array | None, leans: Array, known: Array | None 
     verdicts = Verdicts(contents > POSSIBLE, contents.argmax(axis=0))
     under_hand = (hand > NEAR_HAND) & (hand.max() > HAND)
     return Judgement(verdicts if sides is None else with_sides_checked(verdicts, marks, sides, under_hand), under_hand)
+
+
+def blotted(marks: Marks, verdicts: Verdicts, printed_lines: Array, shown_lines: Array) -> Array:
+    """[y, x]: the squares that seem empty but have lost their lines. A blurred hand leaves the network no edge to see.
+
+    A piece would break a lamp's reflection, so that hides one only where it is burnt out.
+    """
+    vacant = verdicts.likeliest == VACANT
+    if (lost := _lost_lines_between(vacant, printed_lines, shown_lines)).any():
+        is_burnt = flat(palest(marks.levels) >= BURNT_LEVEL).mean(axis=2) > DAZZLED
+        lost &= is_burnt | _lost_lines_between(vacant & (shining(marks) < DAZZLED), printed_lines, shown_lines)
+    return lost
+
+
+def _lost_lines_between(squares: Array, printed: Array, shown: Array) -> Array:
+    """The board's own edge does not count, since a raised border shades it."""
+    padded = np.pad(squares, 1)
+    neighbours = np.array([padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]])
+    return np.asarray(squares & (share_lost(printed & neighbours[..., None], shown) >= BLOTTED))
 
 
 def shining(marks: Marks) -> Array:
