@@ -9,10 +9,11 @@ from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.mirror.checkered import checkered_between
 from kibitz.vision.mirror.learning import bare_pose
 from kibitz.vision.mirror.lesson import MirrorLesson
-from kibitz.vision.mirror.pieces import MIN_SIDES_APART, spreads_apart
+from kibitz.vision.mirror.pieces import spreads_apart
 from kibitz.vision.mirror.reader import MirrorReader, square_names
 from kibitz.vision.mirror.ruling import ruling_within
 
+MIN_SIDES_APART = 1.0  # spreads of one side's colour
 MIN_SPOT_GAP = 0.4  # squares between the spot and the board's squares
 MAX_DOUBTFUL = 0.15  # share of the squares; the rules settle a few, and with more every move would be asked about
 

@@ -12,7 +12,6 @@ REACH_PX = 6.5  # of a map, from a square's middle; further out lie shadows and 
 MIDDLE_PX = 3.0  # likewise; a piece covers most of this, even where it has its square's colour
 HUE_WEIGHT = 2.5  # against brightness, which a shadow changes too
 SAME_PAINT = 1.5  # spreads between two pixels of one colour
-MIN_SIDES_APART = 1.0  # spreads
 CANDIDATES = 120  # pixels that are tried as a side's colour
 
 _FROM_MIDDLE = lengths(grid(*[np.arange(MAP_PX) - (MAP_PX - 1) / 2] * 2)).ravel()

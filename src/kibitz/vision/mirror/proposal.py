@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 
 from kibitz.rules.message import Json
-from kibitz.vision.base.geometry import Array, area_of, overlap
+from kibitz.vision.base.geometry import Array, area_of, lengths, overlap
 from kibitz.vision.base.outlines import find_outlines
 from kibitz.vision.base.sampling import Pyramid
 from kibitz.vision.lesson import tapped_corners
 from kibitz.vision.mirror.bare import made_up, unrest_in
 from kibitz.vision.mirror.checkered import checkered_between, whole_checkering
 from kibitz.vision.mirror.learning import MIN_SQUARE_PX
-from kibitz.vision.mirror.marks import SPREAD, Marks, squares_of
-from kibitz.vision.mirror.pieces import MIN_SIDES_APART, side_colours, spreads_apart
+from kibitz.vision.mirror.marks import SPREAD, Marks, in_spreads, squares_of
+from kibitz.vision.mirror.pieces import side_colours
 from kibitz.vision.mirror.pose import Pose
 from kibitz.vision.mirror.ruling import ruling_within
 from kibitz.vision.mirror.squares import judged
@@ -24,6 +24,7 @@ from kibitz.vision.photo import Image, Quad
 MAX_OUTLINES = 6  # the largest in the photo, of which one may be the board's
 LARGER = 1.1  # times the area; less is the same board, which its crossings give more exactly
 CALM_SHARE = 0.3  # of the squares of each shade, that are first taken to be empty
+SAME_COLOUR = 0.3  # spreads; even a piece of a square's own wood is lit otherwise
 ROUNDS = 2  # of learning the pieces from a guess, and guessing again
 
 
@@ -97,8 +98,13 @@ def _standing(photo: Pyramid, pose: Pose) -> Array | None:
         if not standing.any(axis=(1, 2)).all() or standing.any(axis=0).all():
             return None
         marks = Marks.between(made_up(view, ~(standing[0] | standing[1])), view)
-        if spreads_apart(sides := side_colours(marks, standing)) < MIN_SIDES_APART:
-            return None  # what stands out at both ends is print
+        if _are_the_boards(sides := side_colours(marks, standing), marks):
+            return None  # what stands out is lettering
         verdicts = judged(marks, sides, leans).verdicts
         standing = ~verdicts.possible[VACANT] & verdicts.possible[:VACANT] & np.array([lower, ~lower])
     return standing if standing.any(axis=(1, 2)).all() else None
+
+
+def _are_the_boards(colours: Array, marks: Marks) -> bool:
+    squares = np.median(squares_of(marks.bare), axis=(2, 3)).reshape(-1, 3)
+    return bool(lengths(in_spreads(colours)[:, None] - in_spreads(squares)).min(axis=1).max() < SAME_COLOUR)
