@@ -69,6 +69,19 @@ def test_a_board_of_any_print_is_found_and_read(style):
     assert (reading.status, reading.rows) == ("ok", ROWS)
 
 
+@pytest.mark.parametrize("style", ["lines", "tiles"])
+@pytest.mark.parametrize(("taught_from", "read_from"), [(1, 1.7), (1.7, 1)], ids=["raised", "lowered"])
+def test_a_board_is_found_after_the_camera_has_changed_its_height(style, taught_from, read_from):
+    design = illustrated(style)
+    first, second = (
+        replace(TABLE.rig, optics=replace(TABLE.rig.optics, span=height * design.span))
+        for height in (taught_from, read_from)
+    )
+    reader = taught(replace(TABLE, design=design, rig=first).lessons()).reader
+    reading = reader.read(second.frame(stage(design, MIDGAME)))
+    assert (reading.status, reading.rows) == ("ok", ROWS)
+
+
 def test_the_print_tells_golds_end():
     design, mixed = illustrated("painting"), ("N....n", *["......"] * 6, "n...N.")
     reading = reader_of(design).read(cv2.rotate(TABLE.rig.frame(stage(design, mixed)), cv2.ROTATE_180))
@@ -234,8 +247,9 @@ def test_a_board_that_is_alike_from_both_ends_is_asked_about_where_the_pieces_hi
 
 
 @pytest.mark.parametrize("design", [DESIGN, GREYS], ids=["hues", "greys"])
-@pytest.mark.parametrize("level", [4, 150, 255])
-def test_a_blot_with_no_edge_does_not_empty_a_square(design, level):
+@pytest.mark.parametrize("level", [4, 60, 110, 150, 190, 255])
+@pytest.mark.parametrize("square", [(3, 2), (2, 1)])
+def test_a_blot_with_no_edge_does_not_empty_a_square(design, level, square):
     reader, frame = reader_of(design), midgame(design)
-    cover = np.minimum(2 * about_square(reader, frame, 3, 2, 1.2), 1)
+    cover = np.minimum(2 * about_square(reader, frame, *square, 1.2), 1)
     assert allows_truth(reader.read((frame * (1 - cover) + level * cover).astype(np.uint8)))

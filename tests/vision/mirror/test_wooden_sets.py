@@ -80,6 +80,17 @@ def test_fingertips_of_the_pale_sides_colour_on_an_outer_square_are_a_hand(squar
     assert reading.covered
 
 
+def test_the_outer_squares_are_placed_through_a_wide_lens():
+    """With no bare photo only the inner corners are followed, and the lens bends most beyond them."""
+    table = box(False)[0]
+    optics = Optics(420, size=(1200, 1200), barrel=0.3)
+    table = replace(table, rig=replace(table.rig, optics=optics), slop=0)
+    lesson = table.lessons()[0] | {"seals": None, "spot": None}
+    reading = taught([lesson]).reader.read(table.rig.frame(stage(table.design, ROWS)))
+    assert (reading.status, reading.rows) == ("ok", truth(ROWS)["rows"])
+    assert np.abs(np.subtract(reading.corners, lesson["corners"])).max() < 0.25 * reading.last_pose.pitch
+
+
 def test_two_boards_that_are_read_at_once_do_not_mix():
     readers = [box(figures)[1] for figures in (False, True)] * 6
     frames = [table.rig.frame(stage(table.design, table.design.start)) for table, _ in map(box, (False, True))] * 6

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,15 +10,14 @@ import cv2
 import numpy as np
 
 from kibitz.rules.mirror.board import MIN_SIDE
-from kibitz.vision.base.geometry import Array, Size, is_convex_clockwise, lengths, projected, shift, zoom
+from kibitz.vision.base.geometry import Array, Size, is_convex_clockwise, lengths, projected, shift
 from kibitz.vision.base.light import evened
 from kibitz.vision.base.reference import Reference
 from kibitz.vision.base.sampling import Pyramid, sampled
-from kibitz.vision.mirror.lattice import checkerings
+from kibitz.vision.mirror.guesses import guesses, round_about
 from kibitz.vision.mirror.mesh import UNIT_SQUARE, Mesh
 from kibitz.vision.mirror.placing import Find, Placer
 from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, Pose, in_view
-from kibitz.vision.mirror.repeats import repeating
 from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import ranked
 
@@ -27,13 +25,14 @@ MIN_FIT = 0.22  # correlation with the picture that a board keeps under an arm
 POOR_SCORE = 0.5  # of the usual fit; below it the squares may have been found half a square off
 HALF_ROW = 0.6  # of a row of the squares' corners, that pieces may hide on a board which is plainly in place
 GOOD_SCORE = 0.35  # of the usual fit; no other pattern on the table will do better, so the search ends
+MAX_STEPS = 3  # of a row or two each, from a guess to the board
 WINDOW_PX = 15  # round a corner of the squares, by which that is followed; pieces mostly leave it free
 MIN_ALIKE = 0.6  # correlation of such a window with the picture's
+FULLY_ALIKE = 0.85  # one line gives 0.7 where two should cross, as on squares of half the size
 UNLIKE_BY_NOISE = 0.05  # what noise and another focus take off that correlation
 MIN_FOLLOWED = 0.25  # share of the corners; an arm may hide the rest
 MAX_BEND = 0.12  # squares by which a corner may lie off the flat board
 IN_PLACE_PX = 0.7  # of the view; the comparison allows for a whole pixel
-MIN_CROSSINGS = 0.2  # share of a checkered board's crossings from which a lattice is worth trying
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +52,8 @@ class Board:
     def find(self, frame: Pyramid, last: Pose | None = None) -> Find | None:
         """Where an arm leaves two places open, the `last` one counts."""
         best: Find | None = None
-        for mesh, reach, exact in self._guesses(frame):
+        fit_to_beat = MIN_FIT
+        for mesh, reach, exact in guesses(frame, self.taught, self.photo_size, self.checkered, self._by_features):
             rough = (
                 self._placer.on_squares(frame, mesh, reach, last)
                 if exact
@@ -62,33 +62,39 @@ class Board:
             found = (
                 self._settled(frame, rough, last, exact) if rough.fit > (MIN_FIT if exact else MIN_FIT / 2) else None
             )
-            if found and found.score > (best.score if best else MIN_FIT / 2):
+            is_poor = not found or found.score < POOR_SCORE * self.usual_fit
+            if is_poor and not self.checkered and rough.fit > fit_to_beat:
+                fit_to_beat = rough.fit
+                finds = filter(None, [found, *self._half_a_square_off(frame, rough, last)])
+                found = max(finds, key=lambda one: one.score, default=None)
+            if found and found.score > (best.score if best else MIN_FIT):
                 best = found
                 # Squares that had to be bent far from the guess may have been matched with the wrong ones.
                 as_guessed = best.pose.lies_at(rough.pose.corners)
-                if as_guessed and best.certain and best.score > max(GOOD_SCORE * self.usual_fit, MIN_FIT):
+                if as_guessed and best.certain and best.score > GOOD_SCORE * self.usual_fit:
                     break
-        if best and not self.checkered and best.score < POOR_SCORE * self.usual_fit:
-            # Rows of dark pieces pass for the lines between the squares, and so does the board's own edge.
-            halves = (Pose(best.pose.mesh.renumbered(shift(*half)), best.pose.size) for half in UNIT_SQUARE[1:] / 2)
-            others = [self._settled(frame, replace(best, pose=pose), last, exact=False) for pose in halves]
-            best = max(filter(None, [best, *others]), key=lambda found: found.score)
-        return best if best and best.score > MIN_FIT else None
+        return best
+
+    def _half_a_square_off(self, frame: Pyramid, rough: Find, last: Pose | None) -> list[Find | None]:
+        """Rows of dark pieces pass for the lines between the squares, and so does the board's own edge."""
+        poses = (Pose(rough.pose.mesh.renumbered(shift(*half)), rough.pose.size) for half in UNIT_SQUARE[1:] / 2)
+        return [self._settled(frame, replace(rough, pose=pose), last, exact=False) for pose in poses]
 
     def lying_at(self, pose: Pose) -> Find:
         return Find(pose, self.usual_fit, True, self._alike_turns)
 
     def followed(self, frame: Pyramid, last: Pose, view: Image) -> Find | None:
         """Where it lies, if that is near the `last` pose, in which the `view` is."""
-        pose, shown = self._follow(frame, last, view)
-        if pose and shown > 1 - HALF_ROW / max(pose.size):  # after a shift by whole squares a row would be missing
+        pose, alike = self._follow(frame, last, view)
+        # After a shift by whole squares a row would be missing.
+        if pose and np.mean(alike > MIN_ALIKE) > 1 - HALF_ROW / max(pose.size):
             return self.lying_at(pose)
         return self._confirmed(frame, pose) if pose else None
 
     def nudged(self, frame: Pyramid, pose: Pose) -> Pose | None:
         """The exact pose of a board that is known to lie within a third of a square of this one."""
-        moved, shown = self._follow(frame, pose)
-        return moved if shown > 1 / 2 else None
+        moved, alike = self._follow(frame, pose)
+        return moved if np.mean(alike > MIN_ALIKE) > 1 / 2 else None
 
     def aligned(self, frame: Pyramid, pose: Pose) -> tuple[Pose, Image]:
         """The exact pose and its view, from one that may have been found in another turn.
@@ -114,8 +120,8 @@ class Board:
         turn = min(range(4), key=lambda turn: math.dist(pose.corners[turn], found.pose.corners[0]))
         return Find(pose, found.fit, True, tuple((other + turn) % 4 for other in found.turns))
 
-    def _follow(self, frame: Pyramid, pose: Pose, view: Image | None = None) -> tuple[Pose | None, float]:
-        """The exact pose from one that is off by up to a third of a square, and the share of the corners that show.
+    def _follow(self, frame: Pyramid, pose: Pose, view: Image | None = None) -> tuple[Pose | None, Array]:
+        """The exact pose from one that is off by up to a third of a square, and how like its picture each corner looks.
 
         It is `pose` itself if that is exact.
         """
@@ -124,64 +130,44 @@ class Board:
             slips, alike = self._slips(pose.view(frame) if view is None else view)
             followed = alike > MIN_ALIKE
             if followed.mean() < MIN_FOLLOWED:
-                return None, 0
+                return None, alike
             usual_slip = ranked(lengths(slips[followed]), 0.75)
             if usual_slip < IN_PLACE_PX and view is not None:
                 break
             moved = self._fitted(pose, nodes[followed], nodes[followed] + slips[followed] / SQUARE_PX, alike[followed])
             if moved is None:
-                return None, 0
+                return None, alike
             pose, view = moved, None
             if usual_slip < 2 * IN_PLACE_PX:
                 break
-        return pose, float(followed.mean())
-
-    def _guesses(self, frame: Pyramid) -> Iterator[tuple[Mesh, int, bool]]:
-        """Squares that may be the board's, within how many of their origin it would lie, and whether they are exact.
-
-        The place where it was taught comes first, since a patterned cloth all round repeats more than the board does.
-        """
-        side, enlarged = max(self.taught.size), max(frame.size) / max(self.photo_size)
-        as_taught, pitch = zoom(enlarged) @ self._centred(self.taught).homography, enlarged * self.taught.pitch
-        yield repeating(frame, as_taught, self.taught.size), self._near, False
-        if self.checkered:
-            for mesh in checkerings(frame):
-                if len(mesh.nodes) >= MIN_CROSSINGS * math.prod(length - 1 for length in self.taught.size):
-                    low, high = mesh.nodes.min(axis=0), mesh.nodes.max(axis=0)
-                    reach = (max(side, *(high - low)) + max(0, side - min(high - low))) // 2 + 2
-                    yield mesh.renumbered(shift(*((low + high) // 2))), int(reach), True
-        across, down = (min(math.ceil(length / pitch), 3 * side) for length in frame.size)
-        from_above = shift(frame.width / 2, frame.height / 2) @ np.diag([pitch, pitch, 1])
-        for window in ((min(self.taught.size),) * 2, (across, down)):
-            yield repeating(frame, from_above, window), max(across // 2 + 1, down // 2 + 1, self._near), False
-        if not self.checkered and (by_features := self._reference.find(frame, pitch / SQUARE_PX)) is not None:
-            corners = projected(by_features, in_view(UNIT_SQUARE * self.taught.size))
-            yield self._centred(Pose.at(corners, self.taught.size)), self._near, False
+        return pose, alike
 
     def _settled(self, frame: Pyramid, found: Find, last: Pose | None, exact: bool) -> Find | None:
         """Once the squares are exact, it shows which of them are the board's."""
-        pose, shown = self._follow(frame, found.pose)
-        if pose and not exact:
-            guessed, found = pose, self._on_squares(frame, pose, last)
-            pose, shown = (
-                (found.pose, shown) if found.pose.lies_at(guessed.corners) else self._follow(frame, found.pose)
-            )
+        pose, alike = self._follow(frame, found.pose)
+        for _ in range(0 if exact else MAX_STEPS):
+            if pose is None:
+                break
+            found = self._on_squares(frame, pose, last)
+            if found.pose.lies_at(pose.corners):
+                pose = found.pose
+                break
+            pose, alike = self._follow(frame, found.pose)
+        shown = float(np.interp(alike, (MIN_ALIKE, FULLY_ALIKE), (0, 1)).mean())
         return replace(found, pose=pose, shown=shown) if pose else None
 
     @cached_property
     def _reference(self) -> Reference:
         return Reference(self.picture)
 
-    @property
-    def _near(self) -> int:
-        return max(self.taught.size) // 2 + 3
-
-    @staticmethod
-    def _centred(pose: Pose) -> Mesh:
-        return pose.mesh.renumbered(shift(pose.size[0] // 2, pose.size[1] // 2))
+    def _by_features(self, frame: Pyramid, pitch: float) -> Pose | None:
+        found = self._reference.find(frame, pitch / SQUARE_PX)
+        size = self.taught.size
+        return None if found is None else Pose.at(projected(found, in_view(UNIT_SQUARE * size)), size)
 
     def _on_squares(self, frame: Pyramid, pose: Pose, last: Pose | None) -> Find:
-        return self._placer.on_squares(frame, self._centred(pose), self._near, last)
+        mesh, reach, _ = round_about(pose)
+        return self._placer.on_squares(frame, mesh, reach, last)
 
     @cached_property
     def _alike_turns(self) -> tuple[int, ...]:

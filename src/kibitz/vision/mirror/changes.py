@@ -30,10 +30,13 @@ MIN_ENGULFED = 2  # squares
 class ClearView:
     """The board as it last lay with no hand over it."""
 
-    view: Image
+    marks: Marks
     verdicts: Verdicts
-    gain: Array  # [y, x]: the light on each square
     lines: Array  # those that showed, as `Lines` gives them
+
+    @property
+    def view(self) -> Image:
+        return self.marks.views[1]
 
     def engulfed(self, view: Image, lines: Array) -> Array:
         """[y, x]: the squares that have lost their lines under something that is not white, as glare would be."""

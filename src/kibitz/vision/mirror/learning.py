@@ -43,8 +43,8 @@ def learn(lessons: Sequence[MirrorLesson]) -> MirrorReader:
     marks = Marks.between(bare, start)
     sides, seals = side_colours(marks, standing), None
     if lesson.seals and lesson.spot:
-        scene = Scene(photo, pose, marks.gain)
-        shown = Scene(empty, cleared or pose, np.ones_like(scene.gains)) if empty else scene
+        scene = Scene(photo, pose, marks)
+        shown = Scene(empty, cleared or pose, Marks.between(bare, bare)) if empty else scene
         seals = Seals.learnt(pose.mesh.places(np.array(lesson.spot)), scene, shown, lesson.seals.items())
     board = Board(bare, pose, photo.size, checkered, known, made_up=cleared is None).set_up_in(photo)
     return MirrorReader(board, Lines(bare), sides, ends, seals, _facts(lesson, bare, sides))

@@ -19,6 +19,7 @@ MAP_PX = SQUARE_PX // 2  # of a square, in the maps
 CORNER_PX = [1, 2, MAP_PX - 3, MAP_PX - 2]  # rows and columns at which a piece leaves its square bare
 TONE_MISFITS = (0.2, 0.1, 0.07)  # round by round, at which a pixel counts a quarter in fitting the camera's colours
 SPREAD = np.array([0.3, 0.08, 0.08], np.float32)  # in tone, of one painted thing; its faces differ most in brightness
+PALEST_PARTS = 0.05  # the share of the print from which the colour of the lamp is taken
 LEAST_LIGHT = 0.92  # of the usual, that is taken to fall on a piece in the taught photo
 
 MAP_SQUARES = (slice(MAP_PX // 2, -MAP_PX // 2),) * 2  # the part of a map that is not margin
@@ -50,6 +51,15 @@ class Marks:
     @cached_property
     def difference(self) -> Array:
         return np.asarray(self.found - self.expected)
+
+    @cached_property
+    def gain_on_paper(self) -> Array:
+        """[y, x]: tinted as on the print's palest parts, since cameras drain a strong colour's weak channel."""
+        whites = flat(palest(self.bare))
+        pale = whites >= ranked(whites.ravel(), 1 - PALEST_PARTS)
+        expected = flat(self.bare) * self.gain[:, :, None] + self.veil[:, :, None]
+        off = ranked(log_levels(flat(self.levels)[pale]) - log_levels(expected[pale]), axis=0)
+        return np.asarray(self.gain * np.exp(off - off.mean()))
 
     def lit(self, colour: Array) -> Array:
         """[y, x]: the tones that a thing of this colour in the board's picture would have on each square."""

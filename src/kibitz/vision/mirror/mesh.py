@@ -11,6 +11,8 @@ from kibitz.vision.base.geometry import Array, distances, lengths, projected
 
 BEND_SQUARES = 3.0  # the distance over which a board bends
 BEND_STIFFNESS = 0.03  # a point's own error over the bend, as variances
+LENS_STIFFNESS = 10  # as much as a dozen points tell, which could otherwise make up a wide lens
+LENS_EASING = 3  # the squeeze grows by the square of the distance at first, and then less
 MAX_STRAY = 4  # times the usual miss of a point
 
 UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
@@ -25,7 +27,7 @@ class Mesh:
 
     def pixels(self, places: Array) -> Array:
         bend = self._nearness(places.reshape(-1, 2)) @ self._bend
-        return np.asarray(projected(self.homography, places) + bend.reshape(places.shape))
+        return np.asarray(self._through_lens(places) + bend.reshape(places.shape))
 
     def places(self, pixels: Array) -> Array:
         inverse = np.linalg.inv(self.homography)
@@ -44,6 +46,35 @@ class Mesh:
             self.homography, self.nodes[kept], self.points[kept], None if self.doubts is None else self.doubts[kept]
         )
 
+    def _through_lens(self, places: Array) -> Array:
+        """A bend fades beyond the last point, but a wide lens squeezes the outer squares most."""
+        flat = projected(self.homography, places)
+        if not self._barrel:
+            return flat
+        away, outside = self._from_middle(flat)
+        return np.asarray(flat - away * self._barrel * outside / (1 + LENS_EASING * self._barrel * np.abs(outside)))
+
+    def _from_middle(self, flat: Array) -> tuple[Array, Array]:
+        """The way from the points' middle, and by how much its square exceeds that at which the homography fits."""
+        middle, unit = self.points.mean(axis=0), BEND_SQUARES * self._pitch
+        of_points, of_these = (np.square(lengths(one - middle) / unit) for one in (self.points, flat))
+        return flat - middle, (of_these - np.average(of_points, weights=of_points))[..., None]
+
+    @cached_property
+    def _pitch(self) -> float:
+        return float(np.sqrt(self.points.var(axis=0).sum() / self.nodes.var(axis=0).sum()))
+
+    @cached_property
+    def _barrel(self) -> float:
+        """By least squares, given that the rest is a bend. What goes the other way is a mat's curl."""
+        if len(self.nodes) <= len(UNIT_SQUARE):
+            return 0
+        flat = projected(self.homography, self.nodes)
+        outwards = np.multiply(*self._from_middle(flat))
+        weights = self._flexibility @ outwards
+        evidence = (weights * outwards).sum() + LENS_STIFFNESS * self._pitch**2
+        return max(float((weights * (flat - self.points)).sum() / evidence), 0)
+
     def _nearness(self, places: Array) -> Array:
         return np.asarray(np.exp(distances(places, self.nodes) ** 2 / (-2 * BEND_SQUARES**2)))
 
@@ -54,5 +85,5 @@ class Mesh:
 
     @cached_property
     def _bend(self) -> Array:
-        """Kernel regression on what the homography leaves unexplained."""
-        return np.asarray(self._flexibility @ (self.points - projected(self.homography, self.nodes)))
+        """Kernel regression on what the homography and the lens leave unexplained."""
+        return np.asarray(self._flexibility @ (self.points - self._through_lens(self.nodes)))

@@ -80,7 +80,7 @@ class MirrorReader:
         if moving_in and unmoved:
             verdicts = clear.under_hand(view, engulfed)
             doubt = say("mirror_covered", squares=square_names(engulfed))
-            reading = self._with_spot(Scene(pyramid, last, clear.gain), verdicts, doubt, True, previous)
+            reading = self._with_spot(Scene(pyramid, last, clear.marks), verdicts, doubt, True, previous)
             return replace(reading, last_engulfed=engulfed)
         found = self.board.lying_at(last) if unmoved else self.board.followed(pyramid, last, view)
         return replace(self._read_fully(pyramid, found, view, previous), last_engulfed=engulfed)
@@ -136,11 +136,11 @@ class MirrorReader:
         verdicts, covered = look.verdicts.allowing(hidden), bool(look.hand.any())
         if before.last_clear and not covered:
             verdicts = before.last_clear.settling(look.view, verdicts, hidden, self.sides, pose.leans(frame))
-        scene = Scene(frame, pose, look.marks.gain)
+        scene = Scene(frame, pose, look.marks)
         reading = self._with_spot(scene, verdicts, _doubt(verdicts, outside, look), covered, before)
         if covered:
             return reading
-        return replace(reading, last_clear=ClearView(look.view, verdicts, scene.gains, look.lines))
+        return replace(reading, last_clear=ClearView(look.marks, verdicts, look.lines))
 
     def _with_spot(
         self, scene: Scene, verdicts: Verdicts, doubt: Message | None, covered: bool, before: MirrorReading

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -13,13 +16,20 @@ from kibitz.vision.mirror.mesh import Mesh
 SQUARE_PX = 16  # at which the table is searched
 ZOOMS = np.geomspace(0.72, 1.38, 45)  # of the expected size; at √2 a square's diagonal would pass for its side
 TURNS = np.radians(np.arange(-45, 45))
+GUESSES = 2  # the diagonals between ornaments may repeat better than the squares
+MIN_REPEAT = 0.06  # of the likeness with no shift; grain and clutter mostly give less
 STRONG_EDGE = 0.1  # log brightness a pixel; stronger edges count no more, so that pieces do not drown thin lines
 
 _STEPS = np.array([(1, 0), (0, 1), (1, 1), (1, -1), (2, 0), (0, 2)])  # in squares, at which the print repeats
 
 
-def repeating(frame: Pyramid, table: Array, size: Size) -> Mesh:
-    """Squares that are turned and sized as those in the frame, at any place.
+class Repeat(NamedTuple):
+    mesh: Mesh
+    is_plain: bool
+
+
+def repeating(frame: Pyramid, table: Array, size: Size) -> Iterator[Repeat]:
+    """Squares that may be turned and sized as those in the frame, at any place. The likeliest come first.
 
     `table` is the pose of a plane on which the board lies about flat, with squares of about one unit. It is searched
     over `size` squares about its origin.
@@ -32,13 +42,21 @@ def repeating(frame: Pyramid, table: Array, size: Size) -> Mesh:
 
     across = SQUARE_PX * ZOOMS[:, None, None] * directions(TURNS)  # [zoom, turn]
     sides = np.stack([across, across[..., ::-1] * (-1, 1)], axis=-2).reshape(-1, 2, 2)  # [guess, across or down]
-    best = sides[sampled(likeness, no_shift + _STEPS @ sides).sum(axis=1).argmax()]
+    repeats = sampled(likeness, no_shift + _STEPS @ sides).mean(axis=1)
     nudges = grid(*[np.linspace(-1, 1, 9)] * 2).reshape(-1, 2)
-    for side in best:  # a camera that has been moved shortens one side more than the other
-        side += nudges[sampled(likeness, no_shift + (side + nudges)[:, None] * [[1], [2]]).sum(axis=1).argmax()]
-    to_plane = np.eye(3)
-    to_plane[:2] = np.c_[best.T, middle]
-    return Mesh(pose @ to_plane)
+    for peak in _peaks(repeats.reshape(len(ZOOMS), len(TURNS)))[:GUESSES]:
+        for side in sides[peak]:  # a camera that has been moved shortens one side more than the other
+            side += nudges[sampled(likeness, no_shift + (side + nudges)[:, None] * [[1], [2]]).sum(axis=1).argmax()]
+        to_plane = np.eye(3)
+        to_plane[:2] = np.c_[sides[peak].T, middle]
+        yield Repeat(Mesh(pose @ to_plane), bool(repeats[peak] > MIN_REPEAT * likeness.max()))
+
+
+def _peaks(repeats: Array) -> Array:
+    """The flat indexes in [zoom, turn], highest first. The last turn lies next to the first."""
+    highest_near = cv2.dilate(np.tile(repeats, 3), np.ones((11, 11), np.uint8))[:, len(TURNS) : -len(TURNS)]
+    peaks = np.flatnonzero(repeats == highest_near)
+    return peaks[np.argsort(-repeats.flat[peaks], kind="stable")]
 
 
 def _edges(picture: Array) -> Array:

@@ -14,6 +14,7 @@ from kibitz.vision.base.geometry import Array, grid, lengths
 from kibitz.vision.base.light import log_levels, tones
 from kibitz.vision.base.sampling import Pyramid, halved
 from kibitz.vision.mirror.discs import RAYS, WEIGHTS, Disc, find_discs
+from kibitz.vision.mirror.marks import Marks
 from kibitz.vision.mirror.mesh import UNIT_SQUARE
 from kibitz.vision.mirror.pose import Pose
 from kibitz.vision.photo import Point
@@ -59,12 +60,12 @@ class Scene:
 
     frame: Pyramid
     pose: Pose
-    gains: Array  # [y, x]: the light on each square, against that in the board's picture
+    marks: Marks  # of this picture or a recent one, for the light
 
     def tones_round(self, place: Array) -> Array:
         """By the light on the part of the board that is nearest to it."""
         away = lengths(self.pose.middles - place)
-        gain = ranked(self.gains[away <= ranked(away.ravel(), 0.25)], axis=0)
+        gain = ranked(self.marks.gain_on_paper[away <= ranked(away.ravel(), 0.25)], axis=0)
         patch = cv2.GaussianBlur(self.pose.patch(self.frame, place, len(_OFFSETS), SQUARE_PX), (3, 3), 0.6)
         return _tones(cv2.transform(patch.astype(np.float32), np.diag(1 / gain)))
 
@@ -72,7 +73,7 @@ class Scene:
         corners = UNIT_SQUARE * np.add(self.pose.size, 2 * TABLE_GAP) - TABLE_GAP
         ring = np.linspace(corners, np.roll(corners, 1, axis=0), 20, endpoint=False)
         colours = self.frame.sampled(self.pose.mesh.pixels(ring)).reshape(-1, 3)
-        return _tones(colours / ranked(self.gains.reshape(-1, 3), axis=0))
+        return _tones(colours / ranked(self.marks.gain_on_paper.reshape(-1, 3), axis=0))
 
 
 @dataclass(frozen=True, eq=False)

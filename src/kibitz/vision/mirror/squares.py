@@ -23,7 +23,7 @@ HAND, NEAR_HAND = 0.5, 0.1  # the chance from which a hand is over the board, an
 BLOTTED = 0.5  # of the lines between a square and its empty neighbours; the top of a tall piece hides less
 DAZZLED = 0.5  # of a square, from which glare lies on it
 GLARE_LEVELS = (200, 240)  # grey levels from which white is glare if it outshines the board, and in any case
-OUTSHINES = 1.05  # times the board's lighter parts
+OUTSHINES = 1.05  # times the board's lighter parts, and its own print at that place
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +64,7 @@ def _lost_lines_between(squares: Array, printed: Array, shown: Array) -> Array:
 
 def shining(marks: Marks) -> Array:
     """[y, x]: the share of that square that lies at the reflection of a lamp: it is white, and outshines the board."""
-    whites = palest(marks.levels)
-    least = np.clip(OUTSHINES * ranked(whites[::4, ::4].ravel(), 0.8), *GLARE_LEVELS)
-    return np.asarray(flat(cv2.dilate(whites, np.ones((5, 5), np.uint8)) > least).mean(axis=2))
+    whites, around = palest(marks.levels), np.ones((5, 5), np.uint8)
+    printed = cv2.dilate(palest(marks.bare * ranked(marks.gain.reshape(-1, 3), axis=0)), around)
+    least = np.clip(OUTSHINES * np.maximum(printed, ranked(whites[::4, ::4].ravel(), 0.8)), *GLARE_LEVELS)
+    return np.asarray(flat(cv2.dilate(whites, around) > least).mean(axis=2))
