@@ -22,6 +22,7 @@ from kibitz.vision.photo import Image
 from kibitz.vision.quantiles import ranked
 
 MIN_FIT = 0.22  # correlation with the picture that a board keeps under an arm
+MIN_SCORE = 0.17  # that, times the share of its corners that show; a checked cloth stays below
 POOR_SCORE = 0.5  # of the usual fit; below it the squares may have been found half a square off
 HALF_ROW = 0.6  # of a row of the squares' corners, that pieces may hide on a board which is plainly in place
 GOOD_SCORE = 0.35  # of the usual fit; no other pattern on the table will do better, so the search ends
@@ -67,7 +68,7 @@ class Board:
                 fit_to_beat = rough.fit
                 finds = filter(None, [found, *self._half_a_square_off(frame, rough, last)])
                 found = max(finds, key=lambda one: one.score, default=None)
-            if found and found.score > (best.score if best else MIN_FIT):
+            if found and found.score > (best.score if best else MIN_SCORE):
                 best = found
                 # Squares that had to be bent far from the guess may have been matched with the wrong ones.
                 as_guessed = best.pose.lies_at(rough.pose.corners)
