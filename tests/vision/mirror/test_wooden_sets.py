@@ -17,6 +17,8 @@ from kibitz.simulator.props import Arm
 from kibitz.simulator.rig import Rig
 from kibitz.simulator.table import taught, wooden_table
 from kibitz.vision.base.sampling import Pyramid
+from kibitz.vision.mirror.marks import Marks
+from kibitz.vision.mirror.sides import with_sides_checked
 
 ROWS = ("l..l.l.l", "l.l...l.", "...l....", "..L...l.", ".l...L..", "L...L..L", ".L.L...L", "L.L...L.")
 ROOM = Light(room_shadow=0.3)
@@ -78,6 +80,30 @@ def test_fingertips_of_the_pale_sides_colour_on_an_outer_square_are_a_hand(squar
     design = box(False)[0].design
     reading = read(False, things=[Arm(design.gold, None).reaching(over_square(*square), design.turn + 90, 12)])
     assert reading.covered
+
+
+def test_a_reflection_in_the_only_taught_photo_is_not_taken_for_light_on_the_pieces():
+    table = box(False)[0]
+    table = replace(table, rig=replace(table.rig, light=replace(ROOM, glare=Glare(over_square(4, 5), 110, 0.3))))
+    reader, frame = taught(table.lessons()).reader, table.rig.frame(stage(table.design, ROWS))
+    gold = reader.look(Pyramid(frame), reader.board.taught).marks.lit(reader.sides[0])[..., 0]
+    assert gold[4, 5] - np.median(gold) < 0.05
+
+
+@pytest.mark.parametrize(("dimmed", "dark_ones_stay_certain"), [(1, True), (0.35, False)])
+def test_a_doubtful_pale_piece_is_settled_by_the_others_unless_they_stand_in_deep_shadow(
+    dimmed, dark_ones_stay_certain
+):
+    table, reader = box(True)
+    look = reader.look(Pyramid(table.rig.frame(stage(table.design, ROWS))), reader.board.taught)
+    light = np.interp(np.arange(len(look.view)), (130, 160), (1, dimmed))[:, None, None]
+    view = (look.view * light).astype(np.uint8)
+    possible = look.verdicts.possible.copy()
+    possible[1, 3, 2] = True
+    verdicts = replace(look.verdicts, possible=possible)
+    checked = with_sides_checked(verdicts, Marks.between(reader.board.picture, view), reader.sides, look.hand)
+    assert (checked.spelt() == look.verdicts.spelt()) == dark_ones_stay_certain
+    assert checked.doubtful[0, 0] != dark_ones_stay_certain
 
 
 def test_the_outer_squares_are_placed_through_a_wide_lens():

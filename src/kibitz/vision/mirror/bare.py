@@ -7,8 +7,10 @@ import numpy as np
 
 from kibitz.vision.base.geometry import Array
 from kibitz.vision.base.light import brightness, log_levels
+from kibitz.vision.mirror.marks import Marks, spread_over
 from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, by_square
 from kibitz.vision.photo import Image
+from kibitz.vision.quantiles import ranked
 
 CALM_SHARE = 1 / 3  # of the vacant squares; a low lamp throws a shadow onto most of the others
 FEWEST_EXAMPLES = 5  # whose median is free of one square's grain
@@ -31,6 +33,14 @@ def made_up(view: Image, vacant: Array) -> Image:
         border = np.rot90(bare, turn)[:MARGIN_PX, MARGIN_PX:-MARGIN_PX]
         border[:] = np.median(border, axis=1, keepdims=True)
     return bare
+
+
+def with_reflections(bare: Image, view: Image) -> Image:
+    """Brightened as in the view. Varnish mirrors the lamp, which would otherwise pass for more light on the pieces."""
+    marks = Marks.between(bare, view)
+    gain, veil = (spread_over(one, bare) for one in (marks.gain, marks.veil))
+    lit = (bare * gain + veil) / ranked(marks.gain.reshape(-1, 3), axis=0)
+    return np.asarray(lit.clip(bare, 255), np.uint8)
 
 
 def unrest_in(view: Image) -> Array:

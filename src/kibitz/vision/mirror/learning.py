@@ -9,7 +9,7 @@ import numpy as np
 from kibitz.rules.message import Json, Refusal
 from kibitz.vision.base.geometry import Array
 from kibitz.vision.base.sampling import Pyramid
-from kibitz.vision.mirror.bare import made_up
+from kibitz.vision.mirror.bare import made_up, with_reflections
 from kibitz.vision.mirror.board import Board
 from kibitz.vision.mirror.checkered import checkered_between
 from kibitz.vision.mirror.ends import Ends
@@ -38,7 +38,7 @@ def learn(lessons: Sequence[MirrorLesson]) -> MirrorReader:
         bare, known = cleared.view(empty), cleared.in_frame(empty)
         ends = Ends.learnt(pose, bare, np.zeros_like(occupied), standing)
     else:
-        bare, known = made_up(start, ~occupied), pose.in_frame(photo)
+        bare, known = with_reflections(made_up(start, ~occupied), start), pose.in_frame(photo)
         ends = Ends.learnt(pose, start, occupied, standing)
     marks = Marks.between(bare, start)
     sides, seals = side_colours(marks, standing), None

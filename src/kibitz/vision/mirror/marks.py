@@ -97,6 +97,13 @@ def flat(values: Array) -> Array:
     return squares.reshape(*squares.shape[:2], MAP_PX**2, *squares.shape[4:])
 
 
+def spread_over(by_square: Array, picture: Array) -> Array:
+    """Smoothly over a map or a view, and on over its margin."""
+    (width, height), margin = size_of(picture), len(picture) // (len(by_square) + 1) // 2
+    bordered = cv2.copyMakeBorder(by_square, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
+    return np.asarray(cv2.resize(bordered, (width + 2 * margin, height + 2 * margin))[margin:-margin, margin:-margin])
+
+
 def palest(levels: Array) -> Array:
     """The weakest channel, which only white and glare make high."""
     blue, green, red = cv2.split(levels)

@@ -8,10 +8,10 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from kibitz.vision.base.geometry import Array, size_of
+from kibitz.vision.base.geometry import Array
 from kibitz.vision.base.light import brightness, log_levels
 from kibitz.vision.base.sampling import halved
-from kibitz.vision.mirror.marks import MAP_PX, MAP_SQUARES, SPREAD, Marks, palest
+from kibitz.vision.mirror.marks import MAP_SQUARES, SPREAD, Marks, palest, spread_over
 from kibitz.vision.photo import Image
 
 PLANES = 16
@@ -31,14 +31,12 @@ def planes_of(marks: Marks, sides: Array | None, leans: Array, known: Array | No
     """
     planes = np.empty((PLANES, *marks.found.shape[:2]), np.float32)
     both_like_the_board = [np.array(cv2.mean(marks.bare[MAP_SQUARES])[:3])] * 2
-    gold, blue = (
-        _spread_over(marks.lit(one), marks.found) for one in (both_like_the_board if sides is None else sides)
-    )
+    gold, blue = (spread_over(marks.lit(one), marks.found) for one in (both_like_the_board if sides is None else sides))
     for side, colour in ((GOLD, gold), (BLUE, blue)):
         lighter, *hue = cv2.split(marks.found - colour)
         planes[side] = lighter, _HUE_SCALE * cv2.magnitude(*hue)
     planes[TOWARDS_GOLD] = _towards_gold(marks.found - (gold + blue) / 2, (gold - blue) / 2)
-    planes[LEANS] = cv2.split(_spread_over(2 * leans.astype(np.float32), marks.found))
+    planes[LEANS] = cv2.split(spread_over(2 * leans.astype(np.float32), marks.found))
     planes[DIFFERENCE] = cv2.split(cv2.transform(marks.difference, _DIFFERENCE_SCALE))
     planes[EDGES] = _edges(*marks.views)
     printed = log_levels(brightness(marks.bare))
@@ -73,10 +71,3 @@ def _slopes(view: Image) -> list[Array]:
     """Across and down, in faint edges."""
     logs = log_levels(brightness(view))
     return [cv2.Sobel(logs, cv2.CV_32F, *order, scale=1 / 4 / FAINT_EDGE) for order in ((1, 0), (0, 1))]
-
-
-def _spread_over(by_square: Array, a_map: Array) -> Array:
-    """Smoothly, and on over the margin."""
-    width, height = size_of(a_map)
-    bordered = cv2.copyMakeBorder(by_square, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
-    return np.asarray(cv2.resize(bordered, (width + MAP_PX, height + MAP_PX))[MAP_SQUARES])

@@ -16,6 +16,7 @@ CLEAR_LEAD = 0.4  # of the way from between the sides to one of them
 MAX_GREY = 0.7  # likewise; where grey lies nearer to a side, that side has no hue to lose
 STRAY_SHARE = 0.05  # of a piece, that noise gives another hue
 FEWEST_OTHERS = 2  # pieces of each side to compare with
+LEAST_GAP = 0.5  # of the taught one, between the brightness of the sides
 LIGHTER_PARTS = 0.6  # the share of a side's pixels that are darker, being shaded or a portrait's
 
 
@@ -23,33 +24,61 @@ def with_sides_checked(verdicts: Verdicts, marks: Marks, sides: Array, under_han
     """A piece or two of doubtful side get a second opinion. More of them show that the light misleads."""
     possible = verdicts.possible.copy()
     between_sides = possible[0] & possible[1] & ~possible[VACANT] & ~under_hand
-    standing, paler, are_many = verdicts.standing & ~under_hand, _paler_side(sides), between_sides.sum() > MAX_BETWEEN
-    if paler is not None and (are_many or _lost_their_light(marks, sides, paler, standing)):
+    standing, paler = verdicts.standing & ~under_hand, _paler_side(sides)
+    misleads, opinions = between_sides.sum() > MAX_BETWEEN, None
+    if between_sides.any() and not misleads and standing.sum(axis=(1, 2)).min() >= FEWEST_OTHERS:
+        opinions = (
+            _by_hue(marks, standing, between_sides)
+            if paler is None
+            else _by_brightness(marks, sides, standing, between_sides)
+        )
+        misleads = opinions is None
+    if paler is not None and (misleads or _lost_their_light(marks, sides, paler, standing)):
         # When someone blocks the lamp, pale pieces lose more light than the board, and the darkest pass for the others.
         possible[paler] |= possible[1 - paler]
-    elif not are_many:
-        for y, x in np.argwhere(between_sides).tolist():
-            if _like_the_others(marks, sides, standing, (y, x)) == (side := verdicts.likeliest[y, x]):
+    elif opinions:
+        for (y, x), side in zip(np.argwhere(between_sides).tolist(), opinions, strict=True):
+            if side is not None and side == verdicts.likeliest[y, x]:
                 possible[1 - side, y, x] = False
     return Verdicts(possible, verdicts.likeliest)
 
 
-def _like_the_others(marks: Marks, sides: Array, standing: Array, square: tuple[int, int]) -> int | None:
-    """The side whose certain pieces have that one's colour in this very frame; None unless it is clearly one side."""
-    if standing.sum(axis=(1, 2)).min() < FEWEST_OTHERS:
+def _by_brightness(marks: Marks, sides: Array, standing: Array, squares: Array) -> list[int | None] | None:
+    """For each of the `squares`, the side whose certain pieces are clearly as bright in this very frame.
+
+    There is no telling if the sides have come much closer than they were taught.
+    """
+    levels, on_piece = flat(marks.found[..., 0]) / SPREAD[0], piece_pixels(marks)
+    gold, blue, doubtful = (
+        np.array([ranked(one[part], LIGHTER_PARTS) for one, part in zip(levels[at], on_piece[at], strict=True)])
+        for at in (*standing, squares)
+    )
+    middle, gap = (np.median(gold) + np.median(blue)) / 2, np.median(gold) - np.median(blue)
+    taught_gap = np.subtract(*in_spreads(sides)[:, 0])
+    if gap * taught_gap < LEAST_GAP * taught_gap**2:
         return None
-    by_hue_alone = _paler_side(sides) is None
-    tones, on_piece = (flat(marks.found) / SPREAD)[..., int(by_hue_alone) :], piece_pixels(marks)
-    gold, blue = (ranked(tones[on_piece & squares[..., None]], axis=0) for squares in standing)
+    leads = 2 * (doubtful - middle) * gap / (gap**2 + 1)
+    return [int(lead < 0) if abs(lead) > CLEAR_LEAD else None for lead in leads]
+
+
+def _by_hue(marks: Marks, standing: Array, squares: Array) -> list[int | None]:
+    """For each of the `squares`, the side whose certain pieces clearly have its hue in this very frame."""
+    hues, on_piece = (flat(marks.found) / SPREAD)[..., 1:], piece_pixels(marks)
+    gold, blue = (ranked(hues[on_piece & at[..., None]], axis=0) for at in standing)
     towards_gold = 2 * (gold - blue) / (lengths(gold - blue) ** 2 + 1)
     grey = -(gold + blue) / 2 @ towards_gold  # on a scale from -1 at blue's colour to 1 at gold's, as are the leads
-    leads = tones[square][on_piece[square]] @ towards_gold + grey
-    for side, way in enumerate((1, -1)):
-        # Shade and sheen take a hue towards grey, and never past it.
-        has_gone_grey = by_hue_alone and -MAX_GREY < way * grey < 0 and ranked(way * leads, STRAY_SHARE) > way * grey
-        if has_gone_grey or ranked(way * leads) > CLEAR_LEAD:
-            return side
-    return None
+
+    def side_of(leads: Array) -> int | None:
+        for side, way in enumerate((1, -1)):
+            # Shade and sheen take a hue towards grey, and never past it.
+            has_gone_grey = -MAX_GREY < way * grey < 0 and ranked(way * leads, STRAY_SHARE) > way * grey
+            if has_gone_grey or ranked(way * leads) > CLEAR_LEAD:
+                return side
+        return None
+
+    return [
+        side_of(one[part] @ towards_gold + grey) for one, part in zip(hues[squares], on_piece[squares], strict=True)
+    ]
 
 
 def _lost_their_light(marks: Marks, sides: Array, paler: int, standing: Array) -> bool:
