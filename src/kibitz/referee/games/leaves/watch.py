@@ -50,7 +50,6 @@ class _Verdict:
 
     claim: int  # of the match, from 1
     evidence: Evidence
-    card: Appearance | None
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading, LeavesFacts]):
         self._queue: _Queue | None = None
         self._round, self._round_ended = self.state.round, -TOO_LATE
         self._hint: _Hint | None = None
-        self._verdicts: list[_Verdict] = []
+        self._verdicts: list[_Verdict] = []  # on the card at the middle
         self._played: Appearance | None = None  # the card of the last round
 
     def accepts(self, action: Action) -> Effects[bool]:
@@ -109,11 +108,11 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading, LeavesFacts]):
         )
         if self._queue and self._queue.pressed_at >= appearance.since:
             self._queue.pattern = pattern
-        yield from self._judge_again([one for one in self._verdicts if one.card is appearance], pattern)
+        yield from self._judge_again(pattern)
 
-    def _judge_again(self, verdicts: list[_Verdict], pattern: Shown) -> Effects[None]:
+    def _judge_again(self, pattern: Shown) -> Effects[None]:
         """Turning one verdict round ends or reopens the round, so those after it no longer stand."""
-        for verdict in verdicts:
+        for verdict in self._verdicts:
             claim = self.state.claims[verdict.claim - 1]
             finding = verdict.evidence.finding(claim.player, pattern)
             if finding.correct is None:
@@ -151,7 +150,10 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading, LeavesFacts]):
         return shown.leaves if shown and shown.leaves.certain and self._middle.revealed else None
 
     def _note(self, sighting: Seen) -> None:
+        card = self._middle.appearance
         self._middle.see(sighting)
+        if self._middle.appearance is not card:
+            self._verdicts, self._played = [], None  # only the latest card can be put right, and these hold frames
         self._recent.append((sighting, self._middle.pattern))
         if not self.state.queue:
             self._places.follow(sighting.reading)
@@ -190,8 +192,7 @@ class LeavesWatch(Watch[Leaves, vision.LeavesReading, LeavesFacts]):
     def _keep_verdict(self, queue: _Queue, player: Seat) -> None:
         card = self._middle.appearance
         if card and card.since <= queue.pressed_at:
-            earlier = [one for one in self._verdicts if one.card is card]
-            self._verdicts = [*earlier, _Verdict(len(self.state.claims), queue.evidence[player], card)]
+            self._verdicts.append(_Verdict(len(self.state.claims), queue.evidence[player]))
 
     def _follow_round(self) -> None:
         if self.state.round > self._round:
