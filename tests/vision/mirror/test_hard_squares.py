@@ -42,6 +42,7 @@ def read(seed, number, illustrated=True):
         pytest.param(516, 8, id="pieces as bright as the faint ornament that they hide"),
         pytest.param(42002, 7, id="ornaments whose diagonals repeat better than the squares"),
         pytest.param(60019, 19, id="a first guess that is half a square off"),
+        pytest.param(71004, 3, id="a faint first guess that is half a square off"),
         pytest.param(51001, 8, id="a first guess that is two rows off"),
         pytest.param(60016, 9, id="a first guess that lies across the board and partly on the table"),
         pytest.param(51001, 6, id="a seal beside a dark green board, on which a warm lamp hardly shows"),

@@ -53,7 +53,7 @@ class Board:
     def find(self, frame: Pyramid, last: Pose | None = None) -> Find | None:
         """Where an arm leaves two places open, the `last` one counts."""
         best: Find | None = None
-        fit_to_beat = MIN_FIT
+        fit_to_beat = MIN_FIT / 2
         for mesh, reach, exact in guesses(frame, self.taught, self.photo_size, self.checkered, self._by_features):
             rough = (
                 self._placer.on_squares(frame, mesh, reach, last)

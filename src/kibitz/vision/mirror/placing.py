@@ -35,7 +35,7 @@ class Find:
     fit: float  # correlation with the picture
     certain: bool  # whether it can only lie here
     turns: tuple[int, ...]  # the quarter turns of the pose that the print leaves open
-    shown: float = 0  # share of the squares' corners that are in place
+    shown: float = 0  # share of the squares' corners that are in place; one that is half alike counts half
 
     @property
     def score(self) -> float:

@@ -1,6 +1,6 @@
 """What the network is shown of a view: how it differs from the taught board, and from each side's taught colour.
 
-The network was trained on exactly these planes. After a change here or in `marks.py`, train it again.
+The network was trained on exactly these planes. If they change, here or in `marks.py`, train it again.
 """
 
 from __future__ import annotations
