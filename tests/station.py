@@ -173,6 +173,7 @@ class Station:
         )
         self.app = create_app(replace(self.services, address=lambda: self.address))
         until(lambda: self.services.loop.feed.latest is not None)
+        self.wait(0)  # for the referee's thread to publish what it has to say at the start
 
     def close(self):
         self._stack.close()
