@@ -10,7 +10,6 @@ from kibitz.vision.base.light import brightness, log_levels
 from kibitz.vision.mirror.marks import Marks, spread_over
 from kibitz.vision.mirror.pose import MARGIN_PX, SQUARE_PX, by_square
 from kibitz.vision.photo import Image
-from kibitz.vision.quantiles import ranked
 
 CALM_SHARE = 1 / 3  # of the vacant squares; a low lamp throws a shadow onto most of the others
 FEWEST_EXAMPLES = 5  # whose median is free of one square's grain
@@ -39,7 +38,7 @@ def with_reflections(bare: Image, view: Image) -> Image:
     """Brightened as in the view. Varnish mirrors the lamp, which would otherwise pass for more light on the pieces."""
     marks = Marks.between(bare, view)
     gain, veil = (spread_over(one, bare) for one in (marks.gain, marks.veil))
-    lit = (bare * gain + veil) / ranked(marks.gain.reshape(-1, 3), axis=0)
+    lit = (bare * gain + veil) / marks.usual_gain
     return np.asarray(lit.clip(bare, 255), np.uint8)
 
 

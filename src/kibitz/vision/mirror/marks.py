@@ -53,6 +53,10 @@ class Marks:
         return np.asarray(self.found - self.expected)
 
     @cached_property
+    def usual_gain(self) -> Array:
+        return ranked(self.gain.reshape(-1, 3), axis=0)
+
+    @cached_property
     def gain_on_paper(self) -> Array:
         """[y, x]: tinted as on the print's palest parts, since cameras drain a strong colour's weak channel."""
         whites = flat(palest(self.bare))

@@ -65,6 +65,6 @@ def _lost_lines_between(squares: Array, printed: Array, shown: Array) -> Array:
 def shining(marks: Marks) -> Array:
     """[y, x]: the share of that square that lies at the reflection of a lamp: it is white, and outshines the board."""
     whites, around = palest(marks.levels), np.ones((5, 5), np.uint8)
-    printed = cv2.dilate(palest(marks.bare * ranked(marks.gain.reshape(-1, 3), axis=0)), around)
+    printed = cv2.dilate(palest(marks.bare * marks.usual_gain), around)
     least = np.clip(OUTSHINES * np.maximum(printed, ranked(whites[::4, ::4].ravel(), 0.8)), *GLARE_LEVELS)
     return np.asarray(flat(cv2.dilate(whites, around) > least).mean(axis=2))
